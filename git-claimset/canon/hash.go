@@ -1,0 +1,49 @@
+package canon
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"io"
+	"strings"
+)
+
+// A Hash is "sha256:" and 64 lower-case hexadecimal digits (§4.1).
+type Hash string
+
+const hashPrefix = "sha256:"
+
+// EmptyHash is the hash of no bytes, where every main log's chain begins.
+var EmptyHash = Sum(nil)
+
+// Sum returns the hash of data.
+func Sum(data []byte) Hash {
+	digest := sha256.Sum256(data)
+	return hashOf(digest[:])
+}
+
+// SumReader returns the hash and size of what r holds, in constant memory.
+func SumReader(r io.Reader) (Hash, int64, error) {
+	h := sha256.New()
+	size, err := io.Copy(h, r)
+	return hashOf(h.Sum(nil)), size, err
+}
+
+func hashOf(digest []byte) Hash {
+	var room [len(hashPrefix) + 2*sha256.Size]byte
+	return Hash(hex.AppendEncode(append(room[:0], hashPrefix...), digest))
+}
+
+// Hash returns the hash of v's canonical form.
+func (v Value) Hash() Hash {
+	var room [1024]byte
+	return Sum(canonical.append(room[:0], v, 0))
+}
+
+// Hex returns the digits of h.
+func (h Hash) Hex() string { return strings.TrimPrefix(string(h), hashPrefix) }
+
+// Valid reports whether h has the form of a hash.
+func (h Hash) Valid() bool {
+	digits := h.Hex()
+	return len(h) == len(hashPrefix)+64 && len(digits) == 64 && strings.Trim(digits, "0123456789abcdef") == ""
+}

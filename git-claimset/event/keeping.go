@@ -1,0 +1,81 @@
+package event
+
+import "fmt"
+
+// Init begins a record (§5.1).
+type Init struct {
+	LabSpecVersion string  `json:"lab_spec_version"`
+	WorkingTitle   string  `json:"working_title"`
+	Repository     *string `json:"repository"`
+	StartedAt      Time    `json:"started_at"`
+	Study          string  `json:"study,omitempty"`
+	Blocks
+}
+
+// Type implements Body.
+func (*Init) Type() Type { return TypeInit }
+
+// Refs implements Body.
+func (*Init) Refs(Visitor) {}
+
+// Gist implements Body.
+func (b *Init) Gist() string { return b.WorkingTitle }
+
+// Merge announces the events of agent logs, which follow it (§5.16).
+type Merge struct {
+	Agents       []ID `json:"agents"`
+	EventsMerged int  `json:"events_merged"`
+	Blocks
+}
+
+// Type implements Body.
+func (*Merge) Type() Type { return TypeMerge }
+
+// Refs implements Body.
+func (b *Merge) Refs(v Visitor) { v.Each("agents", b.Agents, TypeActor) }
+
+// Gist implements Body.
+func (b *Merge) Gist() string {
+	return fmt.Sprintf("merged %d events from %s", b.EventsMerged, Join(b.Agents, ", "))
+}
+
+// Relocation records that the lab moved (§5.18).
+type Relocation struct {
+	From   string `json:"from"`
+	To     string `json:"to"`
+	Study  string `json:"study,omitempty"`
+	Branch string `json:"branch,omitempty"`
+	Moved  []Move `json:"moved,omitempty"`
+	Blocks
+}
+
+// A Move is a file or folder that moved with the lab.
+type Move struct {
+	From string `json:"from"`
+	To   string `json:"to"`
+}
+
+// Type implements Body.
+func (*Relocation) Type() Type { return TypeRelocation }
+
+// Refs implements Body.
+func (*Relocation) Refs(Visitor) {}
+
+// Gist implements Body.
+func (b *Relocation) Gist() string { return "moved from " + b.From + " to " + b.To }
+
+// Extension declares that the record uses an extension from here on (§5.22).
+type Extension struct {
+	Name    string `json:"name"`
+	Version string `json:"version"`
+	Blocks
+}
+
+// Type implements Body.
+func (*Extension) Type() Type { return TypeExtension }
+
+// Refs implements Body.
+func (*Extension) Refs(Visitor) {}
+
+// Gist implements Body.
+func (b *Extension) Gist() string { return b.Name + " " + b.Version }
