@@ -46,14 +46,17 @@ type Event struct {
 	Raw  canon.Value // the body as written
 	Line string      // the whole line, without its newline
 
-	body Body // nil until decoded
-	hash canon.Hash
+	body     Body // nil until decoded
+	hash     canon.Hash
+	bodyHash canon.Hash
 }
 
 // New makes an event from a header, whose content hash it sets, and a body.
 func New(h Header, body canon.Value) *Event {
 	h.ContentHash = body.Hash()
-	return Assemble(h, body)
+	e := Assemble(h, body)
+	e.bodyHash = h.ContentHash
+	return e
 }
 
 // Assemble makes an event from a complete header and a body that may be a
@@ -102,6 +105,16 @@ func (e *Event) Hash() canon.Hash {
 	b = appendMember(b, `,"type":`, e.Type)
 	e.hash = canon.Sum(append(b, '}'))
 	return e.hash
+}
+
+// BodyHash returns the hash of the body as it stands in the line.
+func (e *Event) BodyHash() canon.Hash {
+	if e.bodyHash == "" {
+		if e.bodyHash = e.Raw.Hash(); e.bodyHash == e.ContentHash {
+			e.bodyHash = e.ContentHash // shares the log's memory
+		}
+	}
+	return e.bodyHash
 }
 
 // AppendJSON implements canon.Marshaler.

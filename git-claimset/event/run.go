@@ -134,3 +134,6 @@ func (b *Result) Refs(v Visitor) { v.One("run", &b.Run, onlyRuns...) }
 func (b *Result) Gist() string {
 	return b.Label() + " = " + b.Value.String() + " (" + string(b.Run) + ")"
 }
+
+// ToolName is this tool's key among an environment's software.
+const ToolName = "git-claimset"

@@ -1,0 +1,201 @@
+package record
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"claimset/git-claimset/event"
+)
+
+// The files of a lab, relative to its folder (§3).
+const (
+	MainLogPath  = "lab.jsonl"
+	AgentsDir    = "agents"
+	ReceiptsPath = "anchors.jsonl"
+	ConfigPath   = "config.json"
+	KeptOutPath  = "kept-out.jsonl"
+	RunsDir      = "runs"
+	SourcesDir   = "sources"
+	PrivateDir   = "private"
+)
+
+// LogPath returns the file of the named log; "" names the main log.
+func LogPath(name string) string {
+	if name == "" {
+		return MainLogPath
+	}
+	return AgentsDir + "/" + name + ".jsonl"
+}
+
+// LogName returns the name of the log kept in file, and whether it is a log.
+func LogName(file string) (string, bool) {
+	if file == MainLogPath {
+		return "", true
+	}
+	name := strings.TrimSuffix(path.Base(file), ".jsonl")
+	return name, LogPath(name) == file
+}
+
+// AppendOnly reports whether a file of a lab may only ever grow.
+func AppendOnly(file string) bool {
+	_, isLog := LogName(file)
+	return isLog || file == ReceiptsPath || file == KeptOutPath
+}
+
+// RunDir returns the folder of a run's outputs.
+func RunDir(run event.ID) string { return RunsDir + "/" + string(run) }
+
+// A Log is the main log or one agent's.
+type Log struct {
+	Name   string
+	Events []*event.Event
+	Bad    []*event.LineError
+}
+
+// Logs are all the logs of a lab, with the receipts that anchor them.
+type Logs struct {
+	Main     *Log
+	Agents   []*Log // ordered by actor
+	Receipts []Receipt
+}
+
+// All returns the main log and then the agents'.
+func (l *Logs) All() []*Log { return append([]*Log{l.Main}, l.Agents...) }
+
+// Log returns the named log, or nil.
+func (l *Logs) Log(name string) *Log {
+	for _, log := range l.All() {
+		if log.Name == name {
+			return log
+		}
+	}
+	return nil
+}
+
+// AddLog adds an agent log, keeping their order.
+func (l *Logs) AddLog(log *Log) {
+	l.Agents = append(l.Agents, log)
+	slices.SortFunc(l.Agents, func(a, b *Log) int { return event.Compare(event.ID(a.Name), event.ID(b.Name)) })
+}
+
+// Clone returns a copy that can be appended to without changing l.
+func (l *Logs) Clone() *Logs {
+	clone := func(log *Log) *Log { return &Log{log.Name, slices.Clip(log.Events), log.Bad} }
+	c := &Logs{Main: clone(l.Main), Receipts: slices.Clip(l.Receipts)}
+	for _, log := range l.Agents {
+		c.Agents = append(c.Agents, clone(log))
+	}
+	return c
+}
+
+// Base returns how many main-log events an agent log stands on, or -1 if its
+// first event follows none of them. An empty log sees them all.
+func (l *Logs) Base(log *Log) int {
+	main := l.Main.Events
+	if len(log.Events) == 0 {
+		return len(main)
+	}
+	for i, e := range main {
+		if e.Prev == log.Events[0].Prev && i > 0 {
+			return i
+		}
+	}
+	if head := last(main); head != nil && head.Hash() == log.Events[0].Prev {
+		return len(main)
+	}
+	return -1
+}
+
+// Before returns the record that the first event of the named log is added to.
+func (l *Logs) Before(name string) *Record {
+	if name == "" {
+		return New(len(l.Main.Events) + 1)
+	}
+	r := Of(l.Main.Events[:max(l.Base(l.Log(name)), 0)])
+	r.Branch(name)
+	return r
+}
+
+// View returns what the writer of the named log sees.
+func (l *Logs) View(name string) *Record {
+	r := l.Before(name)
+	for _, e := range l.Log(name).Events {
+		r.Add(e)
+	}
+	return r
+}
+
+// MergeOf returns the merge event that took in the named log, or nil.
+func (l *Logs) MergeOf(name string) *event.Event { return mergeAmong(l.Main.Events, name) }
+
+func mergeAmong(events []*event.Event, name string) *event.Event {
+	for _, e := range events {
+		if e.Type != event.TypeMerge {
+			continue
+		}
+		if merge := event.As[event.Merge](e); merge != nil && slices.Contains(MergedLogs(merge), name) {
+			return e
+		}
+	}
+	return nil
+}
+
+// MergedLogs returns the names of the logs that a merge takes in.
+func MergedLogs(merge *event.Merge) []string {
+	names := make([]string, len(merge.Agents))
+	for i, agent := range merge.Agents {
+		names[i] = string(agent)
+	}
+	return names
+}
+
+// Unmerged returns the agent logs that are still open.
+func (l *Logs) Unmerged() []*Log {
+	return slices.DeleteFunc(slices.Clone(l.Agents), func(log *Log) bool { return l.MergeOf(log.Name) != nil })
+}
+
+// Holding returns the name of the open log that holds id, or "" for the main log.
+func (l *Logs) Holding(id event.ID) string {
+	if name := id.Log(); l.Log(name) != nil && l.MergeOf(name) == nil {
+		return name
+	}
+	return ""
+}
+
+// Interleave returns the events of logs in the order of a merge: by time, each
+// log's own order kept, ties going to the lower actor (§3.5).
+func Interleave(logs []*Log) []*event.Event {
+	var merged []*event.Event
+	taken := make([]int, len(logs))
+	for {
+		var next *event.Event
+		from := 0
+		for i, log := range logs {
+			if taken[i] == len(log.Events) {
+				continue
+			}
+			e := log.Events[taken[i]]
+			if next == nil || cmp.Or(cmp.Compare(e.At, next.At), event.Compare(event.ID(log.Name), event.ID(logs[from].Name))) < 0 {
+				next, from = e, i
+			}
+		}
+		if next == nil {
+			return merged
+		}
+		merged = append(merged, next)
+		taken[from]++
+	}
+}
+
+// OpenLog returns the name of the log that an actor writes to: its own while
+// that is open, otherwise "" for the main log.
+func (l *Logs) OpenLog(main *Record, actor event.ID) string {
+	for _, log := range l.Agents {
+		if main.Same(event.ID(log.Name), actor) && mergeAmong(main.All(event.TypeMerge), log.Name) == nil {
+			return log.Name
+		}
+	}
+	return ""
+}

@@ -1,0 +1,207 @@
+// Package record folds events into the state of a study: corrections, the
+// runs that decide each plan, verdicts, flags and anchors. It does no I/O and
+// assumes nothing about whether the events keep the rules.
+package record
+
+import (
+	"slices"
+
+	"claimset/git-claimset/canon"
+	"claimset/git-claimset/event"
+)
+
+// A Record is what one writer sees: the main log, or the main log up to a base
+// followed by that writer's own log (§3.5). It is not safe for concurrent use.
+type Record struct {
+	Features event.Features
+	// Log names the agent log that new events go to; "" is the main log.
+	Log string
+
+	events     []*event.Event
+	base       int // how many of the events come before Log's own
+	position   map[event.ID]int
+	correction map[event.ID]*event.Event
+	byType     map[event.Type][]*event.Event
+
+	// Indexes that need bodies are brought up to date only when asked for.
+	results      index
+	confirmatory index
+}
+
+// An index groups the events of one type, of which it has seen some.
+type index struct {
+	groups map[event.ID][]*event.Event
+	seen   int
+}
+
+func (x *index) update(events []*event.Event, key func(*event.Event) event.ID) {
+	if x.groups == nil {
+		x.groups = map[event.ID][]*event.Event{}
+	}
+	for ; x.seen < len(events); x.seen++ {
+		k := key(events[x.seen])
+		x.groups[k] = append(x.groups[k], events[x.seen])
+	}
+}
+
+// New returns an empty record with room for size events.
+func New(size int) *Record {
+	return &Record{
+		Features:   event.GuessedFeatures(),
+		events:     make([]*event.Event, 0, size),
+		position:   make(map[event.ID]int, size),
+		correction: map[event.ID]*event.Event{},
+		byType:     map[event.Type][]*event.Event{},
+	}
+}
+
+// Of folds events into a record.
+func Of(events []*event.Event) *Record {
+	r := New(len(events) + 1)
+	for _, e := range events {
+		r.Add(e)
+	}
+	return r
+}
+
+// Branch makes the events added from now on those of the named agent log.
+func (r *Record) Branch(log string) { r.Log, r.base = log, len(r.events) }
+
+// Add takes in the next event.
+func (r *Record) Add(e *event.Event) {
+	if len(r.events) == 0 {
+		if init := event.As[event.Init](e); init != nil {
+			if v, err := event.ParseVersion(init.LabSpecVersion); err == nil {
+				r.Features = v.Features()
+			}
+		}
+	}
+	if _, taken := r.position[e.ID]; !taken {
+		if old := r.Get(e.Supersedes); old != nil && old.Type == e.Type && r.correction[old.ID] == nil {
+			r.correction[old.ID] = e
+		}
+		r.position[e.ID] = len(r.events)
+	}
+	r.events = append(r.events, e)
+	r.byType[e.Type] = append(r.byType[e.Type], e)
+}
+
+// Events returns every event in order.
+func (r *Record) Events() []*event.Event { return r.events }
+
+// Own returns the events of the log that new events go to.
+func (r *Record) Own() []*event.Event { return r.events[r.base:] }
+
+// Head returns the last event, or nil.
+func (r *Record) Head() *event.Event { return last(r.events) }
+
+func last(events []*event.Event) *event.Event {
+	if len(events) == 0 {
+		return nil
+	}
+	return events[len(events)-1]
+}
+
+// Next returns the seq and prev that the next event must have.
+func (r *Record) Next() (seq int, prev canon.Hash) {
+	seq, prev = 1, canon.EmptyHash
+	if own := last(r.Own()); own != nil {
+		seq = own.Seq + 1
+	}
+	if head := r.Head(); head != nil {
+		prev = head.Hash()
+	}
+	return seq, prev
+}
+
+// HighestNumber returns the highest number in the IDs that r.Log has given to
+// events of type t (§4.2).
+func (r *Record) HighestNumber(t event.Type) int {
+	highest := 0
+	for _, e := range r.byType[t] {
+		if p, _ := e.ID.Parts(); p.Log == r.Log {
+			highest = max(highest, p.Number)
+		}
+	}
+	return highest
+}
+
+// Get returns the event with exactly this ID, or nil.
+func (r *Record) Get(id event.ID) *event.Event {
+	if i, ok := r.position[id]; ok {
+		return r.events[i]
+	}
+	return nil
+}
+
+// Position returns where id stands among the events, or -1.
+func (r *Record) Position(id event.ID) int {
+	if i, ok := r.position[id]; ok {
+		return i
+	}
+	return -1
+}
+
+// Before reports whether a was written before b.
+func (r *Record) Before(a, b event.ID) bool { return r.Position(a) < r.Position(b) }
+
+// All returns every event of type t, corrections included.
+func (r *Record) All(t event.Type) []*event.Event { return r.byType[t] }
+
+// Current returns the latest version of each event of type t, in the order of
+// their first versions.
+func (r *Record) Current(t event.Type) []*event.Event {
+	var current []*event.Event
+	for _, e := range r.byType[t] {
+		if r.Root(e.ID) == e.ID {
+			current = append(current, r.Latest(e.ID))
+		}
+	}
+	return current
+}
+
+// Root returns the first ID of id's correction chain (§4.3).
+func (r *Record) Root(id event.ID) event.ID {
+	for e := r.Get(id); e != nil && r.correction[e.Supersedes] == e; e = r.Get(id) {
+		id = e.Supersedes
+	}
+	return id
+}
+
+// Same reports whether a and b are versions of one event.
+func (r *Record) Same(a, b event.ID) bool { return r.Root(a) == r.Root(b) }
+
+// Among returns the member of ids that is a version of the same event as id.
+func (r *Record) Among(ids []event.ID, id event.ID) (event.ID, bool) {
+	i := slices.IndexFunc(ids, func(other event.ID) bool { return r.Same(other, id) })
+	if i < 0 {
+		return "", false
+	}
+	return ids[i], true
+}
+
+// Chain returns every version of id, oldest first.
+func (r *Record) Chain(id event.ID) []*event.Event {
+	var chain []*event.Event
+	for e := r.Get(r.Root(id)); e != nil; e = r.correction[e.ID] {
+		chain = append(chain, e)
+	}
+	return chain
+}
+
+// Latest returns the version that a reference to id resolves to, or nil.
+func (r *Record) Latest(id event.ID) *event.Event {
+	e := r.Get(id)
+	for e != nil && r.correction[e.ID] != nil {
+		e = r.correction[e.ID]
+	}
+	return e
+}
+
+// AsOf returns id as it stood when the event moment was written, or nil.
+func (r *Record) AsOf(id, moment event.ID) *event.Event {
+	return last(slices.DeleteFunc(r.Chain(id), func(e *event.Event) bool { return !r.Before(e.ID, moment) }))
+}
+
+// Body returns the latest body of id, or nil if it has no readable B.
+func Body[B any](r *Record, id event.ID) *B { return event.As[B](r.Latest(id)) }

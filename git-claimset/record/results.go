@@ -1,0 +1,51 @@
+package record
+
+import (
+	"slices"
+
+	"claimset/git-claimset/event"
+)
+
+// Results returns the results of a run. A withheld result is counted with the
+// run that it follows.
+func (r *Record) Results(run event.ID) []*event.Event {
+	r.results.update(r.byType[event.TypeResult], r.runOfResult)
+	return r.results.groups[run]
+}
+
+func (r *Record) runOfResult(e *event.Event) event.ID {
+	if id, ok := e.Raw.Get("run").Text(); ok {
+		return event.ID(id)
+	}
+	for _, run := range slices.Backward(r.byType[event.TypeRun]) {
+		if r.Before(run.ID, e.ID) && run.ID.Log() == e.ID.Log() {
+			return run.ID
+		}
+	}
+	return ""
+}
+
+// RunOf returns the run that id is, or is a result of, or "".
+func (r *Record) RunOf(id event.ID) event.ID {
+	switch e := r.Get(id); {
+	case e == nil:
+	case e.Type == event.TypeRun:
+		return id
+	case e.Type == event.TypeResult:
+		return r.runOfResult(e)
+	}
+	return ""
+}
+
+// RunsBehind returns the runs that ids name, directly or through their
+// results, in the order of the log.
+func (r *Record) RunsBehind(ids []event.ID) []*event.Event {
+	var runs []*event.Event
+	for _, id := range ids {
+		if run := r.Get(r.RunOf(id)); run != nil && !slices.Contains(runs, run) {
+			runs = append(runs, run)
+		}
+	}
+	slices.SortFunc(runs, func(a, b *event.Event) int { return r.Position(a.ID) - r.Position(b.ID) })
+	return runs
+}

@@ -1,0 +1,213 @@
+package record
+
+import (
+	"slices"
+
+	"claimset/git-claimset/decision"
+	"claimset/git-claimset/event"
+)
+
+// A Test is a plan together with the runs that decide it (§5.7.2).
+type Test struct {
+	// Version is the version of the plan that its first deciding run names,
+	// or the latest while there is none.
+	Version *event.Event
+	// Plan is that version's body. It is empty if the plan is withheld.
+	Plan *event.Plan
+	Runs []*event.Event
+
+	record *Record
+}
+
+// Test returns the test that any version of a plan stands for, or nil if id
+// names no plan.
+func (r *Record) Test(id event.ID) *Test {
+	version := r.Latest(id)
+	if version == nil || version.Type != event.TypePlan {
+		return nil
+	}
+	r.confirmatory.update(r.byType[event.TypeRun], func(e *event.Event) event.ID {
+		if run := event.As[event.Run](e); run != nil && run.Label == event.Confirmatory {
+			return r.Root(run.Plan)
+		}
+		return ""
+	})
+	runs := r.confirmatory.groups[r.Root(id)]
+	if len(runs) > 0 {
+		version = r.PlanVersion(runs[0])
+	}
+	t := &Test{Version: version, Plan: event.As[event.Plan](version), Runs: runs, record: r}
+	if t.Plan == nil {
+		t.Plan = new(event.Plan)
+	} else if r.Features.DecisionRules {
+		t.Runs = runs[:min(len(runs), t.Plan.RunsNeeded())]
+	}
+	return t
+}
+
+// PlanVersion returns the version of its plan that a run was made under, or nil.
+func (r *Record) PlanVersion(e *event.Event) *event.Event {
+	run := event.As[event.Run](e)
+	switch {
+	case run == nil:
+		return nil
+	case run.PlanVersion != "" && r.Same(run.PlanVersion, run.Plan):
+		return r.Get(run.PlanVersion)
+	case r.Get(e.ID) == e && r.Before(run.Plan, e.ID):
+		return r.AsOf(run.Plan, e.ID)
+	}
+	return r.Latest(run.Plan)
+}
+
+// Tests returns every planned test, in the order of the plans.
+func (r *Record) Tests() []*Test {
+	var tests []*Test
+	for _, e := range r.Current(event.TypePlan) {
+		if t := r.Test(e.ID); t != nil && t.Plan.Planned() {
+			tests = append(tests, t)
+		}
+	}
+	return tests
+}
+
+// PendingTests returns the planned tests that still lack a deciding run.
+func (r *Record) PendingTests() []*Test { return slices.DeleteFunc(r.Tests(), (*Test).Decided) }
+
+// ID returns the ID of the version that decides.
+func (t *Test) ID() event.ID { return t.Version.ID }
+
+// Decided reports whether the plan has all its deciding runs.
+func (t *Test) Decided() bool { return t.Plan.Planned() && len(t.Runs) >= t.Plan.RunsNeeded() }
+
+// Obscured reports whether the plan is withheld, or a withheld run may be one
+// of its deciding runs.
+func (t *Test) Obscured() bool {
+	r := t.record
+	return t.Version.Withheld() || slices.ContainsFunc(r.All(event.TypeRun), func(run *event.Event) bool {
+		return r.Before(r.Root(t.ID()), run.ID) && (!t.Decided() || r.Before(run.ID, last(t.Runs).ID)) && run.Withheld()
+	})
+}
+
+// Decides reports whether id is one of the deciding runs, or a result of one.
+func (t *Test) Decides(id event.ID) bool {
+	return slices.Contains(t.Runs, t.record.Get(t.record.RunOf(id)))
+}
+
+// Approval returns the first approval of a plan written after that version of
+// it, or nil. A withheld approval may be the one (L23).
+func (r *Record) Approval(version event.ID) *event.Event {
+	for _, e := range r.All(event.TypeApproval) {
+		approval := Body[event.Approval](r, e.ID)
+		if r.Before(version, e.ID) && (approval == nil || r.Same(approval.Target, version)) {
+			return r.Latest(e.ID)
+		}
+	}
+	return nil
+}
+
+// AwaitsApproval reports whether the plan may not be run yet.
+func (t *Test) AwaitsApproval() bool {
+	latest := t.record.Latest(t.ID())
+	plan := event.As[event.Plan](latest)
+	return plan != nil && plan.RequiresApproval && !t.Decided() && t.record.Approval(latest.ID) == nil
+}
+
+// Candidates returns the readable results of runs, numbered by their run, and
+// whether none was withheld.
+func (r *Record) Candidates(runs []*event.Event) (candidates []decision.Candidate, complete bool) {
+	complete = true
+	for i, run := range runs {
+		for _, e := range r.Results(run.ID) {
+			if result := event.As[event.Result](e); result != nil {
+				candidates = append(candidates, decision.Candidate{ID: e.ID, Run: i + 1, Observation: &result.Observation})
+			} else {
+				complete = false
+			}
+		}
+	}
+	return candidates, complete
+}
+
+// Bindings binds the plan's quantities among the deciding runs' results.
+func (t *Test) Bindings() []decision.Binding {
+	if t.Plan.Decision == nil {
+		return nil
+	}
+	candidates, _ := t.record.Candidates(t.Runs)
+	return decision.Bind(t.Plan.Decision.Quantities, candidates)
+}
+
+// A Verdict is what a test says of one hypothesis.
+type Verdict struct {
+	Hypothesis event.ID // as the plan names it
+	Rule       decision.Rule
+	// Outcome is what the rule computes. It is empty while the plan is not
+	// decided, for text rules, and where withheld content hides it.
+	Outcome  event.Standing
+	Problems []string
+	// Recorded is the status that reports the verdict, or nil.
+	Recorded *event.Event
+}
+
+// Result returns the computed outcome, else the recorded one, else "".
+func (v Verdict) Result() event.Standing {
+	if status := event.As[event.Status](v.Recorded); v.Outcome == "" && status != nil {
+		return status.To
+	}
+	return v.Outcome
+}
+
+// Verdict returns the verdict on one hypothesis of the plan.
+func (t *Test) Verdict(h event.ID) Verdict {
+	r := t.record
+	v := Verdict{Hypothesis: h}
+	for _, e := range r.Statuses(h) {
+		if plan := event.As[event.Status](e).Plan; plan != "" && r.Same(plan, t.ID()) {
+			v.Recorded = e
+		}
+	}
+	if t.Plan.Decision == nil {
+		return v
+	}
+	if v.Rule = decision.RuleFor(t.Plan.Decision, h); !t.Decided() || !v.Rule.Computed() {
+		return v
+	}
+	if candidates, complete := r.Candidates(t.Runs); complete && !t.Obscured() {
+		v.Outcome, v.Problems = v.Rule.Decide(decision.Bind(v.Rule.Quantities, candidates))
+	} else {
+		v.Problems = []string{"the verdict cannot be computed, because a run or result is withheld or absent"}
+	}
+	return v
+}
+
+// Verdicts returns the verdict on each hypothesis that the plan names.
+func (t *Test) Verdicts() []Verdict {
+	verdicts := make([]Verdict, len(t.Plan.Hypotheses))
+	for i, h := range t.Plan.Hypotheses {
+		verdicts[i] = t.Verdict(h)
+	}
+	return verdicts
+}
+
+// Evidence returns what a verdict should cite: the deciding runs, and the
+// results that the quantities bind.
+func (t *Test) Evidence(v Verdict) []event.ID {
+	evidence := event.IDs(t.Runs)
+	for _, b := range t.Bindings() {
+		if b.Value != "" && v.Rule.Uses(b.Name) && !slices.Contains(evidence, b.Matches[0].ID) {
+			evidence = append(evidence, b.Matches[0].ID)
+		}
+	}
+	return evidence
+}
+
+// Deviations returns the deviations recorded for the deciding runs.
+func (t *Test) Deviations() []*event.Event {
+	return slices.DeleteFunc(t.record.Current(event.TypeDeviation), func(e *event.Event) bool {
+		d := event.As[event.Deviation](e)
+		return d == nil || !t.record.Same(d.Plan, t.ID()) || !t.Decides(d.Run)
+	})
+}
+
+// Record returns the record that the test belongs to.
+func (t *Test) Record() *Record { return t.record }

@@ -1,0 +1,114 @@
+package record
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"claimset/git-claimset/canon"
+	"claimset/git-claimset/decision"
+	"claimset/git-claimset/event"
+)
+
+var (
+	exclusionWords = strings.Fields("edge band exclude exclusion excluded trim trimmed outlier outliers cutoff")
+	// setupKinds are the kinds of term that a plan's setup is expected to name.
+	setupKinds = strings.Fields("method intervention population data design variable")
+)
+
+// PlanWarnings returns the warnings of §5.7.6 that are given at plan time.
+func (r *Record) PlanWarnings(plan *event.Plan) []string {
+	var warnings []string
+	warn := func(format string, args ...any) { warnings = append(warnings, fmt.Sprintf(format, args...)) }
+	for _, id := range plan.Hypotheses {
+		h := Body[event.Hypothesis](r, id)
+		if h == nil {
+			continue
+		}
+		if h.Origin == event.FromExploration && plan.NewData == "" {
+			warn("%s came from exploration and the plan has no new_data: a test on what the exploration saw can only repeat it (--new-data)", id)
+		}
+		for _, termID := range h.About.Terms() {
+			term := Body[event.Term](r, termID)
+			if _, named := r.Among(plan.Setup.Terms(), termID); !named && plan.Setup != nil && term != nil && slices.Contains(setupKinds, term.CurrentKind()) {
+				warn("%s is about %s (%s), which the plan's setup does not name: add it, or revise the hypothesis", id, termID, term.Term)
+			}
+		}
+	}
+	if len(plan.Exclusions) == 0 && plan.Decision != nil {
+		names := plan.Decision.Parameters.Keys()
+		for _, own := range plan.Decision.Rules {
+			names = append(names, own.Value.Parameters.Keys()...)
+		}
+		for _, name := range names {
+			words := strings.FieldsFunc(strings.ToLower(name), func(c rune) bool { return strings.ContainsRune("_- ", c) })
+			if slices.ContainsFunc(words, func(word string) bool { return slices.Contains(exclusionWords, word) }) {
+				warn("the parameter %s looks like an exclusion, and the plan declares none (--exclusion NAME=RULE)", name)
+			}
+		}
+	}
+	if plan.Kind == event.Confirmatory && plan.Setup == nil {
+		warn("the plan has no setup: name the terms it tests with --studied, --cases, --procedure or --lens")
+	}
+	return warnings
+}
+
+// Twins warns of the runs before the moment (or of any, if that is "") that
+// made the same computation as a confirmatory run.
+func (r *Record) Twins(run *event.Run, moment event.ID) []string {
+	var warnings []string
+	for _, e := range r.All(event.TypeRun) {
+		if e.ID == moment || run.Label != event.Confirmatory {
+			break
+		}
+		other := event.As[event.Run](e)
+		switch {
+		case other == nil || other.ExitStatus != event.Success || !sameComputation(run, other):
+		case other.Label == event.Exploratory:
+			warnings = append(warnings, fmt.Sprintf("exploratory run %s had the same command, code, seeds and parameters: the outcome may have been seen before the test", e.ID))
+		case !r.Same(other.Plan, run.Plan):
+			warnings = append(warnings, fmt.Sprintf("%s, under %s, had the same command, code, seeds and parameters: one plan naming both hypotheses would have needed one run", e.ID, other.Plan))
+		}
+	}
+	return warnings
+}
+
+func sameComputation(a, b *event.Run) bool {
+	return a.CodeVersion == b.CodeVersion && slices.Equal(a.Command, b.Command) && slices.Equal(a.Seeds, b.Seeds) &&
+		canon.Marshal(a.Parameters).Canonical() == canon.Marshal(b.Parameters).Canonical()
+}
+
+// Warnings returns what a reader of a decided test's verdict should know.
+func (t *Test) Warnings() []string {
+	if !t.Decided() {
+		return nil
+	}
+	var warnings []string
+	results, complete := t.record.Candidates(t.Runs)
+	for _, exclusion := range t.Plan.Exclusions {
+		counts := func(c decision.Candidate) bool {
+			name := strings.ToLower(c.Name())
+			return strings.Contains(name, "excluded") || strings.Contains(name, strings.ToLower(exclusion.Name))
+		}
+		if complete && !slices.ContainsFunc(results, counts) {
+			warnings = append(warnings, fmt.Sprintf("no deciding run reports how many units the exclusion %q left out", exclusion.Name))
+		}
+	}
+	for _, e := range t.Runs {
+		run := event.As[event.Run](e)
+		warnings = append(warnings, t.record.Twins(run, e.ID)...)
+		if run.ExitStatus != event.Success {
+			warnings = append(warnings, fmt.Sprintf("deciding run %s ended as %s; it counts all the same", e.ID, run.ExitStatus))
+		}
+	}
+	for _, b := range t.Bindings() {
+		value, bound := b.Value.Float()
+		onThreshold := func(h event.ID) bool {
+			return slices.Contains(decision.RuleFor(t.Plan.Decision, h).Thresholds(b.Name), value)
+		}
+		if bound && !b.Value.IsInt() && slices.ContainsFunc(t.Plan.Hypotheses, onThreshold) {
+			warnings = append(warnings, fmt.Sprintf("%s equals its threshold %s exactly: was it rounded? R's jsonlite keeps four decimals unless given digits = NA", b.Name, b.Value))
+		}
+	}
+	return warnings
+}

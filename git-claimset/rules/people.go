@@ -1,0 +1,112 @@
+package rules
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"claimset/git-claimset/event"
+)
+
+const orcidPattern = `^(\d{4}-){3}\d{3}[\dX]$`
+
+// IsORCID reports whether s has the form of an ORCID iD.
+func IsORCID(s string) bool { return regexp.MustCompile(orcidPattern).MatchString(s) }
+
+func (c *Case) actor(b *event.Actor) {
+	OneOf(c, "kind", b.Kind, event.ActorKinds)
+	c.Need("name", b.Name)
+	if b.RecordSource != "" {
+		OneOf(c, "record_source", b.RecordSource, event.RecordSources)
+	}
+	if b.Kind == event.Agent && len(b.Models) == 0 {
+		c.Break(Schema, "an agent needs at least one model").Try(`give --model "provider|name|version", or set CLAIMSET_MODEL`)
+	}
+	for _, m := range b.Models {
+		if event.Blank(m.Provider) || event.Blank(m.Name) || event.Blank(m.Version) {
+			c.Break(Schema, "a model needs its provider, name and version")
+		}
+	}
+	if b.Kind != event.Agent && (b.System != nil || b.Label != "") {
+		c.Break(Schema, "only an agent has a system or a label")
+	}
+	if b.System != nil {
+		c.Need("system's name", b.System.Name)
+	}
+	if utf8.RuneCountInString(strings.TrimSpace(b.Label)) > 60 {
+		c.Break(Schema, "a label has at most 60 characters")
+	}
+	if c.Writing && b.ORCID != "" && !IsORCID(b.ORCID) {
+		c.Break(Schema, "an ORCID iD looks like 0000-0002-1825-0097, not %q", b.ORCID)
+	}
+	c.quoted(b.Quoted)
+	c.registration(b)
+}
+
+func (c *Case) quoted(q event.Quoted) {
+	if c.Writing {
+		c.Time("given_at", q.GivenAt)
+	}
+}
+
+func (c *Case) registration(b *event.Actor) {
+	r, e := c.Record, c.Event
+	self := e.By == e.ID || e.Supersedes != "" && r.Same(e.By, e.Supersedes)
+	writer := r.ActorKind(e.By)
+	if !r.Features.QuotedPeople || !self && writer == "" {
+		return
+	}
+	switch quoting := !self && writer == event.Agent && b.Kind == event.Human; {
+	case quoting && event.Blank(b.Words):
+		c.Break("L28", "an agent registers a person only with that person's own words").
+			Try(`ask for their name, and quote the reply: --words "…"`)
+	case !quoting && b.Words != "":
+		c.Break("L28", "words belong only in an agent's registration of a person").Try("leave out --words")
+	}
+}
+
+func (c *Case) approval(b *event.Approval) {
+	c.Need("target", string(b.Target))
+	c.relay("L22", "an approval", b.Relay, true)
+	if latest := c.Record.Latest(b.Target); c.Writing && latest != nil && latest.Type == event.TypePlan &&
+		latest.ID != b.Target && c.Record.Root(b.Target) != b.Target {
+		c.Break("L23", "%s has been corrected, and an approval applies to the latest version", b.Target).Try("git claimset show %s", latest.ID)
+	}
+}
+
+// relay checks an event that an agent may write for a person. If personal,
+// it must come from a person in one way or the other.
+func (c *Case) relay(rule Rule, what string, relay event.Relay, personal bool) {
+	c.quoted(relay.Quoted)
+	const hint = `ask the person, wait for the answer, and record it: --on-behalf-of AC1 --words "their reply"`
+	switch writer := c.Record.ActorKind(c.Event.By); {
+	case relay.OnBehalfOf == "":
+		if personal && writer != "" && writer != event.Human {
+			c.Break(rule, "%s comes from a person, and %s is an %s", what, c.Event.By, writer).Try(hint)
+		}
+	case writer != "" && writer != event.Agent:
+		c.Break(rule, "only an agent records %s on someone's behalf", what).Try("leave out --on-behalf-of")
+	case !slices.Contains([]event.ActorKind{"", event.Human}, c.Record.ActorKind(relay.OnBehalfOf)):
+		c.Break(rule, "%s is relayed for a person, and %s is not one", what, relay.OnBehalfOf).Try(hint)
+	case event.Blank(relay.Words):
+		c.Break(rule, "%s relayed for %s must quote their words", what, relay.OnBehalfOf).Try(hint)
+	}
+}
+
+func (c *Case) check(b *event.Check) {
+	r := c.Record
+	c.Need("target", string(b.Target))
+	OneOf(c, "outcome", b.Outcome, event.CheckOutcomes)
+	OneOf(c, "extent", b.Extent, event.CheckExtents)
+	if b.Outcome == event.Disputed && event.Blank(b.Notes) {
+		c.Break(Schema, "a disputed check needs notes").Try("say what is wrong with --notes")
+	}
+	checker := c.Event.By
+	for _, version := range r.Chain(b.Target) {
+		if (c.Writing || version.ID == b.Target) && r.Same(version.By, checker) {
+			c.Break("L9", "%s wrote %s, and so cannot be the one who checks it", checker, version.ID).Try("have another actor check it: --by AC2")
+			return
+		}
+	}
+}

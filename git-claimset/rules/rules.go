@@ -1,0 +1,195 @@
+// Package rules judges one event against the record before it (§6). Writing,
+// merging, verifying and every hook call Check, so a rule is stated once. The
+// package does no I/O: what it must know of the world comes through Env.
+package rules
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/hashicorp/go-multierror"
+
+	"claimset/git-claimset/event"
+	"claimset/git-claimset/record"
+)
+
+// A Rule names a rule: L16, or one of the labels below.
+type Rule string
+
+// Labels for what is refused under no numbered rule.
+const (
+	Schema Rule = "schema" // a body that lacks its type's form
+	Layout Rule = "layout" // no lab, or a lab in the wrong place
+	Record Rule = "record" // the record could not be kept
+	Anchor Rule = "anchor"
+	Secret Rule = "secret"
+	Limit  Rule = "limit"
+)
+
+// A Violation is one rule broken, with what to do about it.
+type Violation struct {
+	Rule    Rule     `json:"rule"`
+	Seq     int      `json:"seq,omitempty"`
+	Event   event.ID `json:"id,omitempty"`
+	Message string   `json:"message"`
+	Log     string   `json:"log,omitempty"` // the file, unless it is the main log
+	Line    int      `json:"line,omitempty"`
+	Hint    string   `json:"hint,omitempty"`
+}
+
+func (v *Violation) Error() string { return fmt.Sprintf("[%s] %s", v.Rule, v.Message) }
+
+// Refuse returns a violation of rule.
+func Refuse(rule Rule, format string, args ...any) *Violation {
+	return &Violation{Rule: rule, Message: fmt.Sprintf(format, args...)}
+}
+
+// Try sets the hint.
+func (v *Violation) Try(format string, args ...any) *Violation {
+	v.Hint = fmt.Sprintf(format, args...)
+	return v
+}
+
+// At ties v to an event.
+func (v *Violation) At(e *event.Event) *Violation {
+	v.Seq, v.Event = e.Seq, e.ID
+	return v
+}
+
+// Err returns all the violations as one error, or nil if there are none.
+func Err(violations []*Violation) error {
+	var all *multierror.Error
+	for _, v := range violations {
+		all = multierror.Append(all, v)
+	}
+	if all != nil {
+		all.ErrorFormat = func(errs []error) string { return errors.Join(errs...).Error() }
+	}
+	return all.ErrorOrNil()
+}
+
+// Violations is the inverse of Err. It returns nothing for any other error.
+func Violations(err error) []*Violation {
+	var found []*Violation
+	if all, ok := errors.AsType[*multierror.Error](err); ok {
+		for _, one := range all.Errors {
+			found = append(found, Violations(one)...)
+		}
+	} else if v, ok := errors.AsType[*Violation](err); ok {
+		found = append(found, v)
+	}
+	return found
+}
+
+// Env is what the rules may ask about the world outside the logs. Its zero
+// value knows nothing, and the checks that would need it are skipped.
+type Env struct {
+	// Writing adds checks that real records are not held to.
+	Writing bool
+	// Anchored reports whether a plan was anchored before a run under it.
+	Anchored func(plan, run *event.Event) bool
+	// Text returns the text of a source. Known is false if its files are absent.
+	Text func(source *event.Event) (text string, known bool, err error)
+}
+
+// A Case is one event being judged.
+type Case struct {
+	Record *record.Record
+	Event  *event.Event
+	Env
+	found []*Violation
+}
+
+// Check returns every rule that e breaks as the next event of r.
+func Check(r *record.Record, e *event.Event, env Env) []*Violation {
+	c := &Case{Record: r, Event: e, Env: env}
+	c.header()
+	c.placement()
+	switch b := e.Body().(type) {
+	case *event.Withheld:
+		c.withheld(b)
+	case *event.Malformed:
+		c.malformed(b)
+	default:
+		c.references(b)
+		c.body(b)
+		c.extensions(b)
+	}
+	return c.found
+}
+
+func (c *Case) body(body event.Body) {
+	switch b := body.(type) {
+	case *event.Init:
+		c.init(b)
+	case *event.Actor:
+		c.actor(b)
+	case *event.Question:
+		c.Need("text", b.Text)
+	case *event.Note:
+		c.Need("text", b.Text)
+	case *event.Term:
+		c.term(b)
+	case *event.Hypothesis:
+		c.hypothesis(b)
+	case *event.Status:
+		c.status(b)
+	case *event.Assumption:
+		c.assumption(b)
+	case *event.Decision:
+		c.decision(b)
+	case *event.Plan:
+		c.plan(b)
+	case *event.Approval:
+		c.approval(b)
+	case *event.Run:
+		c.run(b)
+	case *event.Result:
+		c.result(b)
+	case *event.Deviation:
+		c.deviation(b)
+	case *event.Check:
+		c.check(b)
+	case *event.Artefact:
+		c.artefact(b)
+	case *event.Source:
+		c.source(b)
+	case *event.Merge:
+		c.merge(b)
+	case *event.Paper:
+		c.paper(b)
+	case *event.Relocation:
+		c.relocation(b)
+	case *event.Extension:
+		c.declaration(b)
+	}
+}
+
+// Break reports that the event breaks rule.
+func (c *Case) Break(rule Rule, format string, args ...any) *Violation {
+	v := Refuse(rule, format, args...).At(c.Event)
+	c.found = append(c.found, v)
+	return v
+}
+
+// Need requires a field to hold more than white space.
+func (c *Case) Need(field, value string) {
+	if event.Blank(value) {
+		c.Break(Schema, "the %s needs its %s", c.Event.Type, field)
+	}
+}
+
+// OneOf requires a field to hold one of a closed list of values.
+func OneOf[S ~string](c *Case, field string, value S, allowed []S) {
+	if !slices.Contains(allowed, value) {
+		c.Break(Schema, "%s must be one of %s, not %q", field, event.Join(allowed, ", "), value)
+	}
+}
+
+// Time requires an optional field to hold a UTC time.
+func (c *Case) Time(field string, t event.Time) {
+	if t != "" && !t.Valid() {
+		c.Break(Schema, "%s must be a UTC time such as 2026-10-15T10:00:00Z, not %q", field, t)
+	}
+}

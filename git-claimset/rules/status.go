@@ -1,0 +1,110 @@
+package rules
+
+import (
+	"slices"
+
+	"claimset/git-claimset/event"
+	"claimset/git-claimset/record"
+)
+
+func (c *Case) status(b *event.Status) {
+	c.Need("target", string(b.Target))
+	OneOf(c, "the status", b.To, event.Standings)
+	if event.Blank(b.Rationale) {
+		c.Break("L7", "a change of status needs its reason").Try("give --why")
+	}
+	if b.To == event.Revised && b.RevisedTo == "" {
+		c.Break("L7", "a revised hypothesis names the one that replaces it").Try("record the new hypothesis, then give --revised-to")
+	}
+	if b.To.IsOutcome() && len(b.Evidence) == 0 {
+		c.Break(Schema, "the status %s needs evidence", b.To).Try("give --evidence with the runs or results")
+	}
+	if b.To == event.Supported {
+		c.notCircular(b)
+	}
+	if c.Record.Features.DecisionRules {
+		c.verdict(b)
+	}
+}
+
+// notCircular checks that exploration does not confirm itself (L6).
+func (c *Case) notCircular(b *event.Status) {
+	r := c.Record
+	h := record.Body[event.Hypothesis](r, b.Target)
+	if h == nil {
+		return
+	}
+	for _, id := range b.Evidence {
+		_, prompted := r.Among(h.PromptedBy, id)
+		if result := event.As[event.Result](r.Get(id)); prompted || result != nil && slices.Contains(h.PromptedBy, result.Run) {
+			c.Break("L6", "%s suggested %s, so it cannot also support it", id, b.Target).
+				Try("test it on new data: git claimset plan --hypotheses %s --new-data …", b.Target)
+		}
+	}
+}
+
+// verdict checks a status that reports a planned test, or should (L17).
+func (c *Case) verdict(b *event.Status) {
+	r := c.Record
+	if b.Plan == "" {
+		c.notAVerdict(b)
+		return
+	}
+	t := r.Test(b.Plan)
+	if t == nil || t.Version.Withheld() {
+		return
+	}
+	h, named := r.Among(t.Plan.Hypotheses, b.Target)
+	hidden := func(id event.ID) bool { return r.Get(id) != nil && r.Get(id).Withheld() }
+	switch {
+	case t.Obscured():
+	case !named:
+		c.Break("L17", "%s does not test %s", b.Plan, b.Target).Try("git claimset show %s", b.Plan)
+	case !t.Plan.Planned():
+		c.Break("L17", "%s is exploratory, and gives no verdict", b.Plan).Try("leave out --plan")
+	case !t.Decided():
+		c.Break("L17", "%s is not decided yet: it has %d of its %d runs", b.Plan, len(t.Runs), t.Plan.RunsNeeded()).
+			Try("git claimset run --plan %s -- COMMAND", b.Plan)
+	case !slices.ContainsFunc(b.Evidence, t.Decides) && !slices.ContainsFunc(b.Evidence, hidden):
+		c.Break("L17", "a verdict cites the deciding runs (%s) or their results", event.Join(event.IDs(t.Runs), ", ")).
+			Try("git claimset verdict %s --record", b.Plan)
+	default:
+		c.outcome(b, t.Verdict(h))
+	}
+}
+
+func (c *Case) notAVerdict(b *event.Status) {
+	r := c.Record
+	if c.Writing && b.Rule != "" {
+		c.Break("L17", "--rule says which rule of a plan was met, so it needs --plan")
+	}
+	if !b.To.IsOutcome() && !c.Writing {
+		return
+	}
+	for _, e := range r.RunsBehind(b.Evidence) {
+		run := event.As[event.Run](e)
+		if run == nil {
+			continue
+		}
+		if t := r.Test(run.Plan); t != nil && t.Decided() && t.Decides(e.ID) {
+			if _, named := r.Among(t.Plan.Hypotheses, b.Target); named {
+				c.Break("L17", "%s decides %s, so a status of %s that cites it is a verdict and must name the plan", e.ID, t.ID(), b.Target).
+					Try("git claimset verdict %s --record", t.ID())
+			}
+		}
+	}
+}
+
+func (c *Case) outcome(b *event.Status, v record.Verdict) {
+	judged, stated := event.RuleOutcomes[b.Rule]
+	switch {
+	case !v.Rule.Computed() && !stated:
+		c.Break("L17", "the rules of %s are text, so the verdict says which was met", b.Plan).Try("give --rule supported, not_supported or neither")
+	case !v.Rule.Computed() && judged != b.To:
+		c.Break("L17", "when the rule met is %s, the outcome is %s, not %s", b.Rule, judged, b.To)
+	case v.Outcome != "" && v.Outcome != b.To:
+		c.Break("L17", "the rule of %s gives %s for %s, not %s", b.Plan, v.Outcome, b.Target, b.To).Try("git claimset verdict %s --record", b.Plan)
+	case !b.To.IsOutcome():
+		c.Break("L17", "a verdict is supported, not_supported or inconclusive")
+	}
+}

@@ -1,0 +1,50 @@
+package source
+
+import (
+	"crypto/rand"
+	"encoding/hex"
+	"errors"
+	"io/fs"
+	"regexp"
+	"slices"
+	"strings"
+
+	"golang.org/x/text/cases"
+
+	"claimset/git-claimset/canon"
+	"claimset/git-claimset/event"
+	"claimset/git-claimset/record"
+	"claimset/git-claimset/rules"
+)
+
+// Where the salt of a study's pseudonyms is kept, now and before v0.19.
+const (
+	SaltPath    = record.PrivateDir + "/" + OldSaltPath
+	OldSaltPath = "pseudonym-salt"
+)
+
+// Pseudonym returns the name under which an author appears in a study.
+func Pseudonym(salt, handle string) string {
+	return "a-" + canon.Sum([]byte(salt + ":" + cases.Fold().String(Collapse(handle)))).Hex()[:12]
+}
+
+// Salt returns the study's salt. A fresh one is for the caller to store.
+func Salt(lab fs.FS, logs *record.Logs) (salt string, fresh bool, err error) {
+	for _, file := range []string{OldSaltPath, SaltPath} {
+		if data, err := fs.ReadFile(lab, file); !errors.Is(err, fs.ErrNotExist) {
+			return strings.TrimSpace(string(data)), false, err
+		}
+	}
+	pseudonym := regexp.MustCompile(`^a-[0-9a-f]{12}$`)
+	for _, log := range logs.All() {
+		if slices.ContainsFunc(log.Events, func(e *event.Event) bool {
+			return e.Type == event.TypeSource && pseudonym.MatchString(e.Raw.Get("author").String())
+		}) {
+			return "", false, rules.Refuse(rules.Record, "the record has pseudonyms, and this checkout lacks their salt: a new one would give the same author another name").
+				Try("copy lab/private from the checkout that captured the sources")
+		}
+	}
+	var random [16]byte
+	_, err = rand.Read(random[:])
+	return hex.EncodeToString(random[:]), true, err
+}

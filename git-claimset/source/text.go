@@ -1,0 +1,132 @@
+// Package source handles outside material kept as data (§5.20): its files, its
+// text, quotations from it, and the pseudonyms of its authors.
+package source
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"slices"
+	"strings"
+	"unicode"
+
+	"golang.org/x/net/html"
+	xunicode "golang.org/x/text/encoding/unicode"
+
+	"claimset/git-claimset/event"
+	"claimset/git-claimset/record"
+)
+
+// Dir returns the folder within the lab where a new source's files belong.
+func Dir(id event.ID, visibility string) string {
+	if visibility == event.Private {
+		return record.PrivateDir + "/" + record.SourcesDir + "/" + string(id)
+	}
+	return record.SourcesDir + "/" + string(id)
+}
+
+// Find returns the folder that holds a source's files, and whether it is
+// there. Before v0.19 private sources lay among the public ones.
+func Find(lab fs.FS, e *event.Event) (dir string, present bool) {
+	dir = Dir(e.ID, event.As[event.Source](e).Visibility)
+	for _, candidate := range []string{dir, Dir(e.ID, event.Public)} {
+		if _, err := fs.Stat(lab, candidate); err == nil {
+			return candidate, true
+		}
+	}
+	return dir, false
+}
+
+// ErrAbsent means that a source's files are not in this copy of the lab.
+var ErrAbsent = errors.New("its files are not in this checkout")
+
+var (
+	plainFormats = []string{"text/plain", "text/markdown", "text/csv", "application/json"}
+	htmlFormats  = []string{"text/html", "application/xhtml+xml"}
+)
+
+// Text returns the text that quotations of a source are checked against.
+func Text(lab fs.FS, e *event.Event) (string, error) {
+	s := event.As[event.Source](e)
+	if s == nil {
+		return "", ErrAbsent
+	}
+	dir, present := Find(lab, e)
+	if !present {
+		return "", ErrAbsent
+	}
+	file, isHTML := s.File(event.RoleText), false
+	if file == nil {
+		file, isHTML = s.File(event.RoleOriginal), slices.Contains(htmlFormats, s.Format)
+		if file == nil || !isHTML && !slices.Contains(plainFormats, s.Format) {
+			return "", fmt.Errorf("it is %s and was captured without --text", s.Format)
+		}
+	}
+	data, err := fs.ReadFile(lab, dir+"/"+file.Path)
+	if err != nil {
+		return "", err
+	}
+	text, err := xunicode.UTF8.NewDecoder().String(string(data))
+	if isHTML {
+		return FromHTML(text), err
+	}
+	return strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text), err
+}
+
+// Texts answers rules.Env.Text from a lab's files.
+func Texts(lab fs.FS) func(*event.Event) (string, bool, error) {
+	texts := map[event.ID]string{}
+	return func(e *event.Event) (string, bool, error) {
+		if text, ok := texts[e.ID]; ok {
+			return text, true, nil
+		}
+		text, err := Text(lab, e)
+		if errors.Is(err, ErrAbsent) {
+			return "", false, nil
+		} else if err == nil {
+			texts[e.ID] = text
+		}
+		return text, true, err
+	}
+}
+
+// isSpace is Python's str.isspace, which adds four separators to Unicode's.
+func isSpace(r rune) bool { return unicode.IsSpace(r) || 0x1c <= r && r <= 0x1f }
+
+// Collapse trims s and makes each stretch of white space in it one space.
+func Collapse(s string) string { return strings.Join(strings.FieldsFunc(s, isSpace), " ") }
+
+var (
+	hiddenTags = strings.Fields("script style head noscript template svg")
+	blockTags  = strings.Fields("p div br li tr h1 h2 h3 h4 h5 h6 blockquote pre article section header footer td th dd dt")
+)
+
+// FromHTML returns the visible text of a page, a line for each block.
+func FromHTML(page string) string {
+	var text, line strings.Builder
+	endLine := func() {
+		if collapsed := Collapse(line.String()); collapsed != "" {
+			text.WriteString(collapsed + "\n")
+		}
+		line.Reset()
+	}
+	var hiding []string
+	for tokens := html.NewTokenizer(strings.NewReader(page)); tokens.Next() != html.ErrorToken; {
+		switch t := tokens.Token(); {
+		case t.Type == html.TextToken:
+			if len(hiding) == 0 {
+				line.WriteString(t.Data)
+			}
+		case t.Type == html.StartTagToken && t.Data == "body":
+			hiding = nil // </head> is optional
+		case t.Type == html.StartTagToken && slices.Contains(hiddenTags, t.Data):
+			hiding = append(hiding, t.Data)
+		case t.Type == html.EndTagToken && slices.Contains(hiding, t.Data):
+			hiding = hiding[:len(hiding)-1]
+		case t.Type != html.CommentToken && slices.Contains(blockTags, t.Data):
+			endLine()
+		}
+	}
+	endLine()
+	return text.String()
+}
