@@ -1,0 +1,134 @@
+package lab
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"time"
+
+	"github.com/gofrs/flock"
+
+	"claimset/git-claimset/rules"
+)
+
+const (
+	// LockPath is the lock that every conforming writer takes (§4.4).
+	LockPath = ".lock"
+	// StaleAfter is the age at which a lock that nobody refreshes is abandoned.
+	StaleAfter = 60 * time.Second
+)
+
+// Hold takes an operating-system lock on a file of the lab's State, waiting
+// for its turn. The system frees it if the process dies.
+func (l *Lab) Hold(name string) (release func(), err error) {
+	if err := os.MkdirAll(l.State, 0o777); err != nil {
+		return nil, err
+	}
+	if l.State == l.Path(LocalDir) {
+		if err := ignoreAll(l.State); err != nil {
+			return nil, err
+		}
+	}
+	lock := flock.New(l.StatePath(name+"-"+Host()), flock.SetPermissions(0o666))
+	return func() { _ = lock.Unlock() }, lock.Lock()
+}
+
+// Exclusive calls do with the lab's lock held.
+//
+// This tool's writers on one host queue at an operating-system lock first, and
+// write down the token that they are about to put in lab/.lock. Whoever finds
+// that token on reaching the front knows that its holder died, and need not
+// wait. Any other lock is respected until it is stale: a PID proves nothing.
+func (l *Lab) Exclusive(do func() error) error {
+	release, err := l.Hold("queue")
+	if err != nil {
+		return err
+	}
+	defer release()
+	holder := l.StatePath("holder-" + Host())
+	if dead, err := os.ReadFile(holder); err == nil {
+		if found, err := os.ReadFile(l.Path(LockPath)); err == nil && (len(found) == 0 || string(found) == string(dead)) {
+			_ = os.Remove(l.Path(LockPath))
+		}
+	}
+	defer os.Remove(holder)
+	if err := l.acquire(holder); err != nil {
+		return err
+	}
+	stop := make(chan struct{})
+	go l.keepFresh(l.token, stop)
+	defer func() {
+		if close(stop); l.holds(l.token) {
+			_ = os.Remove(l.Path(LockPath))
+		}
+	}()
+	return do()
+}
+
+func (l *Lab) acquire(holder string) error {
+	path, start, told := l.Path(LockPath), time.Now(), false
+	for {
+		info, err := os.Stat(path)
+		switch {
+		case err != nil:
+			if err = l.createLock(holder); !errors.Is(err, fs.ErrExist) {
+				return err
+			}
+		case time.Since(info.ModTime()).Abs() > StaleAfter:
+			if err := os.Remove(path); err != nil && !errors.Is(err, fs.ErrNotExist) {
+				return err
+			}
+			l.Say(Warning, "removed a stale lock, last touched at %s", info.ModTime().UTC().Format(time.RFC3339))
+			continue
+		case !told && time.Since(start) > 2*time.Second:
+			told = true
+			l.Say(Info, "waiting for another writer to release %s", path)
+		}
+		time.Sleep(20 * time.Millisecond)
+	}
+}
+
+func (l *Lab) createLock(holder string) error {
+	l.token = fmt.Sprintf("%d %.6f", os.Getpid(), float64(time.Now().UnixMicro())/1e6)
+	if err := os.WriteFile(holder, []byte(l.token), 0o666); err != nil {
+		return err
+	}
+	f, err := os.OpenFile(l.Path(LockPath), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	if err != nil {
+		return err
+	}
+	return writeAndClose(f, false, l.token)
+}
+
+func (l *Lab) holds(token string) bool {
+	found, err := os.ReadFile(l.Path(LockPath))
+	return err == nil && string(found) == token
+}
+
+func (l *Lab) keepFresh(token string, stop <-chan struct{}) {
+	for {
+		select {
+		case <-stop:
+			return
+		case now := <-time.After(StaleAfter / 6):
+			if l.holds(token) {
+				_ = os.Chtimes(l.Path(LockPath), now, now)
+			}
+		}
+	}
+}
+
+// stillLocked guards against having been suspended until the lock went stale.
+func (l *Lab) stillLocked() error {
+	if !l.holds(l.token) {
+		return rules.Refuse(rules.Record, "another writer took over the lock, so nothing was written").Try("run the command again")
+	}
+	return nil
+}
+
+// StaleLock reports whether the lab has a lock that its holder has abandoned.
+func (l *Lab) StaleLock() bool {
+	info, err := os.Stat(l.Path(LockPath))
+	return err == nil && time.Since(info.ModTime()).Abs() > StaleAfter
+}

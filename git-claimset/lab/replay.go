@@ -1,0 +1,203 @@
+package lab
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"claimset/git-claimset/event"
+	"claimset/git-claimset/record"
+	"claimset/git-claimset/rules"
+)
+
+// A Step is what one unpublished change added to the record.
+type Step struct {
+	Started  []string // agent logs that it opened
+	Events   []*event.Event
+	Receipts []record.Receipt
+	KeptOut  []record.KeptOut
+	Opens    *record.Attempt
+	Closes   string
+}
+
+// A Replayer writes steps again on top of a newer head, in memory.
+type Replayer struct {
+	Texts Texts
+	// Renamed maps each replayed event's old ID to its new one.
+	Renamed map[event.ID]event.ID
+	Fates   []Fate
+	// Remarks say which events could not stay what they were.
+	Remarks []string
+
+	logs      *record.Logs
+	open      []record.Attempt
+	forfeited map[string]bool // attempts that lost the race for their plan
+	reported  bool
+}
+
+// withdrawn stands for the ID of an event that was refused on replay.
+const withdrawn event.ID = "WITHDRAWN1"
+
+// NewReplayer starts from the newer head, with its receipts and open attempts.
+// If the steps were reported to the user, none is ever dropped: an event that
+// no longer passes becomes a note. Otherwise its writer is refused instead.
+func NewReplayer(texts Texts, receipts []record.Receipt, open []record.Attempt, reported bool) (*Replayer, error) {
+	logs, err := texts.Usable()
+	if err != nil {
+		return nil, err
+	}
+	p := &Replayer{Texts: maps.Clone(texts), Renamed: map[event.ID]event.ID{}, logs: logs, open: open, forfeited: map[string]bool{}, reported: reported}
+	p.logs.Receipts = append(logs.Receipts, record.NewReceipts(logs.Receipts, receipts)...)
+	return p, nil
+}
+
+// Replay returns the change that a step becomes, or nil if it is withdrawn.
+func (p *Replayer) Replay(s Step) (*Change, error) {
+	tx := NewTx(p.logs, p.Texts, rules.Env{Anchored: rules.AnchoredBy(p.logs.Receipts)})
+	tx.allowSecrets = true
+	fates := len(p.Fates)
+	if err := p.replay(tx, s); err != nil {
+		refusal := rules.Violations(err)
+		if p.reported || len(refusal) == 0 || slices.ContainsFunc(s.Events, isRun) {
+			return nil, err
+		}
+		p.Fates = p.Fates[:fates]
+		for _, e := range s.Events {
+			p.Renamed[e.ID] = withdrawn
+			p.Fates = append(p.Fates, Fate{Was: string(e.Hash()), Refusal: refusal})
+		}
+		return nil, nil
+	}
+	filed, _ := record.ParseLines[record.Receipt](p.Texts[record.ReceiptsPath])
+	stale := func(r record.Receipt) bool { return len(rules.Receipt(p.logs, r)) > 0 }
+	if tx.empty() && len(s.Events) == 0 && s.Opens != nil {
+		return nil, nil
+	}
+	tx.AddReceipts(record.NewReceipts(filed, slices.DeleteFunc(slices.Concat(p.logs.Receipts, s.Receipts), stale)))
+	c := tx.Finish()
+	p.logs = tx.Logs
+	c.ApplyTo(p.Texts)
+	return c, nil
+}
+
+func isRun(e *event.Event) bool { return e.Type == event.TypeRun }
+
+func (p *Replayer) replay(tx *Tx, s Step) error {
+	for _, name := range s.Started {
+		// If another clone opened the same log, its events simply join that one.
+		if actor := event.Rename(event.ID(name), p.Renamed); tx.Logs.Log(string(actor)) == nil {
+			if _, err := tx.Start(actor); err != nil {
+				return err
+			}
+		}
+	}
+	if s.Opens != nil {
+		p.reopen(tx, *s.Opens)
+	}
+	for _, e := range s.Events {
+		if e.Origin != nil {
+			continue // written again by its merge
+		}
+		now, err := p.replayEvent(tx, s, e)
+		if err != nil {
+			return err
+		}
+		p.Renamed[e.ID] = now.ID
+		p.Fates = append(p.Fates, Fate{Was: string(e.Hash()), Line: now.Line})
+	}
+	for _, k := range s.KeptOut {
+		k.Path = p.Path(k.Path)
+		tx.AddText(record.KeptOutPath, record.FormatLines([]record.KeptOut{k}))
+	}
+	return nil
+}
+
+// Path returns where a file of the lab belongs after the renaming: the folders
+// of runs and sources are named by their IDs.
+func (p *Replayer) Path(file string) string {
+	parts := strings.Split(file, "/")
+	for i := 1; i < min(len(parts), 3); i++ {
+		if parts[i-1] == record.RunsDir || parts[i-1] == record.SourcesDir {
+			parts[i] = string(event.Rename(event.ID(parts[i]), p.Renamed))
+			break
+		}
+	}
+	return strings.Join(parts, "/")
+}
+
+func (p *Replayer) reopen(tx *Tx, a record.Attempt) {
+	a.Plan, a.By = event.Rename(a.Plan, p.Renamed), event.Rename(a.By, p.Renamed)
+	if v := rules.Attempt(tx.ViewOf(a.By), p.open, a); v != nil {
+		p.forfeited[a.Nonce] = true
+		p.Fates = append(p.Fates, Fate{Was: a.Nonce, Refusal: []*rules.Violation{v}})
+		return
+	}
+	tx.Reserve(a)
+	p.open = append(p.open, a)
+}
+
+func (p *Replayer) replayEvent(tx *Tx, s Step, e *event.Event) (*event.Event, error) {
+	d := Draft{By: event.Rename(e.By, p.Renamed), Supersedes: event.Rename(e.Supersedes, p.Renamed), At: e.At}
+	if e.By == e.ID {
+		d.By = Self
+	}
+	raw := event.Rewrite(e.Type, e.Raw, p.Renamed)
+	var now *event.Event
+	var err error
+	switch body := event.Decode(e.Type, raw).(type) {
+	case *event.Run:
+		d.Body = body
+		return p.replayRun(tx, s, d)
+	case *event.Merge:
+		trial := NewTx(tx.Logs, tx.texts, tx.Env)
+		if _, err = trial.Merge(d, body.Agents); err == nil {
+			return tx.Merge(d, body.Agents)
+		}
+	case *event.Extension:
+		for _, earlier := range tx.Main().All(event.TypeExtension) {
+			if earlier.ContentHash == e.ContentHash {
+				return earlier, nil
+			}
+		}
+		now, err = tx.appendRaw(d, e.Type, raw)
+	default:
+		now, err = tx.appendRaw(d, e.Type, raw)
+	}
+	if err == nil || !p.reported || len(rules.Violations(err)) == 0 {
+		return now, err
+	}
+	d.Supersedes = ""
+	d.Body = &event.Note{Text: fmt.Sprintf("Written offline as the %s %s, which no longer passes on top of the remote's events (%v). It read: %s", e.Type, e.ID, err, e.Raw)}
+	if now, err = tx.Append(d); err == nil {
+		p.Remarks = append(p.Remarks, fmt.Sprintf("the %s %s no longer passes, and is quoted in the note %s", e.Type, e.ID, now.ID))
+	}
+	return now, err
+}
+
+func (p *Replayer) replayRun(tx *Tx, s Step, d Draft) (*event.Event, error) {
+	var lost error
+	run := d.Body.(*event.Run)
+	view := tx.ViewOf(d.By)
+	own := func(a record.Attempt) bool { return a.Nonce == s.Closes }
+	if p.forfeited[s.Closes] || run.Label == event.Confirmatory && !slices.ContainsFunc(p.open, own) {
+		if v := rules.Attempt(view, p.open, record.Attempt{Plan: run.Plan}); v != nil {
+			lost = v
+		}
+	}
+	if view.Test(run.Plan) == nil { // its plan has become a note
+		run.Plan, run.PlanVersion = "", ""
+	}
+	was := run.Label
+	e, err := tx.AppendRun(d, lost)
+	if err != nil {
+		return nil, err
+	}
+	if was != event.As[event.Run](e).Label {
+		p.Remarks = append(p.Remarks, fmt.Sprintf("%s is now exploratory: it can no longer be the test of its plan", e.ID))
+	}
+	if tx.Close(p.open, s.Closes, e) {
+		p.open = slices.DeleteFunc(p.open, own)
+	}
+	return e, nil
+}

@@ -1,0 +1,113 @@
+package verify
+
+import (
+	"errors"
+	"io/fs"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"claimset/git-claimset/canon"
+	"claimset/git-claimset/event"
+	"claimset/git-claimset/lab"
+	"claimset/git-claimset/record"
+	"claimset/git-claimset/rules"
+	"claimset/git-claimset/source"
+)
+
+func (v *verifier) checkFiles() {
+	keptOut, err := record.ParseLines[record.KeptOut](v.Texts[record.KeptOutPath])
+	if err != nil {
+		v.Fail(rules.Refuse("L13", "%s, %v", record.KeptOutPath, err))
+	}
+	var unchecked []event.ID
+	seen := map[event.ID]bool{}
+	for _, log := range v.Logs.All() {
+		r := v.views[log.Name]
+		for _, e := range v.unjudged(log) {
+			if result := event.As[event.Result](e); result != nil {
+				e = r.Get(result.Run) // a new result calls for another look at its run
+			}
+			if e == nil || seen[e.ID] || e.Withheld() {
+				continue
+			}
+			switch b := e.Body().(type) {
+			case *event.Run:
+				seen[e.ID] = true
+				intact := v.checkFolder("L13", e, record.RunDir(e.ID), b.Outputs, keptOut)
+				v.checkResults(r, e, intact)
+			case *event.Source:
+				seen[e.ID] = true
+				if dir, present := source.Find(v.files, e); present || b.Visibility != event.Private {
+					v.checkFolder("L24", e, dir, b.Files, keptOut)
+				} else {
+					unchecked = append(unchecked, e.ID)
+				}
+			}
+		}
+	}
+	if len(unchecked) > 0 {
+		v.Note("not checked: the files and quotations of the private sources %s, which are not in this checkout (L24, L25)", event.Join(unchecked, ", "))
+	}
+	if v.Accepted == nil {
+		v.strayFolders()
+	}
+}
+
+// checkFolder compares a folder with the files that e records for it, and
+// returns those that are there and unchanged.
+func (v *verifier) checkFolder(rule rules.Rule, e *event.Event, dir string, want []event.File, keptOut []record.KeptOut) map[string]bool {
+	found := map[string]fs.DirEntry{}
+	_ = fs.WalkDir(v.files, dir, func(file string, entry fs.DirEntry, err error) error {
+		if err == nil && !entry.IsDir() {
+			found[strings.TrimPrefix(file, dir+"/")] = entry
+		}
+		return nil // what cannot be read is reported as missing
+	})
+	intact := map[string]bool{}
+	for _, f := range want {
+		file, entry := dir+"/"+f.Path, found[f.Path]
+		delete(found, f.Path)
+		kept := slices.IndexFunc(keptOut, func(k record.KeptOut) bool { return k.Path == file && k.Hash == f.Hash })
+		switch {
+		case entry == nil && kept >= 0:
+			v.Note("not checked: %s, which is kept out of git (%s)", file, keptOut[kept].Reason)
+		case entry == nil:
+			v.Fail(rules.Refuse(rule, "%s is missing", file).At(e))
+		case !entry.Type().IsRegular() && !holdsResults(e, f.Path):
+			v.Warn(rule, "not checked: %s is a link or a device, and is not followed", file).At(e)
+		case !entry.Type().IsRegular() || !hasHash(v.files, file, f.Hash):
+			v.Fail(rules.Refuse(rule, "%s does not match its recorded hash", file).At(e))
+		default:
+			intact[f.Path] = true
+		}
+	}
+	for _, extra := range slices.Sorted(maps.Keys(found)) {
+		if lab.IsLitter(path.Base(extra)) {
+			v.Note("%s/%s was left by a file browser, and is no part of the record", dir, extra)
+		} else {
+			v.Fail(rules.Refuse(rule, "%s/%s is not among the recorded files", dir, extra).At(e))
+		}
+	}
+	return intact
+}
+
+func hasHash(files fs.FS, file string, want canon.Hash) bool {
+	hash, _, err := lab.HashFile(files, file)
+	return err == nil && hash == want
+}
+
+// strayFolders names the folders of runs that no log holds.
+func (v *verifier) strayFolders() {
+	entries, err := fs.ReadDir(v.files, record.RunsDir)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		v.Fail(rules.Refuse("L13", "%v", err))
+	}
+	for _, entry := range entries {
+		id := event.ID(entry.Name())
+		if id.Type() == event.TypeRun && v.views[v.Logs.Holding(id)].Get(id) == nil {
+			v.Warn("L3", "%s belongs to no recorded run", record.RunDir(id))
+		}
+	}
+}

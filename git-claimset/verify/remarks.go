@@ -1,0 +1,89 @@
+package verify
+
+import (
+	"io/fs"
+	"slices"
+
+	"claimset/git-claimset/event"
+	"claimset/git-claimset/record"
+	"claimset/git-claimset/rules"
+	"claimset/git-claimset/source"
+)
+
+// remarks adds what a reader should know of a record that may well be valid.
+func (v *verifier) remarks() {
+	v.remarkOnTests(v.Record)
+	for _, log := range v.Logs.Unmerged() {
+		v.Note("the log of %s, with %d events, is not merged yet", log.Name, len(log.Events))
+		v.remarkOnTests(v.views[log.Name])
+	}
+	for _, h := range v.Record.Unreported() {
+		v.Warn("L18", "it has a result, but no paper reports its question").At(h)
+	}
+	v.remarkOnPeople()
+	v.remarkOnPrivacy()
+	if slices.ContainsFunc(v.Logs.Receipts, func(r record.Receipt) bool { return r.Service == record.Platform }) {
+		v.Note("not checked: the signatures of the platform's receipts, for which there is no public interface")
+	}
+}
+
+func (v *verifier) remarkOnTests(r *record.Record) {
+	for _, t := range r.Tests() {
+		if r.Log != "" && t.ID().Log() != r.Log {
+			continue
+		}
+		for _, flag := range t.Flags(v.Code) {
+			v.Warn("flag", "the test is flagged %s", flag).At(t.Version)
+		}
+		for _, warning := range t.AttemptWarnings(v.Attempts) {
+			v.Warn("L16", "%s", warning).At(t.Version)
+		}
+		for _, e := range t.Runs {
+			run := event.As[event.Run](e)
+			for _, twin := range r.Twins(run, e.ID) {
+				v.Note("%s: %s", e.ID, twin)
+			}
+			if latest := r.AsOf(run.Plan, e.ID); latest != nil && latest != r.PlanVersion(e) && e.Origin == nil {
+				v.Warn("L5", "it was made under %s, although %s had corrected that plan by the time it was recorded", run.PlanVersion, latest.ID).At(e)
+			}
+		}
+		for _, verdict := range t.Verdicts() {
+			if t.Decided() && verdict.Recorded == nil && r.Features.DecisionRules {
+				v.Note("%s is decided, and its verdict on %s is not recorded yet", t.ID(), verdict.Hypothesis)
+			}
+		}
+	}
+}
+
+func (v *verifier) remarkOnPeople() {
+	r := v.Record
+	actors := r.All(event.TypeActor)
+	if len(actors) > 0 && !slices.ContainsFunc(actors, func(e *event.Event) bool { return e.Withheld() || r.ActorKind(e.ID) == event.Human }) {
+		v.Note("the record has no human actor")
+	}
+	for _, e := range actors {
+		person := r.Get(e.By)
+		if !r.Features.QuotedPeople && r.ActorKind(e.ID) == event.Agent && r.ActorKind(e.By) == event.Human && person.By == person.ID {
+			v.Note("%s registered themselves and then the agent %s; before v0.19 the agent usually typed both", e.By, e.ID)
+		}
+	}
+}
+
+func (v *verifier) remarkOnPrivacy() {
+	var committed []event.ID
+	for _, e := range v.Record.All(event.TypeSource) {
+		if s := event.As[event.Source](e); s != nil && s.Visibility == event.Private {
+			if dir, present := source.Find(v.files, e); present && dir == source.Dir(e.ID, event.Public) {
+				committed = append(committed, e.ID)
+			}
+		}
+	}
+	_, noSalt := fs.Stat(v.files, source.OldSaltPath)
+	switch {
+	case len(committed) == 0 && noSalt != nil:
+	case v.Record.Features.PrivateOutOfGit && !v.Record.Features.Guessed:
+		v.Fail(rules.Refuse("L24", "private files lie outside lab/private, where git would commit them: the salt, or the sources %s", event.Join(committed, ", ")))
+	default:
+		v.Note("private sources or the pseudonym salt are committed, as they were before v0.19: keep the remote as private as they are")
+	}
+}

@@ -1,0 +1,101 @@
+package verify
+
+import (
+	"io/fs"
+	"slices"
+	"strings"
+
+	"claimset/git-claimset/canon"
+	"claimset/git-claimset/decision"
+	"claimset/git-claimset/event"
+	"claimset/git-claimset/record"
+	"claimset/git-claimset/results"
+	"claimset/git-claimset/rules"
+)
+
+func holdsResults(e *event.Event, file string) bool {
+	return e.Type == event.TypeRun && file == results.FileName
+}
+
+// checkResults holds a run's result events to its results file, so that a
+// number typed in or dropped fails even when the chain was recomputed (L4).
+func (v *verifier) checkResults(r *record.Record, e *event.Event, intact map[string]bool) {
+	run := event.As[event.Run](e)
+	recorded, complete := r.Candidates([]*event.Event{e})
+	file := results.FileName
+	if run.Output(file) == nil && len(recorded) > 0 {
+		file = event.As[event.Result](r.Get(recorded[0].ID)).Source
+	}
+	if !intact[file] {
+		if run.Output(file) != nil && run.Label == event.Confirmatory {
+			v.Warn("L4", "the results of this confirmatory run could not be compared with its %s", file).At(e)
+		}
+		return
+	}
+	var entries []results.Entry
+	if info, err := fs.Stat(v.files, record.RunDir(e.ID)+"/"+file); err == nil && info.Size() <= results.MaxFileSize {
+		data, _ := fs.ReadFile(v.files, record.RunDir(e.ID)+"/"+file)
+		entries, _ = results.Parse(data) // a file that is no results file has no entries
+	}
+	// Records from before the present form of results dropped their uncertainty.
+	key := func(o *event.Observation) string { return fingerprint(o, r.Features.Variable) }
+	places := map[string][]int{}
+	for i := range entries {
+		read := key(&entries[i].Observation)
+		places[read] = append(places[read], i)
+		if written := entries[i].AsWritten; written != entries[i].Observation && key(&written) != read {
+			places[key(&written)] = append(places[key(&written)], i)
+		}
+	}
+	used := make([]bool, len(entries))
+	for _, c := range recorded {
+		k := key(c.Observation)
+		left := places[k]
+		for len(left) > 0 && used[left[0]] {
+			left = left[1:]
+		}
+		if places[k] = left; len(left) == 0 {
+			v.Fail(rules.Refuse("L4", "%s = %s is not in %s/%s: numbers come only from a run's own file", c.Label(), c.Value, record.RunDir(e.ID), file).At(r.Get(c.ID)))
+			continue
+		}
+		used[left[0]] = true
+	}
+	for i, entry := range entries {
+		if !used[i] && complete && everyToolReads(run, entry) && boundByPlan(r, e, &entry.Observation) {
+			v.Fail(rules.Refuse("L4", "entry %d of %s (%s), which the plan's rule reads, has no result event", entry.Index, file, entry.Label()).At(e))
+		}
+	}
+}
+
+// everyToolReads reports whether the tool that made a run was bound to record
+// an entry. Others do not read R's one-element lists.
+func everyToolReads(run *event.Run, entry results.Entry) bool {
+	ours := run.Environment != nil && run.Environment.Software.Get(event.ToolName) != ""
+	return entry.Problem == "" && (ours || results.Problem(&entry.AsWritten) == "")
+}
+
+func boundByPlan(r *record.Record, e *event.Event, o *event.Observation) bool {
+	t := r.Test(event.As[event.Run](e).Plan)
+	if t == nil || t.Plan.Decision == nil || !slices.Contains(t.Runs, e) {
+		return false
+	}
+	candidate := decision.Candidate{Run: slices.Index(t.Runs, e) + 1, Observation: o}
+	return slices.ContainsFunc(t.Plan.Decision.Quantities, func(q canon.Entry[event.Quantity]) bool {
+		return decision.Matches(q.Key, q.Value, candidate)
+	})
+}
+
+func fingerprint(o *event.Observation, withUncertainty bool) string {
+	parts := []canon.Value{o.Value, o.Unit, o.Interval, o.Conditions, ""}
+	if withUncertainty {
+		parts[4] = o.Uncertainty
+	}
+	var b strings.Builder
+	b.WriteString(o.Name())
+	for _, part := range parts {
+		if b.WriteByte(0); !part.IsNull() && part != `""` {
+			b.WriteString(strings.TrimSuffix(string(part.Canonical()), "{}"))
+		}
+	}
+	return b.String()
+}

@@ -1,0 +1,230 @@
+// Package verify checks a whole record: its logs by the rules, its receipts, and
+// its files. The record is an fs.FS, so a folder and a commit's tree are checked
+// by the same code.
+package verify
+
+import (
+	"fmt"
+	"io/fs"
+	"slices"
+
+	"claimset/git-claimset/event"
+	"claimset/git-claimset/lab"
+	"claimset/git-claimset/record"
+	"claimset/git-claimset/rules"
+	"claimset/git-claimset/source"
+)
+
+// Options say what is known beyond the lab's own files.
+type Options struct {
+	// Texts are the append-only files, if they have been read already.
+	Texts lab.Texts
+	// NoFiles passes over the files of runs and sources.
+	NoFiles bool
+	// Receipts returns receipts that the lab, which holds these, lacks.
+	Receipts func(held []record.Receipt) []record.Receipt
+	// Study is the name that the lab is kept under, if any (L19).
+	Study    string
+	Code     record.Code
+	Attempts []record.Attempt
+	// Accepted, if set, gives for each append-only file how many of its lines
+	// were judged before. Only what follows is judged, and only for errors.
+	Accepted map[string]int
+}
+
+// A Report is all that verification found.
+type Report struct {
+	OK             bool               `json:"ok"`
+	Events         int                `json:"events"`
+	Errors         []*rules.Violation `json:"errors"`
+	Warnings       []*rules.Violation `json:"warnings"`
+	Notes          []string           `json:"notes"`
+	Withheld       int                `json:"withheld"`
+	Agents         []AgentLog         `json:"agents"`
+	UncheckedTypes []event.Type       `json:"unchecked_types"`
+
+	Logs   *record.Logs
+	Record *record.Record // of the main log
+}
+
+// An AgentLog describes one agent's log.
+type AgentLog struct {
+	Actor  string `json:"actor"`
+	Events int    `json:"events"`
+	Merged bool   `json:"merged"`
+}
+
+// AgentLogs describes the agent logs of a record.
+func AgentLogs(logs *record.Logs) []AgentLog {
+	var described []AgentLog
+	for _, log := range logs.Agents {
+		described = append(described, AgentLog{log.Name, len(log.Events), logs.MergeOf(log.Name) != nil})
+	}
+	return described
+}
+
+// Fail adds errors.
+func (r *Report) Fail(violations ...*rules.Violation) {
+	for _, v := range violations {
+		if v != nil {
+			r.Errors, r.OK = append(r.Errors, v), false
+		}
+	}
+}
+
+// Warn adds a warning, and returns it.
+func (r *Report) Warn(rule rules.Rule, format string, args ...any) *rules.Violation {
+	v := rules.Refuse(rule, format, args...)
+	r.Warnings = append(r.Warnings, v)
+	return v
+}
+
+// Note adds a note.
+func (r *Report) Note(format string, args ...any) {
+	r.Notes = append(r.Notes, fmt.Sprintf(format, args...))
+}
+
+// Unreadable reports whether the record is of a version that the tool does not know.
+func (r *Report) Unreadable() bool {
+	return slices.ContainsFunc(r.Errors, func(v *rules.Violation) bool { return v.Rule == "L29" })
+}
+
+type verifier struct {
+	*Report
+	Options
+	files fs.FS
+	views map[string]*record.Record
+}
+
+// Lab verifies the lab whose folder is files. The error is for a lab that could
+// not be read at all.
+func Lab(files fs.FS, o Options) (*Report, error) {
+	v, err := begin(files, o)
+	if err != nil {
+		return nil, err
+	}
+	if later := rules.KnownVersion(v.Logs.Main.Events); later != nil {
+		v.Fail(later)
+		return v.Report, nil
+	}
+	env := rules.Env{Anchored: v.anchored()}
+	if !o.NoFiles {
+		env.Text = source.Texts(files)
+	}
+	v.walk(func(r *record.Record, e *event.Event) []*rules.Violation { return rules.Check(r, e, env) })
+	v.Fail(rules.Belongs(v.Record, o.Study))
+	v.Fail(rules.Merges(v.Record)...)
+	for _, log := range v.Logs.Agents {
+		v.Fail(rules.AgentLog(v.Logs, v.Record, log)...)
+	}
+	v.receipts()
+	if !o.NoFiles {
+		v.checkFiles()
+	}
+	if o.Accepted == nil {
+		v.remarks()
+	}
+	return v.Report, nil
+}
+
+// Chains checks only the hash chains, which is all that can be checked of a
+// record of a later version.
+func Chains(files fs.FS, o Options) (*Report, error) {
+	v, err := begin(files, o)
+	if err != nil {
+		return nil, err
+	}
+	v.walk(rules.Chain)
+	return v.Report, nil
+}
+
+func begin(files fs.FS, o Options) (v *verifier, err error) {
+	if o.Texts == nil {
+		if o.Texts, err = lab.ReadTexts(files); err != nil {
+			return nil, err
+		}
+	}
+	v = &verifier{Report: &Report{OK: true, Record: record.New(0)}, Options: o, files: files, views: map[string]*record.Record{}}
+	v.Logs, err = o.Texts.Logs()
+	v.Fail(rules.Violations(err)...)
+	if o.Receipts != nil {
+		v.Logs.Receipts = append(v.Logs.Receipts, o.Receipts(v.Logs.Receipts)...)
+	}
+	v.Events, v.Agents = len(v.Logs.Main.Events), AgentLogs(v.Logs)
+	if v.Events == 0 {
+		v.Fail(rules.Refuse(rules.Schema, "%s holds no event; a record begins with its init", record.MainLogPath))
+	}
+	return v, nil
+}
+
+// unjudged returns the events of a log that were not accepted before.
+func (v *verifier) unjudged(log *record.Log) []*event.Event {
+	return log.Events[min(v.Accepted[record.LogPath(log.Name)], len(log.Events)):]
+}
+
+// walk judges each event of each log against the record before it.
+func (v *verifier) walk(judge func(*record.Record, *event.Event) []*rules.Violation) {
+	for _, log := range v.Logs.All() {
+		fail := func(line int, violation *rules.Violation) {
+			if violation.Line = line; log.Name != "" {
+				violation.Log = record.LogPath(log.Name)
+			}
+			v.Fail(violation)
+		}
+		for _, bad := range log.Bad {
+			fail(bad.Line, rules.Refuse("L2", "%v", bad))
+		}
+		fresh := v.unjudged(log)
+		event.InParallel(len(fresh), func(i int) {
+			fresh[i].Hash()
+			fresh[i].BodyHash()
+			fresh[i].Body()
+		})
+		r, line, bad := v.Logs.Before(log.Name), 0, log.Bad
+		for i, e := range log.Events {
+			for line++; len(bad) > 0 && bad[0].Line == line; line++ {
+				bad = bad[1:]
+			}
+			if i >= len(log.Events)-len(fresh) {
+				for _, violation := range judge(r, e) {
+					violation.Hint = "" // hints are for writers
+					fail(line, violation)
+				}
+				if log.Name == "" && e.Withheld() {
+					v.Withheld++
+				}
+			}
+			r.Add(e)
+		}
+		v.views[log.Name] = r
+	}
+	v.Record = v.views[""]
+}
+
+// anchored answers the anchoring clause of L5. A copy that has lost its
+// configuration and was anchored no more is not held to it, but is warned of.
+func (v *verifier) anchored() func(plan, run *event.Event) bool {
+	receipts := v.Logs.Receipts
+	config, err := lab.ReadConfig(v.files)
+	if err != nil {
+		v.Fail(rules.Refuse(rules.Layout, "%v", err))
+	}
+	anchored := rules.AnchoredSince(receipts)
+	return func(plan, run *event.Event) bool {
+		if anchored(plan, run) {
+			return true
+		}
+		if config.Anchors() || receipts[len(receipts)-1].Covers(run) {
+			return false
+		}
+		v.Warn("L5", "%s was not anchored before this run: anchoring stopped at seq %d", plan.ID, receipts[len(receipts)-1].Seq).At(run)
+		return true
+	}
+}
+
+func (v *verifier) receipts() {
+	receipts := v.Logs.Receipts
+	for _, r := range receipts[min(v.Accepted[record.ReceiptsPath], len(receipts)):] {
+		v.Fail(rules.Receipt(v.Logs, r)...)
+	}
+}
