@@ -37,8 +37,12 @@ func Find(lab fs.FS, e *event.Event) (dir string, present bool) {
 	return dir, false
 }
 
-// ErrAbsent means that a source's files are not in this copy of the lab.
-var ErrAbsent = errors.New("its files are not in this checkout")
+var (
+	// ErrAbsent means that a source's files are not in this copy of the lab.
+	ErrAbsent = errors.New("its files are not in this checkout")
+	// ErrNoText means that a source, such as an image, has no text to quote.
+	ErrNoText = errors.New("it was captured without --text")
+)
 
 var (
 	plainFormats = []string{"text/plain", "text/markdown", "text/csv", "application/json"}
@@ -59,7 +63,7 @@ func Text(lab fs.FS, e *event.Event) (string, error) {
 	if file == nil {
 		file, isHTML = s.File(event.RoleOriginal), slices.Contains(htmlFormats, s.Format)
 		if file == nil || !isHTML && !slices.Contains(plainFormats, s.Format) {
-			return "", fmt.Errorf("it is %s and was captured without --text", s.Format)
+			return "", fmt.Errorf("%w, and its format is %s", ErrNoText, s.Format)
 		}
 	}
 	data, err := fs.ReadFile(lab, dir+"/"+file.Path)

@@ -1,0 +1,62 @@
+// Package qualitative is the lab record's part of the qualitative extension,
+// version 0.1: a codebook of terms, codings that apply it to sources, and plans
+// that count them. Importing the package registers the extension.
+//
+// Records begun before v0.20 have the same things under other keys and other
+// rule names. Readers here accept both forms; writers use the record's own.
+package qualitative
+
+import (
+	"claimset/git-claimset/canon"
+	"claimset/git-claimset/event"
+	"claimset/git-claimset/record"
+	"claimset/git-claimset/rules"
+)
+
+// The extension as a record declares it (§5.22).
+const (
+	Name    = "qualitative"
+	Version = "0.1"
+)
+
+// The one key that the extension's block has on a term, a plan and a run.
+const (
+	codeKey    = "code"
+	countsKey  = "counts"
+	codingsKey = "codings"
+)
+
+func init() {
+	event.Register[Coding]("CD")
+	event.RegisterRefs(event.TypePlan, visitCounts)
+	record.RegisterFlags(Flags)
+	rules.Register(rules.Extension{
+		Name:    Name,
+		Version: Version,
+		Types:   []event.Type{TypeCoding},
+		Blocks:  []event.Type{event.TypeTerm, event.TypePlan, event.TypeRun},
+		BuiltIn: true,
+		Check:   check,
+	})
+}
+
+// part returns what a body holds under key in the extension's block, or else
+// old, the field that held it before there were blocks.
+func part(b event.Blocks, key string, old canon.Value) canon.Value {
+	if v := b.Ext.Get(Name).Get(key); !v.IsNull() {
+		return v
+	}
+	return old
+}
+
+// setPart makes v, under key, the extension's block of a body.
+func setPart(b *event.Blocks, key string, v any) {
+	b.Ext.Set(Name, with(b.Ext.Get(Name), key, v))
+}
+
+// with returns object with one member set, and the others as they were written.
+func with(object canon.Value, key string, v any) canon.Value {
+	members := object.Object()
+	members.Set(key, canon.Marshal(v))
+	return canon.Marshal(members)
+}
