@@ -1,0 +1,80 @@
+package demo
+
+import _ "embed"
+
+//go:embed measure.sh
+var measure []byte
+
+// A step is one thing that the demo explains and then does.
+type step struct {
+	say      string
+	commands []string // for sh, shown as they are typed
+	// clone is the folder that the commands run in. Empty is the researcher's.
+	clone string
+	// refusedBy is the rule that must refuse the commands, if any.
+	refusedBy string
+}
+
+const (
+	researcher = "researcher"
+	colleague  = "colleague"
+)
+
+const plannedRun = `git claimset run --plan PL1 --seed 2 -- sh measure.sh 2`
+
+var steps = []step{{
+	say: "A project with one script, and a remote to push to.",
+	commands: []string{
+		`git init -q -b main`,
+		`git init -q -b main --bare ../remote.git`,
+		`git remote add origin ../remote.git`,
+	},
+}, {
+	say: "A study keeps its record on a branch of its own. Every command is a commit and a push.",
+	commands: []string{
+		`git claimset setup --study deltas --title "What git's deltas save"`,
+		`git add . && git commit -q -m "Measure pack sizes" && git push -q origin main`,
+		`git claimset actor --kind human --name Researcher`,
+	},
+}, {
+	say: "Write down the question, and the answer you expect.",
+	commands: []string{
+		`git claimset question "How much space do deltas save on a slowly changing table?"`,
+		`git claimset term "delta compression" --kind method \
+    --definition "Storing a version of a file as its difference from another"`,
+		`git claimset hypothesis "Deltas shrink the table's history to under half its size." --question Q1`,
+	},
+}, {
+	say: "Try the script. A run without a plan is recorded as exploratory, and decides nothing.",
+	commands: []string{
+		`git claimset run --seed 1 -- sh measure.sh 1`,
+	},
+}, {
+	say: "Fix the test in advance: what is measured, what would support H1 and what would refute it.",
+	commands: []string{
+		`git claimset plan --hypotheses H1 --studied TM1 --framework deterministic \
+    --design "30 versions of a new random table (seed 2)" \
+    --analysis "Compare the sizes of the two packs" \
+    --quantity whole="pack size without deltas" \
+    --quantity deltas="pack size with deltas" \
+    --supported "deltas < whole / 2" --not-supported "deltas >= whole / 2"`,
+	},
+}, {
+	say: "Run the test. The numbers come from the script, and the verdict from the rule.",
+	commands: []string{
+		plannedRun,
+		`git claimset verdict PL1 --record`,
+	},
+}, {
+	say:       "A plan gets one attempt, so a test cannot be repeated until it comes out well.",
+	commands:  []string{plannedRun},
+	refusedBy: "L16",
+}, {
+	say:   "A colleague checks all of it from a fresh clone: the hash chain, the rules, the files and the pushes.",
+	clone: colleague,
+	commands: []string{
+		`git clone -q ../remote.git .`,
+		`git claimset verify --remote`,
+		`git claimset list`,
+	},
+}}
