@@ -1,0 +1,128 @@
+package report
+
+import (
+	"regexp"
+	"strings"
+	"unicode"
+
+	"github.com/sergi/go-diff/diffmatchpatch"
+
+	"claimset/git-claimset/canon"
+)
+
+// A Change is one field that differs between two JSON objects. Old or New is
+// empty if the field was added or removed.
+type Change struct {
+	Field string      `json:"field"` // a path, such as decision.parameters.alpha
+	Old   canon.Value `json:"old,omitempty"`
+	New   canon.Value `json:"new,omitempty"`
+}
+
+// Changes compares two objects field by field. What does not change a hash,
+// such as the order of keys, is no change.
+func Changes(old, now canon.Value) []Change { return appendChanges(nil, "", old, now) }
+
+func appendChanges(changes []Change, path string, old, now canon.Value) []Change {
+	switch {
+	case old == now, old != "" && now != "" && old.Canonical() == now.Canonical():
+		return changes
+	case old.Kind() != canon.KindObject || now.Kind() != canon.KindObject:
+		return append(changes, Change{strings.TrimPrefix(path, "."), old, now})
+	}
+	added := map[string]canon.Value{}
+	for key, value := range now.Members() {
+		added[key] = value
+	}
+	for _, field := range old.Object() {
+		changes = appendChanges(changes, path+"."+field.Key, field.Value, added[field.Key])
+		delete(added, field.Key)
+	}
+	for _, field := range now.Object() {
+		if _, isNew := added[field.Key]; isNew {
+			changes = appendChanges(changes, path+"."+field.Key, "", field.Value)
+		}
+	}
+	return changes
+}
+
+// String marks the change as git diff --word-diff does: "p < [-0.05-]{+0.01+}".
+func (c Change) String() string {
+	if c.Old.Kind() == canon.KindText && c.New.Kind() == canon.KindText {
+		return c.Field + ": " + WordDiff(c.Old.String(), c.New.String())
+	}
+	return c.Field + ": " + WordDiff(string(c.Old), string(c.New)) // 1 and "1" must differ
+}
+
+// diffContext is how many unchanged tokens are shown on each side of a change.
+const diffContext = 16
+
+// token matches a number, a word, or any other character. Numbers are whole so
+// that 0.05 to 0.01 does not read as a change of one digit.
+var token = regexp.MustCompile(`(?s)\d+\.\d+|[\pL\pM\pN_]+|.`)
+
+// WordDiff returns now with what it lacks of old in [-…-], and what it adds in
+// {+…+}. Long unchanged stretches are left out.
+func WordDiff(old, now string) string {
+	var words alphabet
+	a, b := words.encode(old), words.encode(now)
+	if len(words.tokens) > unicode.MaxRune-firstLetter {
+		return "[-" + old + "-]{+" + now + "+}"
+	}
+	differ := diffmatchpatch.New()
+	diffs := differ.DiffMainRunes(a, b, false)
+	var out strings.Builder
+	for i, d := range diffs {
+		run := []rune(d.Text)
+		switch d.Type {
+		case diffmatchpatch.DiffDelete:
+			out.WriteString("[-" + words.decode(run) + "-]")
+		case diffmatchpatch.DiffInsert:
+			out.WriteString("{+" + words.decode(run) + "+}")
+		case diffmatchpatch.DiffEqual:
+			if len(run) <= 3*diffContext {
+				out.WriteString(words.decode(run))
+				continue
+			}
+			if i > 0 {
+				out.WriteString(words.decode(run[:diffContext]))
+			}
+			out.WriteString("…")
+			if i < len(diffs)-1 {
+				out.WriteString(words.decode(run[len(run)-diffContext:]))
+			}
+		}
+	}
+	return out.String()
+}
+
+// An alphabet gives each distinct token a letter, since go-diff compares runes.
+type alphabet struct {
+	tokens  []string
+	letters map[string]rune
+}
+
+// firstLetter lies above the surrogates, which do not survive in a string.
+const firstLetter = 0x10000
+
+func (a *alphabet) encode(text string) []rune {
+	if a.letters == nil {
+		a.letters = map[string]rune{}
+	}
+	var run []rune
+	for _, t := range token.FindAllString(text, -1) {
+		if a.letters[t] == 0 {
+			a.letters[t] = firstLetter + rune(len(a.tokens))
+			a.tokens = append(a.tokens, t)
+		}
+		run = append(run, a.letters[t])
+	}
+	return run
+}
+
+func (a *alphabet) decode(run []rune) string {
+	var text strings.Builder
+	for _, letter := range run {
+		text.WriteString(a.tokens[letter-firstLetter])
+	}
+	return text.String()
+}

@@ -1,0 +1,195 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"claimset/git-claimset/event"
+	"claimset/git-claimset/record"
+	"claimset/git-claimset/verify"
+)
+
+// recentDecisions is how many decisions a summary holds.
+const recentDecisions = 5
+
+// A Summary is the state of a study, for whoever picks up the work (§2).
+type Summary struct {
+	Title          string            `json:"title"`
+	Study          Optional          `json:"study"`
+	Version        Optional          `json:"lab_spec_version"`
+	Log            string            `json:"log,omitempty"` // the agent log that it is seen through
+	Events         int               `json:"events"`
+	Actors         []Item            `json:"actors"`
+	Questions      []Item            `json:"questions"`
+	Hypotheses     []Hypothesis      `json:"hypotheses"`
+	OpenHypotheses []event.ID        `json:"open_hypotheses"`
+	PendingPlans   []event.ID        `json:"pending_plans"`
+	Tests          []Verdict         `json:"tests"`
+	Approvals      []Approval        `json:"approvals"`
+	Disputes       []Item            `json:"open_disputes"`
+	Runs           RunCounts         `json:"runs"`
+	Attempts       []record.Attempt  `json:"open_attempts"`
+	Decisions      []Item            `json:"recent_decisions"`
+	AgentLogs      []verify.AgentLog `json:"agent_logs"`
+}
+
+// An Item is an event's latest ID with its content in a line.
+type Item struct {
+	ID   event.ID `json:"id"`
+	Text string   `json:"text"`
+}
+
+func itemOf(e *event.Event) Item { return Item{e.ID, e.Body().Gist()} }
+
+func (i Item) String() string { return string(i.ID) + " " + Brief(i.Text, 2*gistWidth) }
+
+// A Hypothesis is a statement with where it stands.
+type Hypothesis struct {
+	Item
+	Question event.ID       `json:"question,omitempty"` // empty if it is withheld
+	Status   event.Standing `json:"status"`
+}
+
+// An Approval says who approved what. One that an agent recorded for a person
+// is relayed: the tool cannot tell whether its words are genuine (§5.8).
+type Approval struct {
+	ID      event.ID `json:"id"`
+	Target  event.ID `json:"target"`
+	By      event.ID `json:"by"`
+	Relayed bool     `json:"relayed"`
+	event.Relay
+}
+
+func (a Approval) String() string {
+	if a.Relayed {
+		return fmt.Sprintf("%s %s approved by %s, relayed by %s: “%s”", a.ID, a.Target, a.OnBehalfOf, a.By, a.Words)
+	}
+	return fmt.Sprintf("%s %s approved by %s", a.ID, a.Target, a.By)
+}
+
+// RunCounts counts runs by label, and those of either label that did not succeed.
+type RunCounts struct {
+	Confirmatory int `json:"confirmatory"`
+	Exploratory  int `json:"exploratory"`
+	Failed       int `json:"failed"`
+	Withheld     int `json:"withheld,omitempty"`
+}
+
+// CountRuns counts the runs of a record.
+func CountRuns(r *record.Record) RunCounts {
+	var n RunCounts
+	for _, e := range r.All(event.TypeRun) {
+		run := event.As[event.Run](e)
+		switch {
+		case run == nil:
+			n.Withheld++
+			continue
+		case run.Label == event.Confirmatory:
+			n.Confirmatory++
+		default:
+			n.Exploratory++
+		}
+		if run.ExitStatus != event.Success {
+			n.Failed++
+		}
+	}
+	return n
+}
+
+func (n RunCounts) String() string {
+	text := fmt.Sprintf("%d confirmatory, %d exploratory; %d failed", n.Confirmatory, n.Exploratory, n.Failed)
+	if n.Withheld > 0 {
+		text += fmt.Sprintf("; %d more withheld", n.Withheld)
+	}
+	return text
+}
+
+// Summarise returns the state of r, which is a view of logs. Code may be nil.
+func Summarise(logs *record.Logs, r *record.Record, code record.Code, open []record.Attempt) Summary {
+	decisions := r.Current(event.TypeDecision)
+	s := Summary{
+		Title: r.Init().WorkingTitle, Study: Optional(r.Study()), Version: Optional(r.Init().LabSpecVersion),
+		Log: r.Log, Events: len(r.Events()),
+		Actors:         convert(r.Current(event.TypeActor), itemOf),
+		Questions:      convert(r.Current(event.TypeQuestion), itemOf),
+		OpenHypotheses: event.IDs(r.OpenHypotheses()),
+		PendingPlans:   convert(r.PendingTests(), (*record.Test).ID),
+		Tests:          convert(r.Tests(), func(t *record.Test) Verdict { return VerdictOf(t, code, open) }),
+		Runs:           CountRuns(r), Attempts: open,
+		Decisions: convert(decisions[max(len(decisions)-recentDecisions, 0):], itemOf),
+		AgentLogs: verify.AgentLogs(logs),
+	}
+	for _, e := range r.Current(event.TypeHypothesis) {
+		h := Hypothesis{Item: itemOf(e)}
+		h.Status, _ = r.Standing(e.ID)
+		if body := event.As[event.Hypothesis](e); body != nil && r.Get(body.Question) != nil {
+			h.Question = r.Latest(body.Question).ID
+		}
+		s.Hypotheses = append(s.Hypotheses, h)
+	}
+	for _, e := range r.Current(event.TypeApproval) {
+		if a := event.As[event.Approval](e); a != nil {
+			s.Approvals = append(s.Approvals, Approval{e.ID, a.Target, e.By, a.OnBehalfOf != "", a.Relay})
+		}
+	}
+	for _, e := range r.Current(event.TypeCheck) {
+		if c := event.As[event.Check](e); c != nil && c.Outcome == event.Disputed && c.Resolution == "" {
+			s.Disputes = append(s.Disputes, Item{e.ID, c.Gist() + ": " + c.Notes})
+		}
+	}
+	return s
+}
+
+// Lines returns the summary as text.
+func (s Summary) Lines() []string {
+	var l lines
+	l.add("%s", cmp.Or(s.Title, "(title withheld)"))
+	if s.Study != "" {
+		l[0] += " (study " + string(s.Study) + ")"
+	}
+	l.add("%s; runs: %s", Count(s.Events, "event"), s.Runs)
+	if s.Log != "" {
+		l.add("As %s sees it, through its own log", s.Log)
+	}
+	var pending, decided []string
+	for _, v := range s.Tests {
+		if v.Decided {
+			decided = append(decided, v.Brief())
+		} else {
+			pending = append(pending, v.Brief())
+		}
+	}
+	l.section("Actors", convert(s.Actors, Item.String))
+	l.section("Questions and hypotheses", s.questionLines())
+	l.section("Pending plans", pending)
+	l.section("Decided plans", decided)
+	l.section("Open attempts", convert(s.Attempts, record.Attempt.String))
+	l.section("Approvals", convert(s.Approvals, Approval.String))
+	l.section("Open disputes", convert(s.Disputes, Item.String))
+	l.section("Recent decisions", convert(s.Decisions, Item.String))
+	l.section("Agent logs", convert(s.AgentLogs, func(log verify.AgentLog) string {
+		state := "open"
+		if log.Merged {
+			state = "merged"
+		}
+		return fmt.Sprintf("%s %s, %s", log.Actor, state, Count(log.Events, "event"))
+	}))
+	return l
+}
+
+func (s Summary) questionLines() []string {
+	var l lines
+	// Hypotheses whose question is not known come first, under no question.
+	for _, q := range slices.Insert(slices.Clone(s.Questions), 0, Item{}) {
+		if q.ID != "" {
+			l.add("%s", q)
+		}
+		for _, h := range s.Hypotheses {
+			if h.Question == q.ID {
+				l.add("  %s", Item{h.ID, "[" + string(h.Status) + "] " + h.Text})
+			}
+		}
+	}
+	return l
+}

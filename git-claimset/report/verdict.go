@@ -1,0 +1,212 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+
+	"claimset/git-claimset/canon"
+	"claimset/git-claimset/decision"
+	"claimset/git-claimset/event"
+	"claimset/git-claimset/record"
+	"claimset/git-claimset/rules"
+)
+
+// A Ruling is a pair of rules with what they give.
+type Ruling struct {
+	Framework    Optional `json:"framework"`
+	Supported    Optional `json:"supported"`
+	NotSupported Optional `json:"not_supported"`
+	// Verdict is the computed outcome or, failing that, the recorded one.
+	Verdict  Optional `json:"verdict"`
+	Problems []string `json:"problems"`
+}
+
+func rulingOf(v record.Verdict) Ruling {
+	return Ruling{Optional(v.Rule.Framework), Optional(v.Rule.Supported), Optional(v.Rule.NotSupported), Optional(v.Result()), v.Problems}
+}
+
+// A Verdict is the state of a planned test.
+type Verdict struct {
+	Plan         event.ID   `json:"plan"` // the version that decides
+	Decided      bool       `json:"decided"`
+	DecidingRuns []event.ID `json:"deciding_runs"`
+	RunsNeeded   int        `json:"runs_needed"`
+	// Ruling holds what the plan's hypotheses share. Hypotheses is set where
+	// they have rules of their own, or were judged differently under one text.
+	Ruling
+	Hypotheses canon.Map[Ruling] `json:"hypotheses,omitempty"`
+	Values     canon.Object      `json:"values"`
+	Flags      []record.Flag     `json:"flags"`
+	Warnings   []string          `json:"warnings"`
+
+	Test *record.Test
+	// Each holds the verdict on each hypothesis, in the plan's order.
+	Each []record.Verdict
+}
+
+// FindTest returns the planned test that id names, or says why there is none.
+func FindTest(r *record.Record, id event.ID) (*record.Test, error) {
+	switch t := r.Test(id); {
+	case t == nil:
+		return nil, rules.Refuse("L12", "%s is not a plan of this record", id).Try("git claimset list --type plan")
+	case t.Version.Withheld():
+		return nil, rules.Refuse("L17", "%s is withheld, so its verdict cannot be computed", t.ID()).Try("git claimset list --type status")
+	case !t.Plan.Planned():
+		return nil, rules.Refuse("L17", "%s is not a confirmatory plan, and gives no verdict", t.ID()).Try("git claimset show %s", t.ID())
+	default:
+		return t, nil
+	}
+}
+
+// VerdictOf returns the state of a test. Code may be nil; open lists the
+// attempts that no run has closed.
+func VerdictOf(t *record.Test, code record.Code, open []record.Attempt) Verdict {
+	v := Verdict{
+		Plan: t.ID(), Decided: t.Decided(), DecidingRuns: event.IDs(t.Runs), RunsNeeded: t.Plan.RunsNeeded(),
+		Flags: t.Flags(code), Warnings: append(t.Warnings(), t.AttemptWarnings(open)...),
+		Test: t, Each: t.Verdicts(),
+	}
+	if v.Decided && !t.Obscured() {
+		for _, b := range t.Bindings() {
+			if b.Value != "" {
+				v.Values.Set(b.Name, b.Value)
+			}
+		}
+	}
+	apart := v.ownRules()
+	for _, one := range v.Each {
+		v.Ruling = rulingOf(one)
+		v.Hypotheses.Set(string(one.Hypothesis), v.Ruling)
+		apart = apart || one.Result() != v.Each[0].Result()
+	}
+	switch d := t.Plan.Decision; {
+	case !apart:
+		v.Hypotheses = nil
+	case d != nil:
+		v.Ruling = rulingOf(record.Verdict{Rule: decision.RuleFor(d, "")})
+	default:
+		v.Ruling = Ruling{}
+	}
+	return v
+}
+
+func (v Verdict) ownRules() bool {
+	d := v.Test.Plan.Decision
+	return d != nil && len(d.Rules) > 0
+}
+
+// Unrecorded returns the verdicts of a decided test that no status reports.
+func (v Verdict) Unrecorded() []record.Verdict {
+	var missing []record.Verdict
+	for _, one := range v.Each {
+		if v.Decided && one.Recorded == nil && v.Test.Record().Features.DecisionRules {
+			missing = append(missing, one)
+		}
+	}
+	return missing
+}
+
+// Lines returns the rules and what they gave.
+func (v Verdict) Lines() []string {
+	l := v.ruleLines()
+	if !v.Decided {
+		l.add("Not decided yet: %s", v.Progress())
+		return l
+	}
+	l.add("Deciding runs: %s", event.Join(v.DecidingRuns, ", "))
+	for _, value := range v.Values {
+		l.add("  %s = %s", value.Key, value.Value)
+	}
+	outcome := func(prefix string, r Ruling) {
+		l.add("%sVerdict: %s", prefix, cmp.Or(r.Verdict, v.whyNone()))
+		l.each("  problem: ", r.Problems)
+	}
+	if v.Hypotheses == nil {
+		outcome("", v.Ruling)
+	}
+	for _, own := range v.Hypotheses {
+		outcome(own.Key+": ", own.Value)
+	}
+	for _, flag := range v.Flags {
+		l.add("  flag: %s", flag.Words())
+	}
+	for _, e := range v.Test.Deviations() {
+		l.add("  deviation %s: %s", e.ID, Gist(e))
+	}
+	for _, one := range v.Each {
+		if one.Recorded != nil {
+			l.add("Recorded for %s as %s", one.Hypothesis, one.Recorded.ID)
+		}
+	}
+	return l
+}
+
+func (v Verdict) whyNone() Optional {
+	if d := v.Test.Plan.Decision; d != nil && len(d.Quantities) > 0 {
+		return "unknown"
+	}
+	return "to be judged, since the rules are text"
+}
+
+// Progress says how far an undecided test has come.
+func (v Verdict) Progress() string {
+	text := fmt.Sprintf("%d of %s made", len(v.DecidingRuns), Count(v.RunsNeeded, "deciding run"))
+	if len(v.DecidingRuns) > 0 {
+		text += " (" + event.Join(v.DecidingRuns, ", ") + ")"
+	}
+	if v.Test.AwaitsApproval() {
+		text += "; awaits approval"
+	}
+	return text
+}
+
+func (v Verdict) ruleLines() lines {
+	var l lines
+	plan := v.Test.Plan
+	l.add("%s tests %s", v.Plan, event.Join(plan.Hypotheses, ", "))
+	if latest := v.Test.Record().Latest(v.Plan); latest.ID != v.Plan {
+		l[0] += fmt.Sprintf(" (its correction %s came after the first deciding run, and does not count)", latest.ID)
+	}
+	d := plan.Decision
+	if d == nil {
+		l.add("  criterion: %s", plan.Criterion)
+		return l
+	}
+	part := func(prefix string, own event.OwnRules) {
+		for _, field := range [][2]string{
+			{"framework", own.Framework}, {"parameters", event.Pairs(own.Parameters)},
+			{"supported if", own.Supported}, {"not supported if", own.NotSupported},
+		} {
+			if field[1] != "" {
+				l.add("  %s%s: %s", prefix, field[0], field[1])
+			}
+		}
+	}
+	part("", event.OwnRules{Framework: d.Framework, Parameters: d.Parameters, Supported: d.Supported, NotSupported: d.NotSupported})
+	for _, own := range d.Rules {
+		part(own.Key+" ", own.Value)
+	}
+	for _, q := range d.Quantities {
+		l.add("  where %s is %s", q.Key, decision.Describe(q.Key, q.Value))
+	}
+	return l
+}
+
+// Brief returns the state of the test in one line.
+func (v Verdict) Brief() string {
+	if !v.Decided {
+		return fmt.Sprintf("%s tests %s: %s", v.Plan, event.Join(v.Test.Plan.Hypotheses, ", "), v.Progress())
+	}
+	outcomes := convert(v.Each, func(one record.Verdict) string {
+		text := fmt.Sprintf("%s %s", one.Hypothesis, cmp.Or(Optional(one.Result()), v.whyNone()))
+		if one.Recorded == nil {
+			text += " (not recorded yet)"
+		}
+		return text
+	})
+	text := fmt.Sprintf("%s decided by %s: %s", v.Plan, event.Join(v.DecidingRuns, ", "), event.Join(outcomes, "; "))
+	if len(v.Flags) > 0 {
+		text += "; flags: " + event.Join(convert(v.Flags, record.Flag.Words), ", ")
+	}
+	return text
+}
