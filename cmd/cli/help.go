@@ -1,0 +1,138 @@
+package cli
+
+import (
+	"fmt"
+	"strings"
+)
+
+const (
+	tagline   = "keep the lab record of a study on its own git branch"
+	helpWidth = 80
+)
+
+func init() {
+	register(&Verb{
+		Name: "help", Group: Upkeep, Order: 99, Without: []string{"json"},
+		Summary: "list the commands, or explain one",
+		Help:    `Every command also explains itself when given -h.`,
+		Example: `git claimset help plan`,
+		Args:    []Arg{{Name: "COMMAND", Help: "the command to explain", Optional: true, Many: true}},
+		Declare: func(*Flags) Action {
+			return func(c *Call) error {
+				if len(c.Args) == 0 {
+					c.overview()
+					return nil
+				}
+				v, _, err := findVerb(c.Args)
+				if err == nil {
+					c.explain(v)
+				}
+				return err
+			}
+		},
+	})
+}
+
+// overview lists the verbs.
+func (c *Call) overview() {
+	c.print("git claimset: " + tagline + "\n\nusage: git claimset COMMAND [options]\n")
+	for _, group := range grouped() {
+		c.print("\n" + group[0].Group.String() + "\n")
+		for _, v := range group {
+			c.entry(v.Name, v.Summary, 19)
+		}
+	}
+	c.print("\nFor a command's options and an example: git claimset help COMMAND\n")
+}
+
+// grouped returns the verbs of each group that has any.
+func grouped() [][]*Verb {
+	var groups [][]*Verb
+	for _, v := range Verbs() {
+		if last := len(groups) - 1; last >= 0 && groups[last][0].Group == v.Group {
+			groups[last] = append(groups[last], v)
+		} else {
+			groups = append(groups, []*Verb{v})
+		}
+	}
+	return groups
+}
+
+// explain prints all that is declared of a verb.
+func (c *Call) explain(v *Verb) {
+	const column = 26
+	c.print(fmt.Sprintf("git claimset %s: %s\n\nusage: git claimset %s\n", v.Name, v.Summary, v.Synopsis()))
+	if v.Help != "" {
+		c.print("\n" + v.Help + "\n")
+	}
+	own, common := v.entries()
+	for i, entries := range [][]entry{own, common} {
+		if len(entries) > 0 {
+			c.print([]string{"\nArguments and options\n", "\nCommon options\n"}[i])
+		}
+		for _, e := range entries {
+			c.entry(e.term, e.meaning, column)
+		}
+	}
+	if v.Example != "" {
+		c.print("\nExample\n  " + strings.ReplaceAll(v.Example, "\n", "\n  ") + "\n")
+	}
+}
+
+// entry prints a term, and its meaning wrapped in a column beside it.
+func (c *Call) entry(term, meaning string, column int) {
+	line := "  " + term
+	if len(line) > column-2 {
+		c.print(line + "\n")
+		line = ""
+	}
+	for word := range strings.FieldsSeq(meaning) {
+		if len(line) > column && len(line)+1+len(word) > helpWidth {
+			c.print(line + "\n")
+			line = ""
+		}
+		line = fmt.Sprintf("%-*s %s", column-1, line, word)
+	}
+	c.print(line + "\n")
+}
+
+// An entry explains an argument or a flag.
+type entry struct{ term, meaning string }
+
+// entries explains the verb's own arguments and flags, and its common flags.
+func (v *Verb) entries() (own, common []entry) {
+	for _, arg := range v.Args {
+		own = append(own, entry{arg.Name, arg.Help + oneOf(arg.Choices)})
+	}
+	for _, flag := range v.Flags() {
+		if flag.Common {
+			common = append(common, flag.entry())
+		} else {
+			own = append(own, flag.entry())
+		}
+	}
+	return own, common
+}
+
+func (f Flag) entry() entry {
+	e := entry{f.String(), f.Usage + oneOf(f.Choices)}
+	if f.Shorthand != "" {
+		e.term = "-" + f.Shorthand + ", " + e.term
+	}
+	switch {
+	case f.Required:
+		e.meaning += " (required)"
+	case f.Default != "":
+		e.meaning += " (default " + f.Default + ")"
+	case f.Repeats && !f.Several:
+		e.meaning += " (may be repeated)"
+	}
+	return e
+}
+
+func oneOf(choices []string) string {
+	if len(choices) == 0 {
+		return ""
+	}
+	return ": " + strings.Join(choices, ", ")
+}

@@ -1,0 +1,138 @@
+package cli
+
+import (
+	"errors"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/spf13/pflag"
+)
+
+// parse sets the flags that args give, and returns the positionals. It walks
+// the line itself because pflag has no flags that take several values.
+func (f *Flags) parse(v *Verb, args []string) (positionals []string, err error) {
+	command := slices.IndexFunc(v.Args, func(a Arg) bool { return a.Command })
+	for len(args) > 0 && err == nil {
+		switch word := args[0]; {
+		case word == "--":
+			return append(positionals, args[1:]...), nil
+		case word == "-h" || word == "--help":
+			return nil, pflag.ErrHelp
+		case isFlag(word):
+			args, err = f.take(word, args[1:])
+		case len(positionals) == command:
+			return append(positionals, args...), nil
+		default:
+			positionals, args = append(positionals, word), args[1:]
+		}
+	}
+	return positionals, err
+}
+
+// isFlag tells a flag from text that begins with a dash, such as "-0.5" or "- item".
+func isFlag(word string) bool {
+	name, _, _ := strings.Cut(word, "=")
+	_, notNumber := strconv.ParseFloat(word, 64)
+	return len(name) > 1 && name[0] == '-' && !strings.ContainsAny(name, " \t\n") && notNumber != nil
+}
+
+// take sets one flag, and returns the arguments that follow its values.
+func (f *Flags) take(word string, args []string) ([]string, error) {
+	name, value, joined := strings.Cut(word, "=")
+	var flag *pflag.Flag
+	if long, isLong := strings.CutPrefix(name, "--"); isLong {
+		flag = f.Lookup(long)
+	} else if flag = f.ShorthandLookup(name[1:2]); len(name) > 2 {
+		value, joined = word[2:], true
+		if f.Lookup(name[1:]) != nil { // a long flag that lacks a dash
+			flag = nil
+		}
+	}
+	switch {
+	case flag == nil:
+		return nil, f.unknown(name)
+	case joined:
+	case flag.NoOptDefVal != "":
+		value = flag.NoOptDefVal
+	case len(args) == 0 || strings.HasPrefix(args[0], "--") && isFlag(args[0]):
+		return nil, usagef("%s needs a value", name)
+	default:
+		value, args = args[0], args[1:]
+	}
+	err := f.set(flag, value)
+	for err == nil && len(args) > 0 && continues(flag, args[0]) {
+		err, args = f.set(flag, args[0]), args[1:]
+	}
+	return args, err
+}
+
+// continues reports whether word is one more value of flag.
+func continues(flag *pflag.Flag, word string) bool {
+	return marked(flag, markSeveral) && !isFlag(word) && (!marked(flag, markIDs) || looksLikeIDs(word))
+}
+
+func (f *Flags) set(flag *pflag.Flag, value string) error {
+	name := "--" + flag.Name
+	if err := checkValue(name, value, flag.Annotations[markChoices]); err != nil {
+		return err
+	}
+	err := f.Set(flag.Name, value)
+	if _, isNumber := errors.AsType[*strconv.NumError](err); isNumber && flag.NoOptDefVal == "" {
+		return usagef("%s takes a number (%s), not %q", name, flag.Value.Type(), value)
+	} else if err != nil {
+		return usagef("%v", err)
+	}
+	return nil
+}
+
+func checkValue(name, value string, choices []string) error {
+	switch {
+	case !utf8.ValidString(value):
+		return usagef("%s is not UTF-8 text: %q", name, value).try("set the terminal's encoding to UTF-8, or convert the text with iconv")
+	case len(choices) > 0 && !slices.Contains(choices, value):
+		return usagef("%s must be one of %s, not %q", name, strings.Join(choices, ", "), value).suggest(value, choices, "")
+	}
+	return nil
+}
+
+func (f *Flags) unknown(name string) error {
+	var names []string
+	for _, flag := range f.list() {
+		names = append(names, flag.Name)
+	}
+	return usagef("there is no flag %s", name).suggest(strings.TrimLeft(name, "-"), names, "--")
+}
+
+// complete checks that a call has all that its verb requires, and no more.
+func (f *Flags) complete(v *Verb, positionals []string) error {
+	var missing []string
+	for _, arg := range v.Args {
+		n := min(1, len(positionals))
+		if arg.Many || arg.Command {
+			n = len(positionals)
+		}
+		if n == 0 && !arg.Optional {
+			missing = append(missing, arg.Name)
+		}
+		for _, value := range positionals[:n] {
+			if err := checkValue(arg.Name, value, arg.Choices); err != nil {
+				return err
+			}
+		}
+		positionals = positionals[n:]
+	}
+	if len(positionals) > 0 {
+		return usagef("unexpected argument %q", positionals[0]).try("put text of several words in quotes")
+	}
+	for _, flag := range f.list() {
+		if flag.Required && !f.Changed(flag.Name) {
+			missing = append(missing, "--"+flag.Name)
+		}
+	}
+	if len(missing) > 0 {
+		return usagef("%s needs %s", v.Name, strings.Join(missing, " and "))
+	}
+	return nil
+}

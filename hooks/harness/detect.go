@@ -1,0 +1,38 @@
+// Package harness knows the programs that coding agents run in.
+package harness
+
+import "strings"
+
+// A sign is an environment variable by which a harness shows itself. An empty
+// value stands for any.
+type sign struct{ variable, value, harness string }
+
+// The order matters: some harnesses also set the variable of one they derive from.
+var signs = []sign{
+	{"KILO", "1", "Kilo Code"},
+	{"OPENCODE", "1", "opencode"},
+	{"CRUSH", "1", "Crush"},
+	{"GOOSE_TERMINAL", "1", "Goose"},
+	{"AGENT", "goose", "Goose"},
+	{"QWEN_CODE", "1", "Qwen Code"},
+	{"GEMINI_CLI", "1", "Gemini CLI"},
+	{"COPILOT_CLI", "1", "GitHub Copilot"},
+	{"CODEX_THREAD_ID", "", "Codex CLI"},
+	{"CODEX_SANDBOX", "", "Codex CLI"},
+	{"CODEX_SANDBOX_NETWORK_DISABLED", "", "Codex CLI"},
+	{"CODEX_CI", "", "Codex CLI"},
+	{"CLAUDECODE", "1", "Claude Code"},
+	{"CLINE_ACTIVE", "true", "Cline"},
+	{"CURSOR_AGENT", "1", "Cursor"},
+}
+
+// Detect returns the name of the harness that an environment belongs to, or ""
+// if it shows none (§4.6).
+func Detect(getenv func(string) string) string {
+	for _, s := range signs {
+		if value := getenv(s.variable); value != "" && (s.value == "" || s.value == value) {
+			return s.harness
+		}
+	}
+	return strings.TrimSpace(getenv("AI_AGENT"))
+}
