@@ -1,0 +1,165 @@
+package git
+
+import (
+	"bufio"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+	"strings"
+)
+
+// A catFile is the reader that asks one long-lived git cat-file --batch.
+type catFile struct {
+	repo   *Repo
+	cmd    *Command
+	ask    io.WriteCloser
+	answer *bufio.Reader
+	stderr strings.Builder
+	trees  map[OID][]Entry
+}
+
+// catFile returns the reader that uses the user's git.
+func (r *Repo) catFile() *catFile {
+	if r.program == nil {
+		r.program = &catFile{repo: r, trees: map[OID][]Entry{}}
+	}
+	return r.program
+}
+
+func (c *catFile) start() (err error) {
+	cmd := c.repo.Command("cat-file", "--batch")
+	cmd.Stderr = &c.stderr
+	cmd.Env = append(cmd.Env, noPrompts...) // a partial clone fetches what it lacks
+	detach(cmd.Cmd)                         // a run that is interrupted must still be committed
+	if c.ask, err = cmd.StdinPipe(); err != nil {
+		return err
+	}
+	out, err := cmd.StdoutPipe()
+	if err != nil {
+		return err
+	}
+	if err := cmd.Start(); err != nil {
+		return err
+	}
+	c.cmd, c.answer = cmd, bufio.NewReader(out)
+	return nil
+}
+
+func (c *catFile) Close() {
+	if c.cmd != nil {
+		_, _ = c.ask.Close(), c.cmd.Wait() // nothing was written, so nothing can be lost
+		c.cmd = nil
+	}
+}
+
+func (c *catFile) object(name, want string) (id OID, data []byte, err error) {
+	if strings.ContainsAny(name, "\r\n\x00") {
+		return "", nil, fmt.Errorf("%q: %w", name, ErrMissing)
+	}
+	if c.cmd == nil {
+		if err := c.start(); err != nil {
+			return "", nil, err
+		}
+	}
+	_, askErr := io.WriteString(c.ask, name+"\n")
+	head, err := c.answer.ReadString('\n')
+	if strings.HasSuffix(head, " missing\n") || strings.HasSuffix(head, " ambiguous\n") {
+		return "", nil, fmt.Errorf("%s: %w", name, ErrMissing)
+	}
+	kind, size := "", 0
+	if err = errors.Join(askErr, err); err == nil {
+		_, err = fmt.Sscan(head, &id, &kind, &size)
+	}
+	if err == nil {
+		data = make([]byte, size+1)
+		_, err = io.ReadFull(c.answer, data)
+	}
+	switch {
+	case err != nil:
+		c.Close()
+		return "", nil, &Error{[]string{"cat-file"}, c.stderr.String(), err}
+	case kind != want:
+		return "", nil, fmt.Errorf("%s is a %s, not a %s: %w", name, kind, want, ErrMissing)
+	}
+	return id, data[:size], nil
+}
+
+func (c *catFile) Resolve(revision string) (OID, error) {
+	id, _, err := c.object(revision+"^{commit}", "commit")
+	return id, err
+}
+
+func (c *catFile) Commit(id OID) (*Commit, error) {
+	id, data, err := c.object(string(id), "commit")
+	if err != nil {
+		return nil, err
+	}
+	return parseCommit(id, string(data)), nil
+}
+
+func (c *catFile) Tree(id OID) ([]Entry, error) {
+	const remembered = 256 // a path is looked up through the same few trees again and again
+	if entries, known := c.trees[id]; known || id == "" {
+		return entries, nil
+	}
+	_, data, err := c.object(string(id), "tree")
+	if err != nil {
+		return nil, err
+	}
+	entries, err := parseTree(id, data)
+	if len(c.trees) >= remembered {
+		clear(c.trees)
+	}
+	if err == nil {
+		c.trees[id] = entries
+	}
+	return entries, err
+}
+
+func (c *catFile) Blob(id OID) ([]byte, error) {
+	_, data, err := c.object(string(id), "blob")
+	return data, err
+}
+
+func (c *catFile) Diff(from, to OID) ([]Difference, error) { return c.diff(nil, "", from, to) }
+
+func (c *catFile) diff(found []Difference, dir string, from, to OID) ([]Difference, error) {
+	if from == to {
+		return found, nil
+	}
+	// A file and a folder of one name are two entries, as in git's order.
+	pairs := map[string][2]Entry{}
+	for side, tree := range []OID{from, to} {
+		entries, err := c.Tree(tree)
+		if err != nil {
+			return nil, err
+		}
+		for _, e := range entries {
+			pair := pairs[e.sortKey()]
+			if pair[side].ID != "" {
+				return nil, fmt.Errorf("the tree %s holds %q twice", tree.Short(), e.Name)
+			}
+			pair[side] = e
+			pairs[e.sortKey()] = pair
+		}
+	}
+	maps.DeleteFunc(pairs, func(_ string, pair [2]Entry) bool { return pair[0] == pair[1] })
+	for _, name := range slices.Sorted(maps.Keys(pairs)) {
+		var err error
+		if pair := pairs[name]; pair[0].Mode != Dir && pair[1].Mode != Dir {
+			found = append(found, Difference{dir + name, pair[0], pair[1]})
+		} else if found, err = c.diff(found, dir+name, pair[0].ID, pair[1].ID); err != nil {
+			return nil, err
+		}
+	}
+	return found, nil
+}
+
+func (e Entry) sortKey() string {
+	if e.Mode == Dir {
+		return e.Name + "/"
+	}
+	return e.Name
+}

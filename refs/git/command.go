@@ -1,0 +1,108 @@
+package git
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"slices"
+	"strings"
+)
+
+// A Command is one invocation of the user's git.
+type Command struct {
+	*exec.Cmd
+	args []string
+}
+
+// An Error is a command that failed.
+type Error struct {
+	Args   []string
+	Stderr string
+	Err    error
+}
+
+func (e *Error) Error() string {
+	return fmt.Sprintf("git %s: %s", e.Args[0], cmp.Or(strings.TrimSpace(e.Stderr), e.Err.Error()))
+}
+
+func (e *Error) Unwrap() error { return e.Err }
+
+// exitedWith reports whether err is git exiting with this code.
+func exitedWith(err error, code int) bool {
+	exit, ok := errors.AsType[*exec.ExitError](err)
+	return ok && exit.ExitCode() == code
+}
+
+var noHooks = "core.hooksPath=" + os.DevNull
+
+// Command prepares git to run in r: in English, blind to replace refs and
+// grafts, which could disguise history, and without the project's hooks.
+func (r *Repo) Command(args ...string) *Command {
+	cmd := exec.Command("git", slices.Concat([]string{"-c", noHooks}, args)...)
+	cmd.Dir = cmp.Or(r.Top, r.GitDir)
+	cmd.Env = append(slices.Clip(r.env), "LC_ALL=C", "GIT_NO_REPLACE_OBJECTS=1", "GIT_OPTIONAL_LOCKS=0")
+	if r.GitDir != "" {
+		cmd.Env = append(cmd.Env, "GIT_DIR="+r.GitDir, "GIT_GRAFT_FILE="+r.GitDir+"/no-grafts")
+	}
+	if r.Top != "" {
+		cmd.Env = append(cmd.Env, "GIT_WORK_TREE="+r.Top)
+	}
+	return &Command{cmd, args}
+}
+
+// WithHooks lets the command see and run the project's hooks.
+func (c *Command) WithHooks() *Command {
+	if i := slices.Index(c.Args, noHooks); i > 0 {
+		c.Args = slices.Delete(c.Args, i-1, i+1)
+	}
+	return c
+}
+
+// WithConfig sets a key for this command alone.
+func (c *Command) WithConfig(setting string) *Command {
+	c.Args = slices.Insert(c.Args, 1, "-c", setting)
+	return c
+}
+
+// Input gives the command its standard input.
+func (c *Command) Input(text string) *Command {
+	c.Stdin = strings.NewReader(text)
+	return c
+}
+
+// Output runs the command, and returns what it printed even if it failed.
+func (c *Command) Output() (string, error) {
+	var stdout strings.Builder
+	var stderr bytes.Buffer
+	c.Stdout, c.Stderr = &stdout, &stderr
+	if err := c.Cmd.Run(); err != nil {
+		return stdout.String(), &Error{c.args, stderr.String(), err}
+	}
+	return stdout.String(), nil
+}
+
+// Run runs the command for its effect.
+func (c *Command) Run() error {
+	_, err := c.Output()
+	return err
+}
+
+// Text is Output without the last line's end.
+func (c *Command) Text() (string, error) {
+	out, err := c.Output()
+	return strings.TrimSuffix(out, "\n"), err
+}
+
+// Lines returns the lines that the command prints.
+func (c *Command) Lines() ([]string, error) { return c.split('\n') }
+
+// Fields returns the NUL-terminated fields that the command prints.
+func (c *Command) Fields() ([]string, error) { return c.split(0) }
+
+func (c *Command) split(separator rune) ([]string, error) {
+	out, err := c.Output()
+	return strings.FieldsFunc(out, func(r rune) bool { return r == separator }), err
+}

@@ -1,0 +1,161 @@
+package git
+
+import (
+	"errors"
+	"fmt"
+	"iter"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// A reader reads objects. What is absent is ErrMissing.
+type reader interface {
+	// Resolve returns the commit that a revision names.
+	Resolve(revision string) (OID, error)
+	Commit(id OID) (*Commit, error)
+	// Tree returns a tree's entries in git's order.
+	Tree(id OID) ([]Entry, error)
+	Blob(id OID) ([]byte, error)
+	// Diff compares two trees, either of which may be "".
+	Diff(from, to OID) ([]Difference, error)
+	Close()
+}
+
+func (r *Repo) reader() reader {
+	if r.objects == nil {
+		r.objects = newReader(r)
+	}
+	return r.objects
+}
+
+// Resolve returns the commit that a revision names, or "" if it names none.
+func (r *Repo) Resolve(revision string) (OID, error) {
+	id, err := r.reader().Resolve(revision)
+	if errors.Is(err, ErrMissing) {
+		return "", nil
+	}
+	return id, err
+}
+
+// Commit reads a commit.
+func (r *Repo) Commit(id OID) (*Commit, error) { return r.reader().Commit(id) }
+
+// Tree reads the entries of a tree.
+func (r *Repo) Tree(id OID) ([]Entry, error) {
+	if id == "" {
+		return nil, nil
+	}
+	return r.reader().Tree(id)
+}
+
+// Blob reads a file's content.
+func (r *Repo) Blob(id OID) ([]byte, error) {
+	if id == "" {
+		return nil, nil
+	}
+	return r.reader().Blob(id)
+}
+
+// TreeOf returns the tree of a commit; no commit has the empty tree.
+func (r *Repo) TreeOf(commit OID) (OID, error) {
+	if commit == "" {
+		return "", nil
+	}
+	c, err := r.Commit(commit)
+	if err != nil {
+		return "", err
+	}
+	return c.Tree, nil
+}
+
+// Diff compares the files of two commits, either of which may be "".
+func (r *Repo) Diff(from, to OID) ([]Difference, error) {
+	older, err := r.TreeOf(from)
+	if err != nil {
+		return nil, err
+	}
+	newer, err := r.TreeOf(to)
+	if err != nil {
+		return nil, err
+	}
+	return r.reader().Diff(older, newer)
+}
+
+// Entry returns what a tree holds at a path; it is the zero Entry if nothing.
+func (r *Repo) Entry(tree OID, path string) (Entry, error) {
+	entry := Entry{Name: ".", Mode: Dir, ID: tree}
+	if path == "." {
+		return entry, nil
+	}
+	for name := range strings.SplitSeq(path, "/") {
+		if entry.Mode != Dir {
+			return Entry{}, nil
+		}
+		entries, err := r.Tree(entry.ID)
+		i := slices.IndexFunc(entries, func(e Entry) bool { return e.Name == name })
+		if i < 0 {
+			return Entry{}, err
+		}
+		entry = entries[i]
+	}
+	return entry, nil
+}
+
+// FirstParents yields a commit and then its first parents, back to the root or,
+// in a shallow clone, as far as they were fetched.
+func (r *Repo) FirstParents(tip OID) iter.Seq2[*Commit, error] {
+	return func(yield func(*Commit, error) bool) {
+		for id := tip; id != ""; {
+			c, err := r.Commit(id)
+			if r.Shallow && id != tip && errors.Is(err, ErrMissing) || !yield(c, err) || err != nil {
+				return
+			}
+			id = c.Parent()
+		}
+	}
+}
+
+// Since returns the first-parent commits after base up to tip, oldest first,
+// and whether base is on that line at all. If it is not, they are the whole line.
+func (r *Repo) Since(base, tip OID) (commits []*Commit, onLine bool, err error) {
+	for c, err := range r.FirstParents(tip) {
+		if err != nil {
+			return nil, false, err
+		}
+		if onLine = c.ID == base; onLine {
+			break
+		}
+		commits = append(commits, c)
+	}
+	slices.Reverse(commits)
+	return commits, onLine, nil
+}
+
+// Reaches reports whether ancestor is in the history of tip, by any parent.
+func (r *Repo) Reaches(tip, ancestor OID) (bool, error) {
+	err := r.Command("merge-base", "--is-ancestor", string(ancestor), string(tip)).Run()
+	if exitedWith(err, 1) {
+		return false, nil
+	}
+	return err == nil, err
+}
+
+// Sizes returns the size in bytes of each object.
+func (r *Repo) Sizes(ids []OID) (map[OID]int64, error) {
+	var input strings.Builder
+	for _, id := range ids {
+		input.WriteString(string(id) + "\n")
+	}
+	lines, err := r.Command("cat-file", "--batch-check=%(objectname) %(objectsize)", "--buffer").Input(input.String()).Lines()
+	sizes := make(map[OID]int64, len(lines))
+	for _, line := range lines {
+		id, size, _ := strings.Cut(line, " ")
+		n, err := strconv.ParseInt(size, 10, 64)
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", id, ErrMissing)
+		}
+		sizes[OID(id)] = n
+	}
+	return sizes, err
+}

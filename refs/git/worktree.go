@@ -1,0 +1,120 @@
+package git
+
+import (
+	"errors"
+	"os"
+	"path/filepath"
+	"strings"
+)
+
+// A Status is a path that differs from the commit that is checked out.
+type Status struct {
+	Path      string
+	Untracked bool
+}
+
+// Status lists what git status would, whatever the user has set it to hide.
+func (r *Repo) Status(pathspecs ...string) ([]Status, error) {
+	args := []string{"status", "--porcelain", "-z", "--no-renames", "--untracked-files=all", "--ignore-submodules=none", "--"}
+	lines, err := r.Command(append(args, pathspecs...)...).Fields()
+	changed := make([]Status, len(lines))
+	for i, line := range lines {
+		changed[i] = Status{Path: line[3:], Untracked: line[0] == '?'}
+	}
+	return changed, err
+}
+
+// Main returns the repository as seen from its first checkout, or r itself if
+// that one is bare.
+func (r *Repo) Main() *Repo {
+	if r.GitDir == r.CommonDir {
+		return r
+	}
+	top := filepath.Dir(r.CommonDir)
+	if filepath.Base(r.CommonDir) != ".git" { // a submodule says where its checkout is
+		top, _ = r.Command("config", "--file", filepath.Join(r.CommonDir, "config"), "core.worktree").Text()
+		if top == "" {
+			return r
+		}
+		top = absolute(r.CommonDir, top)
+	}
+	return r.Linked(top, r.CommonDir)
+}
+
+// WorktreeAt returns the linked checkout of r that is at top, or nil. A folder
+// that was moved or copied from elsewhere is none until it is linked again.
+func (r *Repo) WorktreeAt(top string) *Repo {
+	link, _ := os.ReadFile(filepath.Join(top, ".git"))
+	gitDir, isLink := strings.CutPrefix(strings.TrimSpace(string(link)), "gitdir: ")
+	gitDir = absolute(top, gitDir)
+	if w := r.worktree(filepath.Base(gitDir)); isLink && SameFile(w.GitDir, gitDir) && SameFile(w.Top, top) {
+		return w
+	}
+	return nil
+}
+
+// WorktreeOf returns the checkout that git has registered for a branch, which
+// may be gone from the disk, or nil.
+func (r *Repo) WorktreeOf(ref string) *Repo {
+	if main := r.Main(); main.Top != "" && main.Branch() == ref {
+		return main
+	}
+	entries, _ := os.ReadDir(filepath.Join(r.CommonDir, "worktrees"))
+	for _, entry := range entries {
+		if w := r.worktree(entry.Name()); w.Branch() == ref {
+			return w
+		}
+	}
+	return nil
+}
+
+func (r *Repo) worktree(name string) *Repo {
+	gitDir := filepath.Join(r.CommonDir, "worktrees", name)
+	link, _ := os.ReadFile(filepath.Join(gitDir, "gitdir"))
+	return r.Linked(filepath.Dir(absolute(gitDir, strings.TrimSpace(string(link)))), gitDir)
+}
+
+// AddWorktree registers a checkout of a branch at top, and writes no file of
+// it. The checkout is locked, so that git does not remove or prune it. If the
+// branch had one that was moved or deleted, its git directory is used again.
+func (r *Repo) AddWorktree(top, branch, reason string) (*Repo, error) {
+	w := r.WorktreeOf("refs/heads/" + branch)
+	if w == nil {
+		// Git wants an empty folder, and top may hold private files.
+		temp, err := os.MkdirTemp(r.CommonDir, "claimset-")
+		if err != nil {
+			return nil, err
+		}
+		defer os.RemoveAll(temp)
+		empty := filepath.Join(temp, filepath.Base(top))
+		add := r.Command("worktree", "add", "--no-checkout", "--lock", empty, branch)
+		add.Env = CleanEnv(add.Env)
+		if err := add.Run(); err != nil {
+			return nil, err
+		}
+		if w = r.WorktreeAt(empty); w == nil {
+			return nil, errors.New("git worktree add made no checkout")
+		}
+	}
+	// Git worktree repair would also relink the original of a copied repository.
+	link := filepath.Join(top, ".git")
+	return r.Linked(top, w.GitDir), errors.Join(
+		os.MkdirAll(top, 0o777),
+		os.WriteFile(filepath.Join(w.GitDir, "locked"), []byte(reason+"\n"), 0o666),
+		os.WriteFile(filepath.Join(w.GitDir, "gitdir"), []byte(filepath.ToSlash(link)+"\n"), 0o666),
+		os.WriteFile(link, []byte("gitdir: "+filepath.ToSlash(w.GitDir)+"\n"), 0o666))
+}
+
+func absolute(base, path string) string {
+	if filepath.IsAbs(path) {
+		return filepath.Clean(path)
+	}
+	return filepath.Join(base, path)
+}
+
+// SameFile reports whether two paths lead to one file or folder.
+func SameFile(a, b string) bool {
+	x, errA := os.Stat(a)
+	y, errB := os.Stat(b)
+	return errA == nil && errB == nil && os.SameFile(x, y)
+}

@@ -1,0 +1,182 @@
+package git
+
+import (
+	"bufio"
+	"compress/zlib"
+	"crypto/sha1"
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"hash"
+	"io"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"unsafe"
+)
+
+func (r *Repo) newHash() hash.Hash {
+	if r.sha256 {
+		return sha256.New()
+	}
+	return sha1.New()
+}
+
+func header(kind string, size int64) string { return fmt.Sprintf("%s %d\x00", kind, size) }
+
+// BlobID returns the name that a file with this content has. It may be called
+// from several goroutines.
+func (r *Repo) BlobID(content string) OID {
+	h := r.newHash()
+	h.Write([]byte(header("blob", int64(len(content)))))
+	h.Write(unsafe.Slice(unsafe.StringData(content), len(content))) // a log is too large to copy
+	return OID(hex.EncodeToString(h.Sum(nil)))
+}
+
+// WriteBlob stores exactly these bytes, through no filter.
+func (r *Repo) WriteBlob(content io.Reader, size int64) (OID, error) {
+	return r.writeObject("blob", content, size)
+}
+
+// WriteText is WriteBlob for content in memory.
+func (r *Repo) WriteText(content string) (OID, error) {
+	return r.WriteBlob(strings.NewReader(content), int64(len(content)))
+}
+
+// writeObject writes a loose object, which saves a process for each.
+func (r *Repo) writeObject(kind string, content io.Reader, size int64) (id OID, err error) {
+	if r.Enabled("core.sharedrepository") { // git knows the permissions
+		cmd := r.Command("hash-object", "-w", "--no-filters", "--stdin", "-t", kind)
+		cmd.Stdin = content
+		text, err := cmd.Text()
+		return OID(text), err
+	}
+	objects := filepath.Join(r.CommonDir, "objects")
+	f, err := os.CreateTemp(objects, "tmp_obj_") // a name that git gc clears away
+	if err != nil {
+		return "", err
+	}
+	defer os.Remove(f.Name())
+	h, buffered := r.newHash(), bufio.NewWriterSize(f, 1<<16)
+	if r.deflater == nil {
+		r.deflater, _ = zlib.NewWriterLevel(nil, zlib.BestSpeed) // the level is valid
+	}
+	r.deflater.Reset(buffered)
+	head := header(kind, size)
+	n, err := io.Copy(io.MultiWriter(h, r.deflater), io.MultiReader(strings.NewReader(head), content))
+	if err == nil && n != int64(len(head))+size {
+		err = errors.New("a file changed while it was being stored")
+	}
+	if err = errors.Join(err, r.deflater.Close(), buffered.Flush(), f.Sync(), f.Close(), os.Chmod(f.Name(), 0o444)); err != nil {
+		return "", err
+	}
+	id = OID(hex.EncodeToString(h.Sum(nil)))
+	path := filepath.Join(objects, string(id[:2]), string(id[2:]))
+	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+		return "", err
+	}
+	if err := os.Rename(f.Name(), path); err != nil {
+		_, absent := os.Stat(path) // some systems do not replace a read-only file
+		return id, absent
+	}
+	return id, nil
+}
+
+// Edits gives paths their new entries; the zero Entry removes one.
+type Edits map[string]Entry
+
+// EditTree stores the tree that results from edits.
+func (r *Repo) EditTree(tree OID, edits Edits) (OID, error) {
+	id, err := r.editTree(tree, edits)
+	if err == nil && id == "" {
+		return r.writeObject("tree", strings.NewReader(""), 0)
+	}
+	return id, err
+}
+
+func (r *Repo) editTree(tree OID, edits Edits) (OID, error) {
+	old, err := r.Tree(tree)
+	if err != nil {
+		return "", err
+	}
+	entries, below := map[string]Entry{}, map[string]Edits{}
+	for _, e := range old {
+		entries[e.Name] = e
+	}
+	for path, e := range edits {
+		name, rest, isBelow := strings.Cut(path, "/")
+		switch {
+		case !SafeName(name):
+			return "", fmt.Errorf("git cannot hold a file or folder named %q", name)
+		case !isBelow:
+			entries[name] = Entry{name, e.Mode, e.ID}
+		case below[name] == nil:
+			below[name] = Edits{rest: e}
+		default:
+			below[name][rest] = e
+		}
+	}
+	for name, edits := range below {
+		e, from := entries[name], OID("")
+		if e.Mode == Dir {
+			from = e.ID
+		}
+		id, err := r.editTree(from, edits)
+		if err != nil {
+			return "", err
+		}
+		if id != "" || e.Mode == Dir {
+			entries[name] = Entry{name, Dir, id}
+		}
+	}
+	maps.DeleteFunc(entries, func(_ string, e Entry) bool { return e.ID == "" })
+	sorted := slices.SortedFunc(maps.Values(entries), func(a, b Entry) int { return strings.Compare(a.sortKey(), b.sortKey()) })
+	switch {
+	case len(sorted) == 0:
+		return "", nil
+	case slices.Equal(sorted, old):
+		return tree, nil
+	}
+	var data strings.Builder
+	for _, e := range sorted {
+		raw, _ := hex.DecodeString(string(e.ID))
+		fmt.Fprintf(&data, "%o %s\x00%s", e.Mode, e.Name, raw)
+	}
+	return r.writeObject("tree", strings.NewReader(data.String()), int64(data.Len()))
+}
+
+// SafeName reports whether a tree may hold an entry of this name.
+func SafeName(name string) bool {
+	folded := strings.ToLower(strings.TrimRight(name, ". ")) // as some file systems read it
+	return name != "" && name != "." && name != ".." && folded != ".git" && folded != "git~1"
+}
+
+// WriteCommit stores a commit as the user, signed if the user signs commits.
+// Someone who has told git no name commits as the tool.
+func (r *Repo) WriteCommit(tree OID, parents []OID, message string) (OID, error) {
+	args := []string{"commit-tree", string(tree)}
+	for _, parent := range parents {
+		args = append(args, "-p", string(parent))
+	}
+	signs := r.Enabled("commit.gpgsign")
+	if signs {
+		args = append(args, "-S")
+	}
+	commit := func(env ...string) (string, error) {
+		cmd := r.Command(args...).WithConfig(durable).WithConfig("i18n.commitEncoding=UTF-8").Input(message + "\n")
+		if cmd.Env = append(cmd.Env, env...); signs {
+			stdout, _, err := r.mayPrompt(cmd)
+			return strings.TrimSpace(stdout), err
+		}
+		return cmd.Text()
+	}
+	id, err := commit()
+	if err != nil && (strings.Contains(err.Error(), "identity unknown") || strings.Contains(err.Error(), "empty ident")) {
+		id, err = commit("GIT_AUTHOR_NAME=claimset", "GIT_AUTHOR_EMAIL=claimset@localhost",
+			"GIT_COMMITTER_NAME=claimset", "GIT_COMMITTER_EMAIL=claimset@localhost")
+	}
+	return OID(id), err
+}
