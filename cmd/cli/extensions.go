@@ -1,0 +1,6 @@
+package cli
+
+// The extensions that this tool knows (§2.1). Each registers itself.
+import (
+	_ "claimset/git-claimset/qualitative" // codes, codings and counts
+)
