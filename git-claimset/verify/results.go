@@ -68,10 +68,10 @@ func (v *verifier) checkResults(r *record.Record, e *event.Event, intact map[str
 }
 
 // everyToolReads reports whether the tool that made a run was bound to record
-// an entry. Others do not read R's one-element lists.
+// an entry. This one drops credentials; others do not read R's one-element lists.
 func everyToolReads(run *event.Run, entry results.Entry) bool {
 	ours := run.Environment != nil && run.Environment.Software.Get(event.ToolName) != ""
-	return entry.Problem == "" && (ours || results.Problem(&entry.AsWritten) == "")
+	return entry.Problem == "" && entry.Credential() == "" && (ours || results.Problem(&entry.AsWritten) == "")
 }
 
 func boundByPlan(r *record.Record, e *event.Event, o *event.Observation) bool {

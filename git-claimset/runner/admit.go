@@ -1,0 +1,152 @@
+package runner
+
+import (
+	"slices"
+
+	"claimset/git-claimset/canon"
+	"claimset/git-claimset/event"
+	"claimset/git-claimset/lab"
+	"claimset/git-claimset/record"
+	"claimset/git-claimset/rules"
+	"claimset/git-claimset/secret"
+)
+
+// admit makes every check that can refuse a run, since none may once it has
+// started (L3), and reserves the attempt if it is confirmatory.
+func (r *Runner) admit(job Job, in *intent) (inputs []Input, err error) {
+	in.By, in.Pin, in.MaxFileSize, in.AllowSecrets = job.By, job.Pin, r.MaxFileSize, r.Lab.AllowSecrets
+	var warnings []string
+	build := func(tx *lab.Tx) (err error) {
+		view := tx.ViewOf(job.By)
+		in.Run = r.draft(view, job)
+		if job.Prepare != nil {
+			if inputs, err = job.Prepare(view, &in.Run); err != nil {
+				return err
+			}
+		}
+		if err := r.check(tx, job, in); err != nil {
+			return err
+		}
+		warnings = forewarnings(view, &in.Run)
+		if in.Run.Label != event.Confirmatory {
+			return nil
+		}
+		return in.reserve(tx)
+	}
+	c, err := r.Lab.Store(build)
+	switch {
+	case r.Lab.DryRun:
+	case err == nil && c.Opens != nil:
+		err = r.Lab.Publish(c)
+	case len(rules.Violations(err)) > 0:
+		// The plan may have been written offline, or in another clone.
+		if breaks(err, "L5") && r.Lab.Keeper.Anchors() {
+			_ = r.Lab.Keeper.Publish(new(lab.Change)) // a failure shows as L5 again
+		}
+		_, err = r.Lab.Write(build)
+	}
+	if err != nil {
+		return nil, err
+	}
+	for _, warning := range warnings {
+		r.Lab.Say(lab.Warning, "%s", warning)
+	}
+	return inputs, nil
+}
+
+func breaks(err error, rule rules.Rule) bool {
+	return slices.ContainsFunc(rules.Violations(err), func(v *rules.Violation) bool { return v.Rule == rule })
+}
+
+// draft returns the run as it would be recorded if it died at once.
+func (r *Runner) draft(view *record.Record, job Job) event.Run {
+	now := event.Now()
+	run := event.Run{
+		Plan: job.Plan, Label: event.Exploratory, Command: job.Command, Code: job.Code,
+		Parameters: slices.Clone(job.Parameters), Seeds: job.Seeds, Data: job.Data, Environment: r.environment(),
+		StartedAt: now, EndedAt: now, ExitStatus: event.Crashed,
+	}
+	if view.Test(job.Plan) != nil {
+		version := view.Latest(job.Plan)
+		run.PlanVersion = version.ID
+		if plan := event.As[event.Plan](version); !job.Exploratory && (plan == nil || plan.Planned()) {
+			run.Label = event.Confirmatory
+		}
+	}
+	return run
+}
+
+func (r *Runner) check(tx *lab.Tx, job Job, in *intent) error {
+	if !in.AllowSecrets {
+		if err := lab.RefuseSecret("the command line", string(canon.Marshal(&in.Run))); err != nil {
+			return err
+		}
+	}
+	in.Run.Command = slices.Clone(in.Run.Command)
+	for i, word := range in.Run.Command {
+		in.Run.Command[i] = secret.StripURLs(word) // a reservation publishes these too
+	}
+	if _, err := lab.NewTx(tx.Logs, nil, tx.Env).Append(lab.Draft{By: job.By, Body: &in.Run}); err != nil {
+		return err
+	}
+	// Without a plan nothing is at stake, and §5.9 has the run recorded as crashed.
+	if job.Work == nil && job.Plan != "" {
+		return Startable(job.Command[0])
+	}
+	return nil
+}
+
+func forewarnings(view *record.Record, run *event.Run) []string {
+	warnings := view.Twins(run, "")
+	if run.Label == event.Confirmatory && run.IsDirty() {
+		warnings = append(warnings, "the code has uncommitted changes, so no commit shows what this test ran, and its verdict will be flagged")
+	}
+	return warnings
+}
+
+// reserve claims one of the plan's attempts. The intent is saved under the
+// lab's lock, so it holds the place even where no keeper announces attempts.
+func (in *intent) reserve(tx *lab.Tx) error {
+	open, err := announced(in.lab)
+	if err != nil {
+		return err
+	}
+	for _, other := range intents(in.lab) {
+		if other.Run.Label == event.Confirmatory && other.Nonce != in.Nonce && find(open, other.Nonce) == nil {
+			open = append(open, other.attempt())
+		}
+	}
+	if v := rules.Attempt(tx.ViewOf(in.By), open, in.attempt()); v != nil {
+		return v
+	}
+	tx.Reserve(in.attempt())
+	in.pin(tx)
+	if in.lab.DryRun {
+		return nil
+	}
+	return in.advance(reserving)
+}
+
+// announced returns the open attempts, with those whose commit still waits.
+func announced(l *lab.Lab) ([]record.Attempt, error) {
+	open, err := l.Keeper.Attempts()
+	if err != nil {
+		return nil, err
+	}
+	open = slices.Clone(open)
+	waiting, err := l.Uncommitted()
+	for _, c := range waiting {
+		if c.Opens != nil && find(open, c.Opens.Nonce) == nil {
+			open = append(open, *c.Opens)
+		}
+		open = slices.DeleteFunc(open, func(a record.Attempt) bool { return a.Nonce == c.Closes })
+	}
+	return open, err
+}
+
+func find(open []record.Attempt, nonce string) *record.Attempt {
+	if i := slices.IndexFunc(open, func(a record.Attempt) bool { return a.Nonce == nonce }); i >= 0 {
+		return &open[i]
+	}
+	return nil
+}

@@ -1,0 +1,175 @@
+package runner
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"runtime"
+	"slices"
+	"sync"
+	"syscall"
+	"time"
+
+	"golang.org/x/term"
+
+	"claimset/git-claimset/event"
+	"claimset/git-claimset/lab"
+)
+
+const (
+	// killAfter is how long a command has to end once a signal asks it to.
+	killAfter = 10 * time.Second
+	// stragglerWait is how long the workers of a command may outlive it.
+	stragglerWait = 2 * time.Second
+)
+
+// A child is a command that has started.
+type child struct {
+	*exec.Cmd
+	// ownGroup is set unless the command must stay in the terminal's foreground
+	// process group to be able to read from it.
+	ownGroup bool
+	pipes    []*os.File
+	copying  sync.WaitGroup
+}
+
+// Exec runs a command as part of the session, with further environment
+// variables given as NAME=VALUE. Once the session is stopped it starts nothing.
+func (s *Session) Exec(command []string, env ...string) Ending {
+	if s.Stopped() {
+		return Ending{Status: event.Crashed}
+	}
+	// The system ties a child's life to the thread that started it.
+	runtime.LockOSThread()
+	defer runtime.UnlockOSThread()
+	c, err := s.start(command, env)
+	if err != nil {
+		_, _ = fmt.Fprintf(s.Stderr, "claimset: the command could not be started: %v\n", err)
+		return Ending{Status: event.Crashed}
+	}
+	if outlived := s.supervise(c); outlived {
+		s.runner.Lab.Say(lab.Warning, "processes that the command started have outlived it; what they write from now on is not recorded")
+	}
+	return ending(c.ProcessState)
+}
+
+func (s *Session) start(command, env []string) (*child, error) {
+	stdin, isFile := s.runner.Stdin.(*os.File)
+	c := &child{Cmd: exec.Command(command[0], command[1:]...), ownGroup: !isFile || !term.IsTerminal(int(stdin.Fd()))}
+	if errors.Is(c.Err, exec.ErrDot) {
+		c.Err = nil // the user's PATH is theirs to choose
+	}
+	c.Env, c.Stdin, c.SysProcAttr, c.WaitDelay = slices.Concat(s.env, env), s.runner.Stdin, attributes(c.ownGroup), stragglerWait
+	stdout, err := c.pipeTo(s.Stdout)
+	if err != nil {
+		return nil, err
+	}
+	stderr, err := c.pipeTo(s.Stderr)
+	if err == nil {
+		c.Stdout, c.Stderr = stdout, stderr
+		err = c.Start()
+	}
+	_, _ = stdout.Close(), stderr.Close() // the child has its own copies
+	return c, err
+}
+
+// pipeTo returns a pipe whose content goes to w until it is closed or cut off.
+func (c *child) pipeTo(w io.Writer) (*os.File, error) {
+	out, in, err := os.Pipe()
+	if err != nil {
+		return nil, err
+	}
+	c.pipes = append(c.pipes, out)
+	c.copying.Go(func() {
+		defer out.Close()
+		if _, err := io.Copy(w, out); errors.Is(err, os.ErrDeadlineExceeded) {
+			// A slow reader of our own output may have left the last words in the pipe.
+			rest := make([]byte, 1<<20)
+			_ = out.SetReadDeadline(time.Now().Add(100 * time.Millisecond))
+			n, _ := out.Read(rest)
+			_, _ = w.Write(rest[:n])
+		}
+	})
+	return in, nil
+}
+
+// supervise passes signals on until the command has ended, and its workers have
+// too or have had their time. It reports whether any is left.
+func (s *Session) supervise(c *child) (outlived bool) {
+	exited := inBackground(func() { _ = c.Wait() }) // the outcome is in ProcessState
+	drained := inBackground(c.copying.Wait)
+	var kill, giveUp, poll <-chan time.Time
+	for waiting := true; waiting; {
+		select {
+		case sig := <-s.signals:
+			if sig == s.stopped {
+				continue // git passes on what we were sent as well
+			}
+			// A terminal sends Ctrl-C to its whole foreground group itself.
+			if c.ownGroup || sig != os.Interrupt {
+				c.signal(sig)
+			}
+			if s.received(sig); s.stopped == sig {
+				kill = time.After(killAfter)
+			}
+		case <-kill:
+			s.runner.Lab.Say(lab.Warning, "the command did not end within %v of the signal, and is killed", killAfter)
+			c.signal(os.Kill)
+			kill = nil
+		case <-exited:
+			exited = nil
+		case <-drained:
+			drained = nil
+		case <-poll:
+		case <-giveUp:
+			waiting = false
+		}
+		if exited != nil {
+			continue
+		}
+		if drained == nil && !c.groupAlive() {
+			return false
+		}
+		// After a signal, workers that still hold the pipes get the full time to save their work.
+		if giveUp == nil && (kill == nil || drained == nil) {
+			giveUp = time.After(stragglerWait)
+		}
+		poll = time.After(20 * time.Millisecond)
+	}
+	if s.stopped != nil {
+		c.signal(os.Kill)
+	}
+	c.cutOff()
+	return s.stopped == nil && c.groupAlive()
+}
+
+func (c *child) cutOff() {
+	for _, pipe := range c.pipes {
+		if pipe.SetReadDeadline(time.Now()) != nil {
+			_ = pipe.Close()
+		}
+	}
+	c.copying.Wait()
+}
+
+func inBackground(do func()) <-chan struct{} {
+	done := make(chan struct{})
+	go func() {
+		defer close(done)
+		do()
+	}()
+	return done
+}
+
+func ending(state *os.ProcessState) Ending {
+	status, ok := state.Sys().(syscall.WaitStatus)
+	switch {
+	case !ok || !status.Signaled():
+		return Exited(state.ExitCode())
+	case status.Signal() == syscall.SIGINT:
+		return Ending{event.Cancelled, new(-int(status.Signal()))}
+	}
+	return Ending{event.Crashed, new(-int(status.Signal()))}
+}

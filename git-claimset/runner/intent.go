@@ -1,0 +1,126 @@
+package runner
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"strings"
+
+	"github.com/gofrs/flock"
+
+	"claimset/git-claimset/canon"
+	"claimset/git-claimset/event"
+	"claimset/git-claimset/lab"
+	"claimset/git-claimset/record"
+)
+
+// intentsDir, in the lab's State, holds NONCE.json and NONCE.lock for each run
+// that is not yet recorded.
+const intentsDir = "runs"
+
+// A phase says how far a run has come.
+type phase string
+
+const (
+	reserving phase = "reserving" // the command has not started
+	started   phase = "started"   // its outputs are in the pending folder
+	frozen    phase = "frozen"    // it has ended, and its outputs are hashed
+)
+
+// An intent is all that another process needs to record a run. The change that
+// records the run deletes it, which is why that happens exactly once.
+type intent struct {
+	Nonce        string    `json:"nonce"`
+	Host         string    `json:"host"`
+	Phase        phase     `json:"phase"`
+	By           event.ID  `json:"by"`
+	Run          event.Run `json:"run"`
+	Pin          bool      `json:"pin"`
+	MaxFileSize  int64     `json:"max_file_size"`
+	AllowSecrets bool      `json:"allow_secrets"`
+	// KeptOut lists the outputs that stay out of git, by their path in the run.
+	KeptOut []record.KeptOut `json:"kept_out"`
+
+	lab *lab.Lab
+}
+
+func (in *intent) file() string       { return intentsDir + "/" + in.Nonce + ".json" }
+func (in *intent) lockPath() string   { return in.lab.StatePath(intentsDir, in.Nonce+".lock") }
+func (in *intent) pendingDir() string { return record.RunsDir + "/.pending-" + in.Nonce }
+func (in *intent) frozenDir() string  { return in.pendingDir() + "-frozen" }
+
+func (in *intent) attempt() record.Attempt {
+	return record.Attempt{
+		Nonce: in.Nonce, Plan: in.Run.PlanVersion, By: in.By, Command: in.Run.Command,
+		Code: in.Run.Code, Host: in.Host, At: in.Run.StartedAt,
+	}
+}
+
+func (in *intent) pin(tx *lab.Tx) {
+	if in.Pin {
+		tx.Pin(in.Run.CodeVersion)
+	}
+}
+
+// advance saves the intent, in a way that survives a power cut.
+func (in *intent) advance(to phase) error {
+	in.Phase = to
+	return lab.ReplaceDurably(in.lab.StatePath(in.file()), string(canon.Marshal(in)))
+}
+
+// reload reads the intent again, and reports whether it is still there.
+func (in *intent) reload() (bool, error) {
+	saved, err := lab.ReadState[*intent](in.lab, in.file())
+	if err != nil || saved == nil {
+		return false, err
+	}
+	saved.lab = in.lab
+	*in = *saved
+	return true, nil
+}
+
+// forget drops the intent of a command that never started.
+func (in *intent) forget() error {
+	return errors.Join(os.RemoveAll(in.lab.Path(in.pendingDir())), os.RemoveAll(in.lab.StatePath(in.file())))
+}
+
+var errAlive = errors.New("it is still running")
+
+// hold takes the run's lock, or fails with errAlive.
+func (in *intent) hold() (release func(), err error) {
+	if err := os.MkdirAll(in.lab.StatePath(intentsDir), 0o777); err != nil {
+		return nil, err
+	}
+	lock := flock.New(in.lockPath(), flock.SetPermissions(0o666))
+	if locked, err := lock.TryLock(); err != nil {
+		return nil, err
+	} else if !locked {
+		return nil, errAlive
+	}
+	return func() {
+		_ = lock.Unlock()
+		// While there is an intent, all who want it must lock the same file.
+		if _, err := os.Stat(in.lab.StatePath(in.file())); errors.Is(err, fs.ErrNotExist) {
+			_ = os.Remove(in.lockPath())
+		}
+	}, nil
+}
+
+// intents returns the runs of this checkout that are not yet recorded.
+func intents(l *lab.Lab) []*intent {
+	var found []*intent
+	entries, _ := os.ReadDir(l.StatePath(intentsDir)) // absent until the first run
+	for _, entry := range entries {
+		nonce, isIntent := strings.CutSuffix(entry.Name(), ".json")
+		if !isIntent {
+			continue
+		}
+		in := &intent{Nonce: nonce, lab: l}
+		if present, err := in.reload(); present {
+			found = append(found, in)
+		} else if err != nil {
+			l.Say(lab.Warning, "cannot read the state of an unrecorded run in %s: %v", l.State, err)
+		}
+	}
+	return found
+}

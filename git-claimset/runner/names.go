@@ -1,0 +1,47 @@
+package runner
+
+import (
+	"io/fs"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
+)
+
+// unportable says why a clone could not be given this entry, or returns "".
+func unportable(entry fs.DirEntry) string {
+	switch {
+	case entry.Type()&fs.ModeSymlink != 0:
+		return "is a symbolic link"
+	case !entry.IsDir() && !entry.Type().IsRegular():
+		return "is a pipe, socket or device"
+	case !utf8.ValidString(entry.Name()):
+		return "has a name that is not UTF-8"
+	case reserved(entry.Name()):
+		return "has a name that git reserves"
+	}
+	return ""
+}
+
+// reserved reports whether some file system takes name for .git, or for the
+// .gitmodules that a host inspects. Either can get every later push refused.
+func reserved(name string) bool {
+	visible := strings.Map(func(r rune) rune {
+		if unicode.Is(unicode.Cf, r) {
+			return -1
+		}
+		return r
+	}, fold(name))
+	for part := range strings.SplitSeq(visible, `\`) {
+		part, _, _ = strings.Cut(part, ":")
+		switch strings.TrimRight(part, ". ") {
+		case ".git", "git~1", ".gitmodules", "gitmod~1":
+			return true
+		}
+	}
+	return false
+}
+
+// fold returns what a name is to a file system that ignores case and accents' encoding.
+func fold(name string) string { return strings.ToLower(norm.NFC.String(name)) }

@@ -1,0 +1,160 @@
+// Package runner executes a command and records it, however it ends (§5.9).
+//
+// A run is checked, and if it is confirmatory reserved, before it starts. It
+// then works in a pending folder, whose content is frozen, hashed and recorded
+// together with its results in one change. Throughout, an intent file says how
+// far it has come, and an operating-system lock shows that it is alive, so that
+// Recover can finish the work of a tool that was killed.
+package runner
+
+import (
+	"errors"
+	"io"
+	"os"
+	"path/filepath"
+	"runtime"
+
+	"claimset/git-claimset/canon"
+	"claimset/git-claimset/event"
+	"claimset/git-claimset/lab"
+	"claimset/git-claimset/record"
+)
+
+// A Runner makes the runs of one lab.
+type Runner struct {
+	Lab *lab.Lab
+	// Version is this tool's, for the run's environment.
+	Version string
+	// MaxFileSize is the size above which an output stays out of git; 0 is no limit.
+	MaxFileSize int64
+
+	// Env is the environment that commands start from. It is never recorded.
+	Env            []string
+	Stdin          io.Reader
+	Stdout, Stderr io.Writer
+}
+
+// A Job describes a run that is yet to be made.
+type Job struct {
+	By   event.ID
+	Plan event.ID
+	// Exploratory keeps a run under a confirmatory plan from being its test.
+	Exploratory bool
+	Command     []string
+	Parameters  canon.Object
+	Seeds       []canon.Value
+	Data        []event.File
+	Code        event.Code
+	// Pin keeps the code commit reachable from the record.
+	Pin bool
+
+	// Prepare, if set, sees the run before it is checked, with what its writer
+	// sees. It may refuse the run, add to it, and supply files. It is called
+	// again if the record changes meanwhile.
+	Prepare func(view *record.Record, run *event.Run) ([]Input, error)
+	// Work, if set, is done in place of executing Command.
+	Work func(*Session) Ending
+}
+
+// An Input is a file that a run finds in its folder when it starts.
+type Input struct {
+	Name string
+	Data []byte
+	// Variable, if set, names the environment variable that holds its path.
+	Variable string
+}
+
+// An Outcome is a run as it stands in the record.
+type Outcome struct {
+	Run     *event.Event   `json:"run"`
+	Results []*event.Event `json:"results"`
+	// Problems say which entries of the results file gave no result, and why.
+	Problems []string `json:"problems"`
+}
+
+// ExitCode returns the code that the tool exits with: the command's own, or 1
+// if it has none or was interrupted.
+func (o *Outcome) ExitCode() int {
+	switch run := event.As[event.Run](o.Run); {
+	case run.ExitStatus == event.Success:
+		return 0
+	case run.ExitCode != nil && *run.ExitCode > 0:
+		return *run.ExitCode
+	}
+	return 1
+}
+
+// Run carries out a job and records it. In a dry run it only checks the job,
+// and the outcome is nil.
+func (r *Runner) Run(job Job) (*Outcome, error) {
+	in := &intent{Nonce: lab.Nonce(), Host: lab.Host(), Phase: reserving, lab: r.Lab}
+	if r.Lab.DryRun {
+		_, err := r.admit(job, in)
+		return nil, err
+	}
+	release, err := in.hold()
+	if err != nil {
+		return nil, err
+	}
+	defer release()
+	inputs, err := r.admit(job, in)
+	if err != nil {
+		// A reservation that was made all the same is left for Recover to close.
+		if open, unknown := announced(r.Lab); unknown == nil && find(open, in.Nonce) == nil {
+			err = errors.Join(err, in.forget())
+		}
+		return nil, err
+	}
+	stored, err := r.carryOut(job, in, inputs)
+	if err != nil {
+		return nil, err
+	}
+	return stored.publish(r.Lab)
+}
+
+// carryOut does the part of a run that a signal must not cut short. It uses no
+// network, so it is done before a scheduler loses patience.
+func (r *Runner) carryOut(job Job, in *intent, inputs []Input) (*stored, error) {
+	s := r.newSession(r.Lab.Path(in.pendingDir()))
+	defer s.stopListening()
+	if err := s.open(inputs); err != nil {
+		return nil, err
+	}
+	in.Run.StartedAt = event.Now()
+	if err := in.advance(started); err != nil {
+		return nil, err
+	}
+	var end Ending
+	if job.Work != nil {
+		end = job.Work(s)
+	} else {
+		end = s.Exec(job.Command)
+	}
+	in.Run.EndedAt, in.Run.ExitStatus, in.Run.ExitCode = event.Now(), s.status(end), end.Code
+	s.close()
+	return in.finish()
+}
+
+func (r *Runner) environment() *event.Environment {
+	return &event.Environment{
+		Software: canon.Object{
+			{Key: "platform", Value: canon.Text(platform())},
+			{Key: event.ToolName, Value: canon.Text(r.Version)},
+		},
+		Hardware: canon.Object{
+			{Key: "machine", Value: canon.Text(machine())},
+			{Key: "cpus", Value: canon.Int(runtime.NumCPU())},
+		},
+	}
+}
+
+// HashData returns the entry of a run's data for the file at path.
+func HashData(path string) (event.File, error) {
+	if info, err := os.Stat(path); err != nil {
+		return event.File{}, err
+	} else if !info.Mode().IsRegular() {
+		return event.File{}, errors.New(path + " is not a file")
+	}
+	hash, _, err := lab.HashFile(os.DirFS(filepath.Dir(path)), filepath.Base(path))
+	return event.File{Path: path, Hash: hash}, err
+}

@@ -1,0 +1,188 @@
+package runner
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"path/filepath"
+	"slices"
+	"syscall"
+
+	"claimset/git-claimset/event"
+	"claimset/git-claimset/lab"
+	"claimset/git-claimset/results"
+)
+
+// The files that hold what a run printed.
+const (
+	StdoutFile = "stdout.txt"
+	StderrFile = "stderr.txt"
+)
+
+// A Session is a run in progress, as its work sees it.
+type Session struct {
+	// Dir is the absolute path of the folder whose files become the outputs.
+	Dir string
+	// Stdout and Stderr both keep and show what is written. They never fail.
+	Stdout, Stderr io.Writer
+
+	runner   *Runner
+	env      []string
+	captures []*capture
+	signals  chan os.Signal
+	stopped  os.Signal // the first signal that asked the run to end
+}
+
+// An Ending says how work ended.
+type Ending struct {
+	Status event.ExitStatus
+	// Code is minus the number of a fatal signal, and nil if nothing started.
+	Code *int
+}
+
+// Exited returns the ending of work that exits with code.
+func Exited(code int) Ending {
+	if code == 0 {
+		return Ending{event.Success, &code}
+	}
+	return Ending{event.Failed, &code}
+}
+
+// Fail returns the ending of work that failed with err, and prints err.
+func (s *Session) Fail(err error) Ending {
+	_, _ = fmt.Fprintln(s.Stderr, err)
+	return Exited(1)
+}
+
+// ResultsPath returns the file in which the work reports its results.
+func (s *Session) ResultsPath() string { return filepath.Join(s.Dir, results.FileName) }
+
+func (r *Runner) newSession(dir string) *Session {
+	s := &Session{Dir: dir, runner: r, signals: make(chan os.Signal, 8)}
+	for _, sig := range slices.Concat(stopSignals, passedSignals) {
+		if sig != syscall.SIGHUP || !signal.Ignored(sig) { // as under nohup
+			signal.Notify(s.signals, sig)
+		}
+	}
+	// From here on, writing to a closed pipe is an error and no longer fatal.
+	signal.Notify(brokenPipes, syscall.SIGPIPE)
+	return s
+}
+
+var brokenPipes = make(chan os.Signal, 1)
+
+func (s *Session) stopListening() { signal.Stop(s.signals) }
+
+// Stopped reports whether a signal has asked the run to end.
+func (s *Session) Stopped() bool {
+	for len(s.signals) > 0 {
+		s.received(<-s.signals)
+	}
+	return s.stopped != nil
+}
+
+func (s *Session) received(sig os.Signal) {
+	if s.stopped == nil && slices.Contains(stopSignals, sig) {
+		s.stopped = sig
+	}
+}
+
+// status lets a signal to the tool overrule the work's own ending: a command
+// that tidies up and exits with 0 was cut short all the same.
+func (s *Session) status(end Ending) event.ExitStatus {
+	switch {
+	case !s.Stopped():
+		return end.Status
+	case s.stopped == os.Interrupt:
+		return event.Cancelled
+	}
+	return event.Crashed
+}
+
+func (s *Session) open(inputs []Input) (err error) {
+	if s.Dir, err = filepath.Abs(s.Dir); err != nil {
+		return err
+	}
+	if err := os.MkdirAll(s.Dir, 0o777); err != nil {
+		return err
+	}
+	s.env = append(slices.Clone(s.runner.Env), "CLAIMSET_RUN_DIR="+s.Dir, "CLAIMSET_RESULTS="+s.ResultsPath())
+	for _, input := range inputs {
+		file := filepath.Join(s.Dir, input.Name)
+		if err := lab.Replace(file, input.Data); err != nil {
+			return err
+		}
+		if input.Variable != "" {
+			s.env = append(s.env, input.Variable+"="+file)
+		}
+	}
+	if s.Stdout, err = s.capture(StdoutFile, s.runner.Stdout); err == nil {
+		s.Stderr, err = s.capture(StderrFile, s.runner.Stderr)
+	}
+	return err
+}
+
+func (s *Session) close() {
+	for _, c := range s.captures {
+		if err := errors.Join(c.err, c.restore(), c.file.Close()); err != nil {
+			s.runner.Lab.Say(lab.Warning, "%s may be incomplete: %v", filepath.Base(c.file.Name()), err)
+		}
+	}
+}
+
+// A capture keeps a stream in a file and shows it, for as long as each works.
+type capture struct {
+	file *os.File
+	err  error // the first from writing the file
+	show io.Writer
+}
+
+func (s *Session) capture(name string, show io.Writer) (io.Writer, error) {
+	file, err := os.OpenFile(filepath.Join(s.Dir, name), os.O_RDWR|os.O_CREATE|os.O_APPEND, 0o666)
+	if err != nil {
+		return nil, err
+	}
+	c := &capture{file: file, show: show}
+	s.captures = append(s.captures, c)
+	return c, nil
+}
+
+func (c *capture) Write(p []byte) (int, error) {
+	if c.err == nil {
+		_, c.err = c.file.Write(p)
+	}
+	if c.show != nil {
+		if _, err := c.show.Write(p); err != nil {
+			c.show = nil
+		}
+	}
+	return len(p), nil
+}
+
+// restore puts the file back if the command deleted it, as one that empties its
+// output folder first does. A file that took its place is kept beside it.
+func (c *capture) restore() error {
+	path := c.file.Name()
+	own, err := c.file.Stat()
+	if found, _ := os.Lstat(path); err != nil || os.SameFile(own, found) {
+		return err
+	}
+	if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o777), lab.Rename(path, path+".own")); err != nil {
+		return err
+	}
+	return writeNew(path, func(w io.Writer) error {
+		_, err := io.Copy(w, io.NewSectionReader(c.file, 0, own.Size()))
+		return err
+	})
+}
+
+// writeNew makes a file that survives a power cut.
+func writeNew(path string, fill func(io.Writer) error) error {
+	f, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	if err != nil {
+		return err
+	}
+	return errors.Join(fill(f), f.Sync(), f.Close())
+}

@@ -1,0 +1,177 @@
+package runner
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"claimset/git-claimset/canon"
+	"claimset/git-claimset/event"
+	"claimset/git-claimset/lab"
+	"claimset/git-claimset/record"
+	"claimset/git-claimset/results"
+	"claimset/git-claimset/rules"
+)
+
+// stored is a run that is in the record, and not yet published.
+type stored struct {
+	change   *lab.Change
+	problems []string
+}
+
+var errRecorded = errors.New("the run is already recorded")
+
+// finish freezes the run's outputs and stores it with its results.
+func (in *intent) finish() (*stored, error) {
+	s, err := in.store()
+	if err != nil && !errors.Is(err, errRecorded) {
+		in.lab.Say(lab.Alert, "the run of %s is not recorded yet; its outputs are safe, and the next command tries again", in.Run.CommandLine())
+	}
+	return s, err
+}
+
+func (in *intent) store() (s *stored, err error) {
+	if in.Phase != frozen {
+		if err := in.freeze(); err != nil {
+			return nil, err
+		}
+	}
+	_ = os.RemoveAll(in.lab.Path(in.pendingDir())) // a straggler may still be filling it
+	s = new(stored)
+	entries, err := in.readResults()
+	if err != nil {
+		s.problems = []string{fmt.Sprintf("%s gives no results: %v", results.FileName, err)}
+	}
+	s.change, err = in.lab.Store(func(tx *lab.Tx) error {
+		if _, err := os.Stat(in.lab.StatePath(in.file())); err != nil {
+			return errRecorded
+		}
+		run, err := in.appendRun(tx)
+		if err != nil {
+			return err
+		}
+		s.problems = append(s.problems, appendResults(tx, run, entries)...)
+		return in.keepOutputs(tx, record.RunDir(run.ID))
+	})
+	return s, err
+}
+
+// appendRun adds the run's event, and closes its attempt.
+func (in *intent) appendRun(tx *lab.Tx) (*event.Event, error) {
+	open, err := announced(in.lab)
+	if err != nil {
+		return nil, err
+	}
+	run, by := in.Run, in.By
+	var lost error
+	if own := find(open, in.Nonce); own != nil {
+		if by = own.By; own.Plan != run.PlanVersion { // renumbered by a replay meanwhile
+			run.Plan, run.PlanVersion = own.Plan, own.Plan
+		}
+	} else if run.Label == event.Confirmatory {
+		if v := rules.Attempt(tx.ViewOf(by), open, in.attempt()); v != nil {
+			lost = v
+		}
+	}
+	e, err := tx.AppendRun(lab.Draft{By: by, Body: &run}, lost)
+	if err != nil {
+		return nil, err
+	}
+	tx.Close(open, in.Nonce, e)
+	in.pin(tx)
+	return e, nil
+}
+
+// keepOutputs makes the frozen folder the run's own.
+func (in *intent) keepOutputs(tx *lab.Tx, dir string) error {
+	if _, err := os.Lstat(in.lab.Path(dir)); err == nil {
+		aside, err := in.lab.Aside(dir)
+		if err == nil {
+			err = os.Rename(in.lab.Path(dir), aside)
+		}
+		if err != nil {
+			return err
+		}
+		in.lab.Say(lab.Warning, "%s belonged to no recorded run, and is now %s", dir, aside)
+	}
+	tx.Moves, tx.Retires = append(tx.Moves, event.Move{From: in.frozenDir(), To: dir}), in.file()
+	unkept := map[string]bool{}
+	for _, k := range in.KeptOut {
+		unkept[k.Path] = true
+		k.Path = dir + "/" + k.Path
+		tx.Unkept = append(tx.Unkept, k.Path)
+		tx.AddText(record.KeptOutPath, record.FormatLines([]record.KeptOut{k}))
+	}
+	for _, f := range in.Run.Outputs {
+		if !unkept[f.Path] {
+			tx.Outputs = append(tx.Outputs, event.File{Path: dir + "/" + f.Path, Hash: f.Hash})
+		}
+	}
+	return nil
+}
+
+// readResults reads the frozen results file, if the run wrote one.
+func (in *intent) readResults() ([]results.Entry, error) {
+	output := in.Run.Output(results.FileName)
+	if output == nil {
+		return nil, nil
+	}
+	file := filepath.Join(in.lab.Path(in.frozenDir()), results.FileName)
+	if info, err := os.Stat(file); err == nil && info.Size() > results.MaxFileSize {
+		return nil, fmt.Errorf("it is larger than the limit of %d MB", results.MaxFileSize>>20)
+	}
+	data, err := os.ReadFile(file)
+	if err != nil {
+		return nil, err
+	}
+	if canon.Sum(data) != output.Hash {
+		return nil, errors.New("it was changed after the run ended")
+	}
+	entries, err := results.Parse(data)
+	if !in.AllowSecrets {
+		event.InParallel(len(entries), func(i int) {
+			if found := entries[i].Credential(); found != "" {
+				entries[i].Problem = "it holds what looks like " + found
+			}
+		})
+	}
+	return entries, err
+}
+
+// appendResults adds a result for each good entry, and names the others.
+func appendResults(tx *lab.Tx, run *event.Event, entries []results.Entry) (problems []string) {
+	features := tx.ViewOf(run.By).Features
+	for _, entry := range entries {
+		if entry.Problem == "" {
+			entry.Named = features.Name(entry.Name())
+			body := &event.Result{Observation: entry.Observation, Run: run.ID, Source: results.FileName}
+			if _, err := tx.Append(lab.Draft{By: run.By, At: run.At, Body: body}); err != nil {
+				entry.Problem = err.Error()
+			}
+		}
+		if entry.Problem != "" {
+			problems = append(problems, fmt.Sprintf("%s entry %d gives no result: %s", results.FileName, entry.Index, entry.Problem))
+		}
+	}
+	return problems
+}
+
+// publish returns the run with the IDs that it has once it is published.
+func (s *stored) publish(l *lab.Lab) (*Outcome, error) {
+	if err := l.Publish(s.change); err != nil {
+		return nil, err
+	}
+	o := &Outcome{Problems: s.problems}
+	for _, e := range s.change.Events {
+		switch e.Type {
+		case event.TypeRun:
+			o.Run = e
+		case event.TypeResult:
+			o.Results = append(o.Results, e)
+		case event.TypeNote:
+			l.Say(lab.Warning, "%s: %s", e.ID, event.As[event.Note](e).Text)
+		}
+	}
+	return o, nil
+}
