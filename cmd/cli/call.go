@@ -114,8 +114,13 @@ func (c *Call) Write(build func(tx *lab.Tx, d lab.Draft) error) (*lab.Change, er
 
 // Append writes one event and prints it. It is all that most verbs do.
 func (c *Call) Append(body event.Body) error {
+	return c.AppendWith(func(*lab.Tx) event.Body { return body })
+}
+
+// AppendWith is Append for a body that depends on the record as it stands.
+func (c *Call) AppendWith(body func(*lab.Tx) event.Body) error {
 	change, err := c.Write(func(tx *lab.Tx, d lab.Draft) error {
-		d.Body = body
+		d.Body = body(tx)
 		_, err := tx.Append(d)
 		return err
 	})

@@ -47,6 +47,9 @@ func (f *Flags) Require(names ...string) {
 	}
 }
 
+// AnyGiven reports whether the command line gave any of the named flags.
+func (f *Flags) AnyGiven(names ...string) bool { return slices.ContainsFunc(names, f.Changed) }
+
 // Text declares a flag that takes one value. Its default is what p holds.
 func (f *Flags) Text(p *string, name, usage string) { f.StringVar(p, name, *p, usage) }
 

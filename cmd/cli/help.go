@@ -5,10 +5,10 @@ import (
 	"strings"
 )
 
-const (
-	tagline   = "keep the lab record of a study on its own git branch"
-	helpWidth = 80
-)
+// Tagline says in a line what the tool is for.
+const Tagline = "keep the lab record of a study on its own git branch"
+
+const helpWidth = 80
 
 func init() {
 	register(&Verb{
@@ -35,18 +35,18 @@ func init() {
 
 // overview lists the verbs.
 func (c *Call) overview() {
-	c.print("git claimset: " + tagline + "\n\nusage: git claimset COMMAND [options]\n")
-	for _, group := range grouped() {
+	c.print("git claimset: " + Tagline + "\n\nusage: git claimset COMMAND [options]\n")
+	for _, group := range Groups() {
 		c.print("\n" + group[0].Group.String() + "\n")
 		for _, v := range group {
-			c.entry(v.Name, v.Summary, 19)
+			c.printEntry(v.Name, v.Summary, 19)
 		}
 	}
 	c.print("\nFor a command's options and an example: git claimset help COMMAND\n")
 }
 
-// grouped returns the verbs of each group that has any.
-func grouped() [][]*Verb {
+// Groups returns the verbs of each group that has any.
+func Groups() [][]*Verb {
 	var groups [][]*Verb
 	for _, v := range Verbs() {
 		if last := len(groups) - 1; last >= 0 && groups[last][0].Group == v.Group {
@@ -65,13 +65,13 @@ func (c *Call) explain(v *Verb) {
 	if v.Help != "" {
 		c.print("\n" + v.Help + "\n")
 	}
-	own, common := v.entries()
-	for i, entries := range [][]entry{own, common} {
+	own, common := v.Entries()
+	for i, entries := range [][]Entry{own, common} {
 		if len(entries) > 0 {
 			c.print([]string{"\nArguments and options\n", "\nCommon options\n"}[i])
 		}
 		for _, e := range entries {
-			c.entry(e.term, e.meaning, column)
+			c.printEntry(e.Term, e.Meaning, column)
 		}
 	}
 	if v.Example != "" {
@@ -79,8 +79,8 @@ func (c *Call) explain(v *Verb) {
 	}
 }
 
-// entry prints a term, and its meaning wrapped in a column beside it.
-func (c *Call) entry(term, meaning string, column int) {
+// printEntry prints a term, and its meaning wrapped in a column beside it.
+func (c *Call) printEntry(term, meaning string, column int) {
 	line := "  " + term
 	if len(line) > column-2 {
 		c.print(line + "\n")
@@ -96,13 +96,13 @@ func (c *Call) entry(term, meaning string, column int) {
 	c.print(line + "\n")
 }
 
-// An entry explains an argument or a flag.
-type entry struct{ term, meaning string }
+// An Entry explains an argument or a flag.
+type Entry struct{ Term, Meaning string }
 
-// entries explains the verb's own arguments and flags, and its common flags.
-func (v *Verb) entries() (own, common []entry) {
+// Entries explains the verb's own arguments and flags, and its common flags.
+func (v *Verb) Entries() (own, common []Entry) {
 	for _, arg := range v.Args {
-		own = append(own, entry{arg.Name, arg.Help + oneOf(arg.Choices)})
+		own = append(own, Entry{arg.Name, arg.Help + oneOf(arg.Choices)})
 	}
 	for _, flag := range v.Flags() {
 		if flag.Common {
@@ -114,18 +114,18 @@ func (v *Verb) entries() (own, common []entry) {
 	return own, common
 }
 
-func (f Flag) entry() entry {
-	e := entry{f.String(), f.Usage + oneOf(f.Choices)}
+func (f Flag) entry() Entry {
+	e := Entry{f.String(), f.Usage + oneOf(f.Choices)}
 	if f.Shorthand != "" {
-		e.term = "-" + f.Shorthand + ", " + e.term
+		e.Term = "-" + f.Shorthand + ", " + e.Term
 	}
 	switch {
 	case f.Required:
-		e.meaning += " (required)"
+		e.Meaning += " (required)"
 	case f.Default != "":
-		e.meaning += " (default " + f.Default + ")"
+		e.Meaning += " (default " + f.Default + ")"
 	case f.Repeats && !f.Several:
-		e.meaning += " (may be repeated)"
+		e.Meaning += " (may be repeated)"
 	}
 	return e
 }

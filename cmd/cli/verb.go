@@ -5,6 +5,8 @@
 // error. The exit code is 0 for success, 1 for a refusal and 2 for bad usage.
 package cli
 
+//go:generate go run ./manual ../../docs
+
 import (
 	"cmp"
 	"slices"

@@ -1,0 +1,28 @@
+package cli
+
+import "claimset/git-claimset/event"
+
+func init() {
+	register(&Verb{
+		Name: "check", Group: Recording, Order: 70, Access: Writes,
+		Summary: "record an independent check of someone else's event",
+		Help: `The actor who checks must not be the one who wrote the event. A disputed check
+says what is wrong in --notes.
+
+To check the record itself, use git claimset verify.`,
+		Example: `git claimset check RS1 --by AC2 --outcome confirmed --extent full --notes "Recomputed from the raw files"`,
+		Args:    []Arg{{Name: "TARGET", Help: "the ID of the hypothesis, result or other event"}},
+		Declare: func(f *Flags) Action {
+			var b event.Check
+			Choice(f, &b.Outcome, "outcome", event.CheckOutcomes, "what the check found")
+			Choice(f, &b.Extent, "extent", event.CheckExtents, "how much was checked")
+			f.Text(&b.Notes, "notes", "what was done and found, as `TEXT`")
+			f.Text(&b.Resolution, "resolution", "how a dispute was settled, as `TEXT`")
+			f.Require("outcome", "extent")
+			return func(c *Call) error {
+				b.Target = event.ID(c.Arg(0))
+				return c.Append(&b)
+			}
+		},
+	})
+}

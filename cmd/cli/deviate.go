@@ -1,0 +1,21 @@
+package cli
+
+import "claimset/git-claimset/event"
+
+func init() {
+	register(&Verb{
+		Name: "deviate", Group: Recording, Order: 60, Access: Writes,
+		Summary: "record how a run departed from its plan",
+		Help:    `The run still counts. The deviation is flagged beside the plan's verdict.`,
+		Example: `git claimset deviate --plan PL1 --run RN1 --text "Used 8 of the 10 files" --reason "Two were corrupt"`,
+		Declare: func(f *Flags) Action {
+			var b event.Deviation
+			f.ID(&b.Plan, "plan", "the `ID` of the plan")
+			f.ID(&b.Run, "run", "the `ID` of the run")
+			f.Text(&b.Text, "text", "what differed")
+			f.Text(&b.Reason, "reason", "why it differed, as `TEXT`")
+			f.Require("plan", "run", "text", "reason")
+			return func(c *Call) error { return c.Append(&b) }
+		},
+	})
+}

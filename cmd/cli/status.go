@@ -1,0 +1,39 @@
+package cli
+
+import (
+	"maps"
+	"slices"
+
+	"claimset/git-claimset/event"
+)
+
+func init() {
+	register(&Verb{
+		Name: "status", Group: Testing, Order: 90, Access: Writes,
+		Summary: "change where a hypothesis stands",
+		Help: `The outcomes supported, not_supported and inconclusive need --evidence. One that
+reports a planned test names the --plan, and must be what the plan's rule gives;
+git claimset verdict --record writes such a status for you.
+
+To see where the hypotheses stand, use git claimset summary.`,
+		Example: `git claimset status H1 abandoned --why "The data are no longer available"
+git claimset status H1 supported --plan PL1 --evidence RS1 RS2 --why "The rule was met"`,
+		Args: []Arg{
+			{Name: "HYPOTHESIS", Help: "the ID of the hypothesis"},
+			{Name: "TO", Help: "its new standing", Choices: asStrings(event.Standings)},
+		},
+		Declare: func(f *Flags) Action {
+			var b event.Status
+			f.Text(&b.Rationale, "why", "the reason, as `TEXT` that is complete in itself")
+			f.IDs(&b.Evidence, "evidence", "the runs and results that show it")
+			f.ID(&b.RevisedTo, "revised-to", "the `ID` of the hypothesis that replaces a revised one")
+			f.ID(&b.Plan, "plan", "the `ID` of the decided plan whose test this reports")
+			Choice(f, &b.Rule, "rule", slices.Sorted(maps.Keys(event.RuleOutcomes)), "which rule was met, if the plan's rules are text")
+			f.Require("why")
+			return func(c *Call) error {
+				b.Target, b.To = event.ID(c.Arg(0)), event.Standing(c.Arg(1))
+				return c.Append(&b)
+			}
+		},
+	})
+}
