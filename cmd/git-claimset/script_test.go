@@ -107,8 +107,6 @@ func tampers(ts *testscript.TestScript, _ bool, _ []string) {
 func claimset(ts *testscript.TestScript, neg bool, args []string) {
 	code := exitCode(ts, "claimset", args)
 	switch {
-	case strings.Contains(ts.ReadFile("stderr"), "\ngoroutine "):
-		ts.Fatalf("the program crashed")
 	case neg && code == 0:
 		ts.Fatalf("unexpected success")
 	case !neg && code != 0:
@@ -131,6 +129,9 @@ func exitCode(ts *testscript.TestScript, program string, args []string) int {
 		program = "git-claimset"
 	}
 	err := ts.Exec(program, args...)
+	if strings.Contains(ts.ReadFile("stderr"), "\ngoroutine ") {
+		ts.Fatalf("the program crashed") // with exit code 2, which would pass for bad usage
+	}
 	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
 		return exit.ExitCode()
 	}
