@@ -81,10 +81,10 @@ func (f *Flags) set(flag *pflag.Flag, value string) error {
 	err := f.Set(flag.Name, value)
 	if _, isNumber := errors.AsType[*strconv.NumError](err); isNumber && flag.NoOptDefVal == "" {
 		return usagef("%s takes a number (%s), not %q", name, flag.Value.Type(), value)
-	} else if err != nil {
-		return usagef("%v", err)
+	} else if invalid, ok := errors.AsType[*pflag.InvalidValueError](err); ok {
+		return usagef("%s: %v", name, invalid.Unwrap())
 	}
-	return nil
+	return err
 }
 
 func checkValue(name, value string, choices []string) error {
