@@ -29,17 +29,17 @@ func TestParse(t *testing.T) {
 		verb       *Verb
 		line, want string
 	}{
-		{text, `--ids RS1 AC2.RN4.3 INIT 'a note'`, `["a note"] ids=[RS1 AC2.RN4.3 INIT]`},
-		{text, `x --ids RS1,RS2 --ids=RS3 RS4`, `["x"] ids=[RS1 RS2 RS3 RS4]`},
+		{text, `--ids RS1 AC2.RN4.3 INIT 'a note'`, `["a note"] ids=RS1 AC2.RN4.3 INIT`},
+		{text, `x --ids RS1,RS2 --ids=RS3 RS4`, `["x"] ids=RS1 RS2 RS3 RS4`},
 		{text, `x --words a 'b c' --words d`, `["x"] words=[a,b c,d]`},
 		{text, `--each a x --each b,c`, `["x"] each=[a,"b,c"]`},
 		{text, `--on x -n -5`, `["x"] on=true number=-5`},
 		{text, `x -n5 --on=false`, `["x"] on=false number=5`},
 		{text, `'- an item' --each '--a b'`, `["- an item"] each=[--a b]`},
 		{text, `-0.5`, `["-0.5"]`},
-		{text, `--ids H1 -- --on`, `["--on"] ids=[H1]`},
+		{text, `--ids H1 -- --on`, `["--on"] ids=H1`},
 		{command, `--on ls --on -h`, `["ls" "--on" "-h"] on=true`},
-		{command, `--ids H1 -- H2 -- x`, `["H2" "--" "x"] ids=[H1]`},
+		{command, `--ids H1 -- H2 -- x`, `["H2" "--" "x"] ids=H1`},
 
 		{text, `--ids H1 H2`, `text needs TEXT`},
 		{text, `x --ids ''`, `--ids: "" names no event`},
