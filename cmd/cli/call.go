@@ -8,6 +8,7 @@ import (
 	"claimset/git-claimset/event"
 	"claimset/git-claimset/lab"
 	"claimset/git-claimset/record"
+	"claimset/git-claimset/runner"
 )
 
 // A Call is one use of a verb.
@@ -75,6 +76,7 @@ func (c *Call) Open() (*Place, error) {
 		}
 		place.DryRun, place.AllowSecrets = c.DryRun, c.AllowSecrets
 		c.place = place
+		runner.Recover(place.Lab)
 	}
 	return c.place, nil
 }

@@ -1,0 +1,135 @@
+package cli
+
+import (
+	"fmt"
+	"math/big"
+	"os"
+	"strings"
+
+	"claimset/git-claimset/canon"
+	"claimset/git-claimset/event"
+	"claimset/git-claimset/lab"
+	"claimset/git-claimset/runner"
+	"claimset/refs/git"
+)
+
+func init() {
+	register(&Verb{
+		Name: "run", Group: Testing, Order: 60, Access: Writes, Without: []string{"supersedes"},
+		Summary: "run a command and record it, with its outputs and results",
+		Help: `The command runs in the current folder, without a shell. What it prints is shown
+and kept, as is every file that it writes in $CLAIMSET_RUN_DIR. It reports its
+numbers as JSON in the file $CLAIMSET_RESULTS:
+
+    [{"variable": "loss", "value": 0.31, "conditions": {"split": "test"}}]
+
+Under a confirmatory plan the run is the test. The attempt is reserved before it
+starts and counts however it ends, so try the command with --exploratory first.
+The exit code is the command's.`,
+		Example: `git claimset run -- python3 explore.py
+git claimset run --plan PL1 --seed 7 --data test.csv -- ./evaluate --seed 7`,
+		Args: []Arg{{Name: "COMMAND", Help: "the program and its arguments", Command: true}},
+		Declare: func(f *Flags) Action {
+			var job runner.Job
+			var params, seeds, data []string
+			var noPin bool
+			f.ID(&job.Plan, "plan", "the `PLAN` that the run is made under")
+			f.Switch(&job.Exploratory, "exploratory", "do not count the run as its plan's test")
+			f.Each(&params, "param", "record a setting as `NAME=VALUE`; the value is JSON if it parses, else text")
+			f.Each(&seeds, "seed", "record a random seed, an `INTEGER`; pass it to the command yourself")
+			f.Each(&data, "data", "record the hash of an input `FILE`")
+			f.Switch(&noPin, "no-pin", "do not push the code commit and its history with the record")
+			return func(c *Call) (err error) {
+				job.Command, job.Pin = c.Args, !noPin
+				if job.Parameters, err = runParameters(params); err != nil {
+					return err
+				}
+				if job.Seeds, err = runSeeds(seeds); err != nil {
+					return err
+				}
+				for _, path := range data {
+					file, err := runner.HashData(path)
+					if err != nil {
+						return fmt.Errorf("--data: %w", err)
+					}
+					job.Data = append(job.Data, file)
+				}
+				return c.Run(job)
+			}
+		},
+	})
+}
+
+func runParameters(words []string) (canon.Object, error) {
+	var parameters canon.Object
+	for _, word := range words {
+		name, value, ok := strings.Cut(word, "=")
+		if !ok || event.Blank(name) {
+			return nil, usagef("--param takes NAME=VALUE, not %q", word)
+		}
+		parameters.Set(name, canon.Guess(value))
+	}
+	return parameters, nil
+}
+
+func runSeeds(words []string) ([]canon.Value, error) {
+	var seeds []canon.Value
+	for _, word := range words {
+		seed, ok := new(big.Int).SetString(word, 10)
+		if !ok {
+			return nil, usagef("--seed takes a whole number, not %q", word)
+		}
+		seeds = append(seeds, canon.Value(seed.String()))
+	}
+	return seeds, nil
+}
+
+// Run carries out a job as the call's writer and from the caller's code, prints
+// the outcome, and ends with the job's exit code. If job.Pin is set, the code is
+// pinned where it can be.
+func (c *Call) Run(job runner.Job) error {
+	_, view, err := c.Load()
+	if err != nil {
+		return err
+	}
+	place := c.place
+	job.By = c.Writer(view)
+	r := runner.Runner{
+		Lab: place.Lab, Version: Version,
+		Env: git.CleanEnv(os.Environ()), Stdin: c.Stdin, Stdout: c.Stdout, Stderr: c.Stderr,
+	}
+	o, err := r.Run(job)
+	if err != nil {
+		return err
+	}
+	if c.DryRun {
+		c.Say(lab.Info, "dry run: the command was not started, and nothing was written")
+		return nil
+	}
+	c.PrintOutcome(o)
+	return ExitCode(o.ExitCode())
+}
+
+// PrintOutcome says how a run was recorded. Standard output is the command's,
+// except under --json.
+func (c *Call) PrintOutcome(o *runner.Outcome) {
+	for _, problem := range runner.Abridge(o.Problems) {
+		c.Say(lab.Info, "%s", problem)
+	}
+	run := event.As[event.Run](o.Run)
+	line := fmt.Sprintf("recorded %s (%s, %s", o.Run.ID, run.Label, run.ExitStatus)
+	if run.ExitCode != nil {
+		line += fmt.Sprintf(", exit code %d", *run.ExitCode)
+	}
+	switch ids, n := event.IDs(o.Results), len(o.Results); {
+	case n == 0:
+		c.Say(lab.Info, "%s)", line)
+	case n <= 20:
+		c.Say(lab.Info, "%s); results %s", line, event.Join(ids, " "))
+	default:
+		c.Say(lab.Info, "%s); results %s to %s", line, ids[0], ids[n-1])
+	}
+	if c.JSON {
+		c.PrintJSON(o)
+	}
+}
