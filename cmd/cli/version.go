@@ -6,14 +6,20 @@ import (
 	"claimset/git-claimset/event"
 )
 
-// Version is the version of this tool.
-const Version = "0.1.0"
+// install.sh sets these through the linker.
+var (
+	// Version is the version of this tool.
+	Version = "0.1.0"
+	// installedFrom is URL@COMMIT, from which others can build the same tool.
+	installedFrom string
+)
 
 type buildInfo struct {
 	Version   string `json:"version"`
 	LabRecord string `json:"lab_record"`
 	Backend   string `json:"backend"`
 	Commit    string `json:"commit,omitempty"`
+	Source    string `json:"source,omitempty"`
 }
 
 func init() {
@@ -25,8 +31,13 @@ and what it reads git objects with.`,
 		Example: `git claimset version`,
 		Declare: func(*Flags) Action {
 			return func(c *Call) error {
-				b := buildInfo{Version, event.LatestVersion.String(), backend, builtFrom()}
-				c.Print(b, func() { c.Linef("git claimset %s (lab record %s, build: %s)", b.Version, b.LabRecord, b.Backend) })
+				b := buildInfo{Version, event.LatestVersion.String(), backend, builtFrom(), installedFrom}
+				c.Print(b, func() {
+					c.Linef("git claimset %s (lab record %s, build: %s)", b.Version, b.LabRecord, b.Backend)
+					if b.Source != "" {
+						c.Linef("installed from %s", b.Source)
+					}
+				})
 				return nil
 			}
 		},

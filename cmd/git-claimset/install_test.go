@@ -1,0 +1,52 @@
+package main
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/testscript"
+
+	"claimset/refs/git"
+)
+
+// TestInstall runs install.sh. $BUILD names the build under test, and the
+// script is steered to make the same one, so that testing both builds tests both
+// of its ways, each from packages that are already compiled.
+func TestInstall(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("the scripts use POSIX paths")
+	}
+	source, err := filepath.Abs("../..")
+	if err != nil {
+		t.Fatal(err)
+	}
+	caches := []string{"GOCACHE", "GOMODCACHE"}
+	folders, err := exec.Command("go", append([]string{"env"}, caches...)...).Output()
+	if err != nil {
+		t.Fatal(err)
+	}
+	testscript.Run(t, testscript.Params{
+		Dir:  "testdata/install",
+		Cmds: commands,
+		Setup: func(env *testscript.Env) error {
+			for i, folder := range strings.Split(strings.TrimSpace(string(folders)), "\n") {
+				env.Setenv(caches[i], folder)
+			}
+			env.Setenv("GOPROXY", "off")
+			env.Setenv("GIT_ALLOW_PROTOCOL", "file")
+			env.Setenv("SOURCE", source)
+			env.Setenv("BUILD", git.Backend)
+			if git.Backend == "portable" {
+				env.Setenv("PKG_CONFIG_LIBDIR", env.WorkDir)
+			} else {
+				env.Setenv("PKG_CONFIG_PATH", os.Getenv("PKG_CONFIG_PATH"))
+			}
+			return setUpScript(env)
+		},
+		Condition: func(name string) (bool, error) { return name == git.Backend, nil },
+	})
+}
