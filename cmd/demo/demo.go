@@ -5,7 +5,6 @@ package demo
 import (
 	"bytes"
 	"cmp"
-	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -32,7 +31,7 @@ type Command struct {
 
 // Run carries out the study with this program, showing each command and its
 // output on w. It stops at the first command that does not do what it should.
-func Run(ctx context.Context, w io.Writer) (*Transcript, error) {
+func Run(w io.Writer) (*Transcript, error) {
 	for _, program := range []string{"git", "sh"} {
 		if _, err := exec.LookPath(program); err != nil {
 			return nil, fmt.Errorf("the demo needs %s: %w", program, err)
@@ -53,7 +52,7 @@ func Run(ctx context.Context, w io.Writer) (*Transcript, error) {
 	for _, s := range steps {
 		fmt.Fprintf(w, "\n# %s\n", s.say)
 		for _, command := range s.commands {
-			if err := t.run(ctx, w, s, command); err != nil {
+			if err := t.run(w, s, command); err != nil {
 				return t, fmt.Errorf("the demo in %s stopped: %w", dir, err)
 			}
 		}
@@ -107,10 +106,10 @@ func environment(dir string) []string {
 	return env
 }
 
-func (t *Transcript) run(ctx context.Context, w io.Writer, s step, command string) error {
+func (t *Transcript) run(w io.Writer, s step, command string) error {
 	fmt.Fprintf(w, "$ %s\n", command)
 	var output bytes.Buffer
-	sh := exec.CommandContext(ctx, "sh", "-c", command)
+	sh := exec.Command("sh", "-c", command)
 	sh.Dir = filepath.Join(t.Dir, cmp.Or(s.clone, researcher))
 	sh.Env = environment(t.Dir)
 	sh.Stdout = io.MultiWriter(w, &output)
