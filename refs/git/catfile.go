@@ -12,18 +12,19 @@ import (
 
 // A catFile is the reader that asks one long-lived git cat-file --batch.
 type catFile struct {
+	parser
 	repo   *Repo
 	cmd    *Command
 	ask    io.WriteCloser
 	answer *bufio.Reader
 	stderr strings.Builder
-	trees  map[OID][]Entry
 }
 
 // catFile returns the reader that uses the user's git.
 func (r *Repo) catFile() *catFile {
 	if r.program == nil {
-		r.program = &catFile{repo: r, trees: map[OID][]Entry{}}
+		r.program = &catFile{repo: r}
+		r.program.parser = newParser(r.program.object)
 	}
 	return r.program
 }
@@ -89,38 +90,6 @@ func (c *catFile) object(name, want string) (id OID, data []byte, err error) {
 func (c *catFile) Resolve(revision string) (OID, error) {
 	id, _, err := c.object(revision+"^{commit}", "commit")
 	return id, err
-}
-
-func (c *catFile) Commit(id OID) (*Commit, error) {
-	id, data, err := c.object(string(id), "commit")
-	if err != nil {
-		return nil, err
-	}
-	return parseCommit(id, string(data)), nil
-}
-
-func (c *catFile) Tree(id OID) ([]Entry, error) {
-	const remembered = 256 // a path is looked up through the same few trees again and again
-	if entries, known := c.trees[id]; known || id == "" {
-		return entries, nil
-	}
-	_, data, err := c.object(string(id), "tree")
-	if err != nil {
-		return nil, err
-	}
-	entries, err := parseTree(id, data)
-	if len(c.trees) >= remembered {
-		clear(c.trees)
-	}
-	if err == nil {
-		c.trees[id] = entries
-	}
-	return entries, err
-}
-
-func (c *catFile) Blob(id OID) ([]byte, error) {
-	_, data, err := c.object(string(id), "blob")
-	return data, err
 }
 
 func (c *catFile) Diff(from, to OID) ([]Difference, error) { return c.diff(nil, "", from, to) }

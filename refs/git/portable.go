@@ -1,3 +1,5 @@
+//go:build !libgit2
+
 package git
 
 // Backend names the way that this build reads repositories.

@@ -1,0 +1,104 @@
+//go:build libgit2
+
+package git
+
+import (
+	"bytes"
+	"os"
+	"regexp"
+	"strings"
+	"sync"
+
+	git2go "github.com/libgit2/git2go/v34"
+)
+
+// Backend names the way that this build reads repositories.
+const Backend = "libgit2"
+
+// largeBlob is the size above which git reads a file. Each version of a log is
+// a delta on the next, and libgit2 unpacks such a series several times slower.
+const largeBlob = 256 << 10
+
+// A libgit2 is the reader that needs no process. Whatever it fails to read it
+// asks of git, which alone says that an object is missing: git may yet fetch it
+// into a partial clone, or find it in a place that libgit2 does not know.
+//
+// It writes nothing, and libgit2 1.5 knows neither replace refs nor grafts.
+type libgit2 struct {
+	parser
+	git   *catFile
+	repo  *git2go.Repository
+	store *git2go.Odb
+	plain map[OID]bool // the trees that isPlain has judged
+}
+
+// skipRehashing stops libgit2 from hashing each object that it reads, which
+// git leaves to fetch and fsck.
+var skipRehashing = sync.OnceValue(func() error { return git2go.EnableStrictHashVerification(false) })
+
+func newReader(r *Repo) reader {
+	// Libgit2 cannot open SHA-256, walks off the end of a shallow history, and
+	// would apply a namespace to refs that git reads as they are.
+	if r.sha256 || r.Shallow || os.Getenv("GIT_NAMESPACE") != "" || skipRehashing() != nil {
+		return r.catFile()
+	}
+	path, flags := r.GitDir, git2go.RepositoryOpenNoSearch|git2go.RepositoryOpenBare
+	if r.inherited { // only the environment says where a push is quarantined
+		path, flags = ".", git2go.RepositoryOpenFromEnv
+	}
+	repo, err := git2go.OpenRepositoryExtended(path, flags, "")
+	if err != nil { // reftable, or another extension of the repository's format
+		return r.catFile()
+	}
+	store, err := repo.Odb()
+	if err != nil || !SameFile(repo.Path(), r.GitDir) {
+		repo.Free()
+		return r.catFile()
+	}
+	l := &libgit2{git: r.catFile(), repo: repo, store: store, plain: map[OID]bool{}}
+	l.parser = newParser(l.object)
+	return l
+}
+
+func (l *libgit2) Close() {
+	l.store.Free()
+	l.repo.Free()
+}
+
+func (l *libgit2) object(name, kind string) (OID, []byte, error) {
+	if data, ok := l.inProcess(OID(name), kind); ok {
+		return OID(name), data, nil
+	}
+	return l.git.object(name, kind)
+}
+
+func (l *libgit2) inProcess(id OID, kind string) (data []byte, ok bool) {
+	oid, err := git2go.NewOid(string(id))
+	if err != nil || !id.Valid() {
+		return nil, false
+	}
+	if kind == "blob" {
+		if size, _, err := l.store.ReadHeader(oid); err != nil || size > largeBlob {
+			return nil, false
+		}
+	}
+	object, err := l.store.Read(oid)
+	if err != nil {
+		return nil, false
+	}
+	defer object.Free()
+	return bytes.Clone(object.Data()), strings.EqualFold(object.Type().String(), kind)
+}
+
+// plainRevision matches the revisions that libgit2 is sure to read as git does.
+var plainRevision = regexp.MustCompile(`^(HEAD|[0-9a-f]{40}|refs/(heads|remotes|tags|notes|claimset)/[\w./-]+)$`)
+
+func (l *libgit2) Resolve(revision string) (OID, error) {
+	if plainRevision.MatchString(revision) {
+		if commit, err := l.repo.RevparseSingle(revision + "^{commit}"); err == nil {
+			defer commit.Free()
+			return OID(commit.Id().String()), nil
+		}
+	}
+	return l.git.Resolve(revision)
+}

@@ -1,0 +1,44 @@
+package git
+
+// A parser turns the bytes of objects into commits and trees. Every reader uses
+// it, so that no object means one thing to one build and another to the next.
+type parser struct {
+	read  func(name, kind string) (OID, []byte, error)
+	trees map[OID][]Entry
+}
+
+func newParser(read func(name, kind string) (OID, []byte, error)) parser {
+	return parser{read, map[OID][]Entry{}}
+}
+
+func (p *parser) Commit(id OID) (*Commit, error) {
+	id, data, err := p.read(string(id), "commit")
+	if err != nil {
+		return nil, err
+	}
+	return parseCommit(id, string(data)), nil
+}
+
+func (p *parser) Tree(id OID) ([]Entry, error) {
+	const remembered = 256 // a path is looked up through the same few trees again and again
+	if entries, known := p.trees[id]; known || id == "" {
+		return entries, nil
+	}
+	_, data, err := p.read(string(id), "tree")
+	if err != nil {
+		return nil, err
+	}
+	entries, err := parseTree(id, data)
+	if len(p.trees) >= remembered {
+		clear(p.trees)
+	}
+	if err == nil {
+		p.trees[id] = entries
+	}
+	return entries, err
+}
+
+func (p *parser) Blob(id OID) ([]byte, error) {
+	_, data, err := p.read(string(id), "blob")
+	return data, err
+}
