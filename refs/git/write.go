@@ -46,12 +46,18 @@ func (r *Repo) WriteText(content string) (OID, error) {
 	return r.WriteBlob(strings.NewReader(content), int64(len(content)))
 }
 
+var errChanged = errors.New("a file changed while it was being stored")
+
 // writeObject writes a loose object, which saves a process for each.
 func (r *Repo) writeObject(kind string, content io.Reader, size int64) (id OID, err error) {
 	if r.Enabled("core.sharedrepository") { // git knows the permissions
-		cmd := r.Command("hash-object", "-w", "--no-filters", "--stdin", "-t", kind)
-		cmd.Stdin = content
+		cmd := r.Command("hash-object", "-w", "--no-filters", "--stdin", "-t", kind).WithConfig(durable)
+		counted := &io.LimitedReader{R: content, N: size + 1}
+		cmd.Stdin = counted
 		text, err := cmd.Text()
+		if err == nil && counted.N != 1 {
+			return "", errChanged
+		}
 		return OID(text), err
 	}
 	objects := filepath.Join(r.CommonDir, "objects")
@@ -68,7 +74,7 @@ func (r *Repo) writeObject(kind string, content io.Reader, size int64) (id OID, 
 	head := header(kind, size)
 	n, err := io.Copy(io.MultiWriter(h, r.deflater), io.MultiReader(strings.NewReader(head), content))
 	if err == nil && n != int64(len(head))+size {
-		err = errors.New("a file changed while it was being stored")
+		err = errChanged
 	}
 	if err = errors.Join(err, r.deflater.Close(), buffered.Flush(), f.Sync(), f.Close(), os.Chmod(f.Name(), 0o444)); err != nil {
 		return "", err
