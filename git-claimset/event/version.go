@@ -44,6 +44,7 @@ type Features struct {
 	// every version are accepted.
 	Guessed bool
 
+	HumanApprovals  bool // only people approve: L22
 	DecisionRules   bool // plans have a decision rule: L15 to L17
 	NamedStudy      bool // init names the study: L19
 	QuotedPeople    bool // an agent quotes the person it registers: L28
@@ -57,6 +58,7 @@ func (v Version) Features() Features {
 	since := func(minor int) bool { return !Version{0, minor}.After(v) }
 	return Features{
 		Version:         v,
+		HumanApprovals:  since(4),
 		DecisionRules:   since(5),
 		NamedStudy:      since(6),
 		QuotedPeople:    since(19),

@@ -74,7 +74,8 @@ func anyRun(runs []*event.Event, holds func(*event.Event, *event.Run) bool) bool
 }
 
 func (t *Test) codeChanged(code Code) bool {
-	return anyRun(t.Runs, func(_ *event.Event, run *event.Run) bool {
+	// Plans have recorded their commit since they have had a decision rule.
+	return t.record.Features.DecisionRules && anyRun(t.Runs, func(_ *event.Event, run *event.Run) bool {
 		switch {
 		case run.IsCounter():
 			return false

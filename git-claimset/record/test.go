@@ -93,6 +93,22 @@ func (t *Test) Decides(id event.ID) bool {
 	return slices.Contains(t.Runs, t.record.Get(t.record.RunOf(id)))
 }
 
+// TestReading returns the test that run decides, if one of its quantities
+// matches that run's observation o; otherwise nil.
+func (r *Record) TestReading(run *event.Event, o *event.Observation) *Test {
+	t := r.Test(event.As[event.Run](run).Plan)
+	if t == nil || t.Plan.Decision == nil || !slices.Contains(t.Runs, run) {
+		return nil
+	}
+	candidate := decision.Candidate{Run: slices.Index(t.Runs, run) + 1, Observation: o}
+	for _, q := range t.Plan.Decision.Quantities {
+		if decision.Matches(q.Key, q.Value, candidate) {
+			return t
+		}
+	}
+	return nil
+}
+
 // Approval returns the first approval of a plan written after that version of
 // it, or nil. A withheld approval may be the one (L23).
 func (r *Record) Approval(version event.ID) *event.Event {

@@ -22,6 +22,8 @@ const (
 	MaxFileSize = 512 << 20
 	// maxEntrySize leaves room for the header within a line of the log.
 	maxEntrySize = event.MaxLine - 4096
+
+	form = `one list such as [{"variable": "loss", "value": 0.31}]`
 )
 
 // An Entry is one item of a results file.
@@ -56,11 +58,11 @@ func Parse(data []byte) ([]Entry, error) {
 	v, err := ParseJSON(data)
 	switch {
 	case err != nil:
-		return nil, fmt.Errorf("it is not JSON: %w", err)
-	case v.Kind() == canon.KindObject:
+		return nil, fmt.Errorf("it is not JSON: %w; it must be %s", err, form)
+	case v.Get("value") != "":
 		return []Entry{readEntry(0, v)}, nil
 	case v.Kind() != canon.KindList:
-		return nil, errors.New(`it must be a list such as [{"variable": "loss", "value": 0.31}]`)
+		return nil, errors.New("it must be " + form)
 	}
 	var items []canon.Value
 	for item := range v.Items() {
@@ -156,13 +158,15 @@ func Problem(o *event.Observation) string {
 		return fmt.Sprintf("its value %s is not a finite number", o.Value.Compact())
 	case !finite:
 		return "its value is not a finite number"
-	case !o.Uncertainty.IsNull():
-		return uncertaintyProblem(o.Uncertainty)
 	}
-	return ""
+	return UncertaintyProblem(o.Uncertainty)
 }
 
-func uncertaintyProblem(v canon.Value) string {
+// UncertaintyProblem says why an uncertainty is not well formed, or returns "".
+func UncertaintyProblem(v canon.Value) string {
+	if v.IsNull() {
+		return ""
+	}
 	type component struct {
 		Kind  string      `json:"kind"`
 		Value canon.Value `json:"value"`

@@ -58,6 +58,18 @@ func ExtensionsUsed(body event.Body) []Extension {
 func (x Extension) Implied(f event.Features) bool { return x.BuiltIn && !f.Extensions }
 
 func (c *Case) extensions(body event.Body) {
+	if c.Record.Features.Extensions || c.Writing {
+		c.declaredUse(body)
+	}
+	for _, x := range extensions {
+		if x.Check != nil {
+			x.Check(c)
+		}
+	}
+}
+
+// declaredUse checks that a body uses only declared extensions, as they allow (L30).
+func (c *Case) declaredUse(body event.Body) {
 	r := c.Record
 	for _, x := range ExtensionsUsed(body) {
 		if !r.Declared(x.Name) && !x.Implied(r.Features) && !(x.BuiltIn && r.Features.Guessed) {
@@ -73,11 +85,6 @@ func (c *Case) extensions(body event.Body) {
 			c.Break("L30", "the extension %s has no such block on a %s", x.Name, c.Event.Type)
 		}
 	}
-	for _, x := range extensions {
-		if x.Check != nil {
-			x.Check(c)
-		}
-	}
 }
 
 func (c *Case) declaration(b *event.Extension) {
@@ -88,6 +95,7 @@ func (c *Case) declaration(b *event.Extension) {
 		return earlier != nil && earlier.Name == b.Name
 	})
 	switch {
+	case !r.Features.Extensions && !c.Writing:
 	case x == nil || x.Version != b.Version:
 		c.Break("L30", "this tool does not know version %q of an extension %q; the record may be valid for a newer tool", b.Version, b.Name)
 	case again || x.Implied(r.Features):

@@ -91,7 +91,10 @@ func (c *Case) malformed(b *event.Malformed) {
 	rule := Schema
 	switch {
 	case c.Event.Type.Prefix() == "":
-		c.Break("L30", "%q is not a type of event of the specification, or of an extension that this tool knows", c.Event.Type)
+		if c.Record.Features.Extensions {
+			rule = "L30"
+		}
+		c.Break(rule, "%q is not a type of event of the specification, or of an extension that this tool knows", c.Event.Type)
 		return
 	case c.Event.Type == event.TypePlan && inDecision(b.Problem):
 		rule = "L15"
@@ -115,7 +118,7 @@ func (c *Case) references(b event.Body) {
 	b.Refs(func(ref event.Ref) event.ID {
 		switch rule, target := ruleOfField(c.Event.Type, ref.Field), c.Record.Get(ref.ID); {
 		case target == nil && c.Record.Log != "":
-			c.Break(rule, "%s names %s, which is not among the events that %s's log can see", ref.Field, ref.ID, c.Record.Log).
+			c.Break("L10", "%s names %s, which is not among the events that %s's log can see", ref.Field, ref.ID, c.Record.Log).
 				Try("an agent sees its own log and the main log up to its first event: git claimset list --by %s", c.Record.Log)
 		case target == nil:
 			c.Break(rule, "%s names %s, which is not an earlier event", ref.Field, ref.ID).Try("see what there is: git claimset list")

@@ -47,6 +47,9 @@ func (c *Case) about(b *event.Hypothesis) {
 	if !about.Object.IsList {
 		return
 	}
+	if len(about.Object.Slots) == 0 {
+		c.Break(Schema, "a list of objects cannot be empty")
+	}
 	for _, slot := range about.Object.Slots {
 		id, isTerm := event.TermIn(slot)
 		if term := record.Body[event.Term](c.Record, id); !isTerm || term != nil && term.CurrentKind() != "variable" {

@@ -1,6 +1,8 @@
 package rules
 
 import (
+	"slices"
+
 	"claimset/git-claimset/event"
 	"claimset/git-claimset/record"
 )
@@ -40,6 +42,8 @@ func Belongs(r *record.Record, study string) *Violation {
 	switch name := r.Study(); {
 	case study == "" || name == study || name == "" && !r.Features.NamedStudy:
 		return nil
+	case slices.ContainsFunc(r.Current(event.TypeRelocation), (*event.Event).Withheld):
+		return nil // it may have renamed the study
 	case name == "":
 		return Refuse("L19", "the lab is kept as the study %s, but its record names no study", study).Try("git claimset move --study %s", study)
 	default:

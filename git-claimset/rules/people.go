@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"claimset/git-claimset/canon"
 	"claimset/git-claimset/event"
 )
 
@@ -33,6 +34,9 @@ func (c *Case) actor(b *event.Actor) {
 	}
 	if b.System != nil {
 		c.Need("system's name", b.System.Name)
+		for _, key := range canon.UnknownKeys[event.System](c.Event.Raw.Get("system")) {
+			c.Break(Schema, "a system has no part called %q", key)
+		}
 	}
 	if utf8.RuneCountInString(strings.TrimSpace(b.Label)) > 60 {
 		c.Break(Schema, "a label has at most 60 characters")
@@ -54,7 +58,7 @@ func (c *Case) registration(b *event.Actor) {
 	r, e := c.Record, c.Event
 	self := e.By == e.ID || e.Supersedes != "" && r.Same(e.By, e.Supersedes)
 	writer := r.ActorKind(e.By)
-	if !r.Features.QuotedPeople || !self && writer == "" {
+	if !r.Features.QuotedPeople || !self && writer == "" && b.Kind == event.Human {
 		return
 	}
 	switch quoting := !self && writer == event.Agent && b.Kind == event.Human; {
@@ -68,7 +72,7 @@ func (c *Case) registration(b *event.Actor) {
 
 func (c *Case) approval(b *event.Approval) {
 	c.Need("target", string(b.Target))
-	c.relay("L22", "an approval", b.Relay, true)
+	c.relay("L22", "an approval", b.Relay, c.Record.Features.HumanApprovals || c.Writing)
 	if latest := c.Record.Latest(b.Target); c.Writing && latest != nil && latest.Type == event.TypePlan &&
 		latest.ID != b.Target && c.Record.Root(b.Target) != b.Target {
 		c.Break("L23", "%s has been corrected, and an approval applies to the latest version", b.Target).Try("git claimset show %s", latest.ID)

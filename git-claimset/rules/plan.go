@@ -25,6 +25,11 @@ func (c *Case) plan(b *event.Plan) {
 	if b.Setup != nil && len(b.Setup.Terms()) == 0 {
 		c.Break(Schema, "a setup names at least one term")
 	}
+	for _, role := range b.Setup.Roles() {
+		if role.Value != nil && len(role.Value) == 0 {
+			c.Break(Schema, "the role %s of a setup is left out, or names at least one term", role.Key)
+		}
+	}
 	for _, key := range canon.UnknownKeys[event.Setup](c.Event.Raw.Get("setup")) {
 		c.Break(Schema, "a setup has no role called %q", key)
 	}

@@ -5,6 +5,7 @@ import (
 
 	"claimset/git-claimset/event"
 	"claimset/git-claimset/record"
+	"claimset/git-claimset/results"
 )
 
 func (c *Case) run(b *event.Run) {
@@ -62,8 +63,8 @@ func (c *Case) confirmatory(b *event.Run) {
 		c.Break("L16", "%s was decided by %s, and a test gets no further attempt", b.Plan, event.Join(event.IDs(t.Runs), ", ")).
 			Try("see the outcome with git claimset verdict %s; to test again write a new plan, or add --exploratory", b.Plan)
 	}
-	if r.Log != "" && r.Root(b.Plan).Log() != r.Log {
-		c.Break("L16", "%s is not a plan of %s's own log, so another log could race to run it", b.Plan, r.Log).
+	if log := c.Event.ID.Log(); log != "" && r.Root(b.Plan).Log() != log {
+		c.Break("L16", "%s is not a plan of %s's own log, so another log could race to run it", b.Plan, log).
 			Try("write the plan in this log, or run it after git claimset merge")
 	}
 }
@@ -100,11 +101,16 @@ func (c *Case) result(b *event.Result) {
 	if _, ok := b.Value.Float(); !ok && !b.Value.IsInt() {
 		c.Break(Schema, "the value of a result is a finite number")
 	}
+	if problem := results.UncertaintyProblem(b.Uncertainty); problem != "" {
+		c.Break(Schema, "%s", problem)
+	}
 	run := event.As[event.Run](c.Record.Get(b.Run))
 	switch {
 	case b.Run == "":
 		c.Break("L4", "a result names the run that made it")
 	case run != nil && run.Output(b.Source) == nil:
 		c.Break("L4", "its source %q is not among the outputs of %s", b.Source, b.Run)
+	case run != nil:
+		c.notAfterVerdict(b)
 	}
 }

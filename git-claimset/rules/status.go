@@ -16,6 +16,9 @@ func (c *Case) status(b *event.Status) {
 	if b.To == event.Revised && b.RevisedTo == "" {
 		c.Break("L7", "a revised hypothesis names the one that replaces it").Try("record the new hypothesis, then give --revised-to")
 	}
+	if c.Writing && b.RevisedTo != "" && c.Record.Same(b.RevisedTo, b.Target) {
+		c.Break("L7", "a hypothesis is revised to a new one, not to a version of itself").Try("record the new hypothesis without --supersedes")
+	}
 	if b.To.IsOutcome() && len(b.Evidence) == 0 {
 		c.Break(Schema, "the status %s needs evidence", b.To).Try("give --evidence with the runs or results")
 	}
@@ -51,21 +54,28 @@ func (c *Case) verdict(b *event.Status) {
 		return
 	}
 	t := r.Test(b.Plan)
-	if t == nil || t.Version.Withheld() {
+	if t == nil {
 		return
 	}
 	h, named := r.Among(t.Plan.Hypotheses, b.Target)
-	hidden := func(id event.ID) bool { return r.Get(id) != nil && r.Get(id).Withheld() }
+	// A withheld run may have been made under another version of the plan.
+	versionKnown := !t.Version.Withheld() && (!t.Obscured() || len(r.Chain(b.Plan)) == 1)
+	mayDecide := func(id event.ID) bool {
+		return t.Decides(id) || id.Type() == event.TypeResult && r.Get(id) != nil && r.Get(id).Withheld()
+	}
 	switch {
-	case t.Obscured():
+	case !b.To.IsOutcome():
+		c.Break("L17", "a verdict is supported, not_supported or inconclusive").Try("leave out --plan")
+	case !versionKnown:
 	case !named:
 		c.Break("L17", "%s does not test %s", b.Plan, b.Target).Try("git claimset show %s", b.Plan)
 	case !t.Plan.Planned():
 		c.Break("L17", "%s is exploratory, and gives no verdict", b.Plan).Try("leave out --plan")
+	case t.Obscured():
 	case !t.Decided():
 		c.Break("L17", "%s is not decided yet: it has %d of its %d runs", b.Plan, len(t.Runs), t.Plan.RunsNeeded()).
 			Try("git claimset run --plan %s -- COMMAND", b.Plan)
-	case !slices.ContainsFunc(b.Evidence, t.Decides) && !slices.ContainsFunc(b.Evidence, hidden):
+	case !slices.ContainsFunc(b.Evidence, mayDecide):
 		c.Break("L17", "a verdict cites the deciding runs (%s) or their results", event.Join(event.IDs(t.Runs), ", ")).
 			Try("git claimset verdict %s --record", b.Plan)
 	default:
@@ -77,9 +87,6 @@ func (c *Case) notAVerdict(b *event.Status) {
 	r := c.Record
 	if c.Writing && b.Rule != "" {
 		c.Break("L17", "--rule says which rule of a plan was met, so it needs --plan")
-	}
-	if !b.To.IsOutcome() && !c.Writing {
-		return
 	}
 	for _, e := range r.RunsBehind(b.Evidence) {
 		run := event.As[event.Run](e)
@@ -104,7 +111,24 @@ func (c *Case) outcome(b *event.Status, v record.Verdict) {
 		c.Break("L17", "when the rule met is %s, the outcome is %s, not %s", b.Rule, judged, b.To)
 	case v.Outcome != "" && v.Outcome != b.To:
 		c.Break("L17", "the rule of %s gives %s for %s, not %s", b.Plan, v.Outcome, b.Target, b.To).Try("git claimset verdict %s --record", b.Plan)
-	case !b.To.IsOutcome():
-		c.Break("L17", "a verdict is supported, not_supported or inconclusive")
+	}
+}
+
+// notAfterVerdict checks that a result which a plan's rule reads was not held
+// back until the verdict had been computed without it (L17).
+func (c *Case) notAfterVerdict(b *event.Result) {
+	r := c.Record
+	statuses := r.All(event.TypeStatus)
+	if len(statuses) == 0 || r.Before(statuses[len(statuses)-1].ID, b.Run) {
+		return // as for nearly every result
+	}
+	t := r.TestReading(r.Get(b.Run), &b.Observation)
+	if t == nil {
+		return
+	}
+	for _, v := range t.Verdicts() {
+		if v.Recorded != nil {
+			c.Break("L17", "the rule of %s reads this result, which comes after the verdict %s", t.ID(), v.Recorded.ID)
+		}
 	}
 }

@@ -43,8 +43,7 @@ func (s shape) each(text string, found func(start, end int)) {
 		}
 		start := at + i
 		at = start + len(s.prefix)
-		escaped := start > 1 && text[start-2] == '\\' // as after \n in JSON
-		if start > 0 && isAlphanumeric(text[start-1]) && !escaped {
+		if !beginsWord(text[:start]) {
 			continue
 		}
 		pattern, ok := patterns.Load(s)
@@ -56,6 +55,15 @@ func (s shape) each(text string, found func(start, end int)) {
 			found(start, at)
 		}
 	}
+}
+
+// beginsWord reports whether what follows before is no part of a longer word. The
+// letters and digits of an escape do not count: \n in JSON, %3D in a URL, or a
+// terminal's colour code.
+func beginsWord(before string) bool {
+	n := len(before)
+	return n == 0 || !isAlphanumeric(before[n-1]) || n > 1 && before[n-2] == '\\' || n > 2 && before[n-3] == '%' ||
+		before[n-1] == 'm' && strings.HasSuffix(strings.TrimRight(before[max(n-32, 0):n-1], "0123456789;"), "\x1b[")
 }
 
 func isAlphanumeric(c byte) bool { return c-'0' <= 9 || c|0x20-'a' <= 25 }

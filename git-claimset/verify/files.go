@@ -77,10 +77,12 @@ func (v *verifier) checkFolder(rule rules.Rule, e *event.Event, dir string, want
 			v.Fail(rules.Refuse(rule, "%s is missing", file).At(e))
 		case !entry.Type().IsRegular() && !holdsResults(e, f.Path):
 			v.Warn(rule, "not checked: %s is a link or a device, and is not followed", file).At(e)
-		case !entry.Type().IsRegular() || !hasHash(v.files, file, f.Hash):
-			v.Fail(rules.Refuse(rule, "%s does not match its recorded hash", file).At(e))
-		default:
+		case entry.Type().IsRegular() && hasHash(v.files, file, f.Hash):
 			intact[f.Path] = true
+		case e.Type == event.TypeRun && isWithheld(v.files, file, entry):
+			v.Warn(rule, "not checked: %s is withheld", file).At(e)
+		default:
+			v.Fail(rules.Refuse(rule, "%s does not match its recorded hash", file).At(e))
 		}
 	}
 	for _, extra := range slices.Sorted(maps.Keys(found)) {
@@ -96,6 +98,18 @@ func (v *verifier) checkFolder(rule rules.Rule, e *event.Event, dir string, want
 func hasHash(files fs.FS, file string, want canon.Hash) bool {
 	hash, _, err := lab.HashFile(files, file)
 	return err == nil && hash == want
+}
+
+// isWithheld reports whether a run's file was replaced at publication, as a
+// body is, by the reason for withholding it (§8).
+func isWithheld(files fs.FS, file string, entry fs.DirEntry) bool {
+	const longest = 4 << 10
+	if info, err := entry.Info(); err != nil || !info.Mode().IsRegular() || info.Size() > longest {
+		return false
+	}
+	marker, err := lab.ReadJSON[canon.Value](files, file)
+	return err == nil && marker.Get("withheld") == "true" && len(canon.UnknownKeys[event.Withheld](marker)) == 0 &&
+		slices.Contains(event.WithholdingReasons, marker.Get("reason").String())
 }
 
 // strayFolders names the folders of runs that no log holds.

@@ -20,6 +20,7 @@ func (v *verifier) remarks() {
 	for _, h := range v.Record.Unreported() {
 		v.Warn("L18", "it has a result, but no paper reports its question").At(h)
 	}
+	v.remarkOnUnchecked()
 	v.remarkOnPeople()
 	v.remarkOnPrivacy()
 	if slices.ContainsFunc(v.Logs.Receipts, func(r record.Receipt) bool { return r.Service == record.Platform }) {
@@ -50,6 +51,33 @@ func (v *verifier) remarkOnTests(r *record.Record) {
 		for _, verdict := range t.Verdicts() {
 			if t.Decided() && verdict.Recorded == nil && r.Features.DecisionRules {
 				v.Note("%s is decided, and its verdict on %s is not recorded yet", t.ID(), verdict.Hypothesis)
+			}
+		}
+	}
+}
+
+// remarkOnUnchecked names what a published copy leaves a reader to take on trust.
+func (v *verifier) remarkOnUnchecked() {
+	r := v.Record
+	for _, e := range r.Current(event.TypeStatus) {
+		status := event.As[event.Status](e)
+		if status == nil {
+			continue
+		}
+		if t := r.Test(status.Plan); t != nil {
+			if _, complete := r.Candidates(t.Runs); !complete || t.Obscured() {
+				v.Note("not checked: the verdict %s, because its plan, a run or a result is withheld (L17)", e.ID)
+			}
+		}
+	}
+	for _, e := range r.All(event.TypeMerge) {
+		merge := event.As[event.Merge](e)
+		if merge == nil {
+			continue
+		}
+		for _, name := range record.MergedLogs(merge) {
+			if v.Logs.Log(name) == nil {
+				v.Note("not checked: the events that %s merged from %s against that log, which is not here (L10)", e.ID, record.LogPath(name))
 			}
 		}
 	}

@@ -2,11 +2,9 @@ package verify
 
 import (
 	"io/fs"
-	"slices"
 	"strings"
 
 	"claimset/git-claimset/canon"
-	"claimset/git-claimset/decision"
 	"claimset/git-claimset/event"
 	"claimset/git-claimset/record"
 	"claimset/git-claimset/results"
@@ -61,7 +59,7 @@ func (v *verifier) checkResults(r *record.Record, e *event.Event, intact map[str
 		used[left[0]] = true
 	}
 	for i, entry := range entries {
-		if !used[i] && complete && everyToolReads(run, entry) && boundByPlan(r, e, &entry.Observation) {
+		if !used[i] && complete && everyToolReads(run, entry) && r.TestReading(e, &entry.Observation) != nil {
 			v.Fail(rules.Refuse("L4", "entry %d of %s (%s), which the plan's rule reads, has no result event", entry.Index, file, entry.Label()).At(e))
 		}
 	}
@@ -72,17 +70,6 @@ func (v *verifier) checkResults(r *record.Record, e *event.Event, intact map[str
 func everyToolReads(run *event.Run, entry results.Entry) bool {
 	ours := run.Environment != nil && run.Environment.Software.Get(event.ToolName) != ""
 	return entry.Problem == "" && entry.Credential() == "" && (ours || results.Problem(&entry.AsWritten) == "")
-}
-
-func boundByPlan(r *record.Record, e *event.Event, o *event.Observation) bool {
-	t := r.Test(event.As[event.Run](e).Plan)
-	if t == nil || t.Plan.Decision == nil || !slices.Contains(t.Runs, e) {
-		return false
-	}
-	candidate := decision.Candidate{Run: slices.Index(t.Runs, e) + 1, Observation: o}
-	return slices.ContainsFunc(t.Plan.Decision.Quantities, func(q canon.Entry[event.Quantity]) bool {
-		return decision.Matches(q.Key, q.Value, candidate)
-	})
 }
 
 func fingerprint(o *event.Observation, withUncertainty bool) string {
