@@ -155,7 +155,7 @@ func Problem(o *event.Observation) string {
 	case o.Value == "":
 		return `it has no "value"`
 	case !finite && len(o.Value) <= 30:
-		return fmt.Sprintf("its value %s is not a finite number", o.Value.Compact())
+		return fmt.Sprintf("its value %s is not a finite number", string(o.Value.Compact()))
 	case !finite:
 		return "its value is not a finite number"
 	}
