@@ -42,6 +42,8 @@ func (c Count) WithDefaults() Count {
 // Variable returns the variable under which the count of this name is reported.
 func Variable(name string) string { return "count: " + name }
 
+var leadingYear = regexp.MustCompile(`^[0-9]{4}`)
+
 // ParseCount reads a count, and says what is wrong with it.
 func ParseCount(v canon.Value) (c Count, problems []string) {
 	problem := func(format string, args ...any) { problems = append(problems, fmt.Sprintf(format, args...)) }
@@ -67,10 +69,8 @@ func ParseCount(v canon.Value) (c Count, problems []string) {
 	}
 	for _, condition := range c.Where {
 		oneOf("a key of where", condition.Key, filters.Keys()...)
-		if strings.HasPrefix(condition.Key, "published_") {
-			if dated, _ := regexp.MatchString(`^[0-9]{4}`, condition.Value.String()); !dated {
-				problem("%s must be a year or a date such as 2026-10-15, not %s", condition.Key, condition.Value)
-			}
+		if strings.HasPrefix(condition.Key, "published_") && !leadingYear.MatchString(condition.Value.String()) {
+			problem("%s must be a year or a date such as 2026-10-15, not %s", condition.Key, condition.Value)
 		}
 	}
 	return c, problems
