@@ -9,6 +9,7 @@ import (
 	"claimset/git-claimset/lab"
 	"claimset/git-claimset/record"
 	"claimset/git-claimset/runner"
+	"claimset/refs"
 )
 
 // A Call is one use of a verb.
@@ -26,7 +27,7 @@ type Call struct {
 	By, Supersedes       event.ID
 	DryRun, AllowSecrets bool
 
-	place     *Place
+	place     *refs.Place
 	warned    bool // of writing as a person inside a harness
 	outputErr error
 }
@@ -59,8 +60,8 @@ func (c *Call) Arg(i int) string {
 }
 
 // Where says which lab the call means. Either flag overrides both variables.
-func (c *Call) Where() Where {
-	where := Where{Dir: ".", Lab: c.Lab, Study: c.Study, Tell: c.Tell}
+func (c *Call) Where() refs.Where {
+	where := refs.Where{Dir: ".", Lab: c.Lab, Study: c.Study, Tell: c.Tell}
 	if cmp.Or(c.Lab, c.Study) == "" {
 		where.Lab, where.Study = os.Getenv("CLAIMSET_LAB"), os.Getenv("CLAIMSET_STUDY")
 	}
@@ -68,9 +69,9 @@ func (c *Call) Where() Where {
 }
 
 // Open returns the lab that the call means.
-func (c *Call) Open() (*Place, error) {
+func (c *Call) Open() (*refs.Place, error) {
 	if c.place == nil {
-		place, err := find(c.Where())
+		place, err := refs.Find(c.Where())
 		if err != nil {
 			return nil, err
 		}

@@ -4,6 +4,7 @@ import (
 	"runtime/debug"
 
 	"claimset/git-claimset/event"
+	"claimset/refs/git"
 )
 
 // install.sh sets these through the linker.
@@ -31,7 +32,7 @@ and what it reads git objects with.`,
 		Example: `git claimset version`,
 		Declare: func(*Flags) Action {
 			return func(c *Call) error {
-				b := buildInfo{Version, event.LatestVersion.String(), backend, builtFrom(), installedFrom}
+				b := buildInfo{Version, event.LatestVersion.String(), git.Backend, builtFrom(), installedFrom}
 				c.Print(b, func() {
 					c.Linef("git claimset %s (lab record %s, build: %s)", b.Version, b.LabRecord, b.Backend)
 					if b.Source != "" {

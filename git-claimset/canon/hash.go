@@ -3,6 +3,7 @@ package canon
 import (
 	"crypto/sha256"
 	"encoding/hex"
+	"hash"
 	"io"
 	"strings"
 )
@@ -23,10 +24,21 @@ func Sum(data []byte) Hash {
 
 // SumReader returns the hash and size of what r holds, in constant memory.
 func SumReader(r io.Reader) (Hash, int64, error) {
-	h := sha256.New()
-	size, err := io.Copy(h, r)
-	return hashOf(h.Sum(nil)), size, err
+	d := NewDigest()
+	size, err := io.Copy(d, r)
+	return d.Hash(), size, err
 }
+
+// A Digest hashes what is written to it.
+type Digest struct{ state hash.Hash }
+
+// NewDigest returns a Digest of no bytes.
+func NewDigest() Digest { return Digest{sha256.New()} }
+
+func (d Digest) Write(p []byte) (int, error) { return d.state.Write(p) }
+
+// Hash returns the hash of all that was written.
+func (d Digest) Hash() Hash { return hashOf(d.state.Sum(nil)) }
 
 func hashOf(digest []byte) Hash {
 	var room [len(hashPrefix) + 2*sha256.Size]byte

@@ -4,7 +4,9 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
+	"slices"
 	"unsafe"
 
 	"claimset/git-claimset/canon"
@@ -67,6 +69,25 @@ func (t Texts) Logs() (*record.Logs, error) {
 		return logs, rules.Refuse("L14", "%s, %v", record.ReceiptsPath, err).Try("git claimset doctor")
 	}
 	return logs, nil
+}
+
+// Heads returns a receipt that has only the heads of the logs filled in.
+func (t Texts) Heads() (r record.Receipt, err error) {
+	for _, file := range slices.Sorted(maps.Keys(t)) {
+		name, isLog := record.LogName(file)
+		if !isLog {
+			continue
+		}
+		switch last, err := event.Last(t[file]); {
+		case err != nil:
+			return r, fmt.Errorf("the last line of %s: %w", file, err)
+		case last != nil && name == "":
+			r.Head = record.HeadOf(last)
+		case last != nil:
+			r.Agents.Set(name, record.HeadOf(last))
+		}
+	}
+	return r, nil
 }
 
 // Usable parses the logs, and refuses those that no command can work with.

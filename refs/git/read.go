@@ -3,7 +3,6 @@ package git
 import (
 	"errors"
 	"fmt"
-	"iter"
 	"slices"
 	"strconv"
 	"strings"
@@ -100,45 +99,6 @@ func (r *Repo) Entry(tree OID, path string) (Entry, error) {
 		entry = entries[i]
 	}
 	return entry, nil
-}
-
-// FirstParents yields a commit and then its first parents, back to the root or,
-// in a shallow clone, as far as they were fetched.
-func (r *Repo) FirstParents(tip OID) iter.Seq2[*Commit, error] {
-	return func(yield func(*Commit, error) bool) {
-		for id := tip; id != ""; {
-			c, err := r.Commit(id)
-			if r.Shallow && id != tip && errors.Is(err, ErrMissing) || !yield(c, err) || err != nil {
-				return
-			}
-			id = c.Parent()
-		}
-	}
-}
-
-// Since returns the first-parent commits after base up to tip, oldest first,
-// and whether base is on that line at all. If it is not, they are the whole line.
-func (r *Repo) Since(base, tip OID) (commits []*Commit, onLine bool, err error) {
-	for c, err := range r.FirstParents(tip) {
-		if err != nil {
-			return nil, false, err
-		}
-		if onLine = c.ID == base; onLine {
-			break
-		}
-		commits = append(commits, c)
-	}
-	slices.Reverse(commits)
-	return commits, onLine, nil
-}
-
-// Reaches reports whether ancestor is in the history of tip, by any parent.
-func (r *Repo) Reaches(tip, ancestor OID) (bool, error) {
-	err := r.Command("merge-base", "--is-ancestor", string(ancestor), string(tip)).Run()
-	if exitedWith(err, 1) {
-		return false, nil
-	}
-	return err == nil, err
 }
 
 // Sizes returns the size in bytes of each object.

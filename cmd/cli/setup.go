@@ -1,0 +1,86 @@
+package cli
+
+import (
+	"cmp"
+	"os"
+	"path/filepath"
+
+	"claimset/git-claimset/lab"
+	"claimset/refs"
+)
+
+func init() {
+	register(&Verb{
+		Name: "setup", Group: Starting, Order: 10, Access: Keeps, Without: []string{"lab"},
+		Summary: "start a study, or attach the studies of a fresh clone",
+		Help: `With --study and --title, makes the branch claimset/NAME, checks it out at
+claimset/NAME and pushes it. Without --study, checks out every study that the
+remote has. It is safe to repeat, and repairs a checkout that was moved or deleted.
+
+With --desk nothing is pushed, so nothing is anchored; a later setup --remote
+starts anchoring. Outside git, a study is the plain folder claimset/NAME.`,
+		Example: `git claimset setup --study cache-size --title "Does a larger cache help?"
+git claimset setup
+git claimset setup --study cache-size --remote origin`,
+		Declare: func(f *Flags) Action {
+			var o refs.SetupOptions
+			declareNewLab(f, &o)
+			f.Text(&o.Remote, "remote", "the `REMOTE` to push to; by default origin, or the only one")
+			f.Switch(&o.Desk, "desk", "commit, but push nothing")
+			return func(c *Call) error {
+				if o.Desk && o.Remote != "" {
+					return usagef("a study in desk mode has no remote").try("give --desk or --remote")
+				}
+				done, err := refs.SetUp(c.Where(), o)
+				if err == nil {
+					c.printSetups(done)
+				}
+				return err
+			}
+		},
+	})
+}
+
+func declareNewLab(f *Flags, o *refs.SetupOptions) {
+	f.Text(&o.Title, "title", "the working `TITLE` of a new study")
+	f.Text(&o.Repository, "repository", "the `URL` where the code is published; by default the remote's")
+}
+
+type setupRow struct {
+	Study  string       `json:"study"`
+	Status refs.Outcome `json:"status"`
+	Path   string       `json:"path"`
+	Branch string       `json:"branch,omitempty"`
+}
+
+func (c *Call) printSetups(done []refs.Setup) {
+	if len(done) == 0 {
+		c.Say(lab.Info, `there is no study yet; start one with git claimset setup --study NAME --title "What it is about"`)
+	}
+	rows := make([]setupRow, len(done))
+	for i, s := range done {
+		rows[i] = setupRow{Study: s.Name, Status: s.Outcome, Path: shownPath(filepath.Dir(s.Dir))}
+		if s.Study != nil {
+			rows[i].Branch = s.Study.Branch()
+		}
+	}
+	c.Print(rows, func() {
+		for _, row := range rows {
+			where := "a plain folder"
+			if row.Branch != "" {
+				where = "branch " + row.Branch
+			}
+			c.Linef("%s: %s at %s (%s)", row.Study, row.Status, row.Path, where)
+		}
+	})
+}
+
+// shownPath shortens a path that lies below the working directory.
+func shownPath(path string) string {
+	here, _ := os.Getwd()
+	real, _ := filepath.EvalSymlinks(here)
+	if rel, err := filepath.Rel(cmp.Or(real, here), path); err == nil && filepath.IsLocal(rel) {
+		return filepath.ToSlash(rel)
+	}
+	return path
+}

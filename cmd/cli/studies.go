@@ -1,0 +1,82 @@
+package cli
+
+import (
+	"fmt"
+
+	"claimset/git-claimset/lab"
+	"claimset/refs"
+)
+
+func init() {
+	register(&Verb{
+		Name: "studies", Group: Starting, Order: 30,
+		Summary: "list the repository's studies",
+		Help:    `Lists the studies that are checked out and those that were fetched. It uses no network.`,
+		Example: `git claimset studies`,
+		Declare: func(*Flags) Action {
+			return func(c *Call) error {
+				listed, err := refs.Studies(c.Where())
+				if err != nil {
+					return err
+				}
+				if len(listed) == 0 {
+					c.Say(lab.Info, "there is no study here; git claimset setup attaches the remote's, or starts one")
+				}
+				rows := make([]studyRow, len(listed))
+				for i, study := range listed {
+					rows[i] = describeStudy(study)
+				}
+				c.Print(rows, func() {
+					for _, row := range rows {
+						c.Linef("%s", row)
+					}
+				})
+				return nil
+			}
+		},
+	})
+}
+
+type studyRow struct {
+	Study    string `json:"study"`
+	Branch   string `json:"branch"`
+	Path     string `json:"path"`
+	Attached bool   `json:"attached"`
+	Events   int    `json:"events"`
+	Open     int    `json:"open"`
+	Pending  int    `json:"pending"`
+	Unpushed int    `json:"unpushed"`
+	OnBranch bool   `json:"on_branch"`
+	Desk     bool   `json:"desk"`
+	Error    string `json:"error,omitempty"`
+}
+
+func describeStudy(s refs.Listed) studyRow {
+	row := studyRow{
+		Study: s.Name, Branch: refs.BranchPrefix + s.Name, Path: shownPath(s.Dir),
+		Attached: s.Attached, Unpushed: s.Unpushed, OnBranch: s.OnBranch, Desk: s.Desk,
+	}
+	if s.Err != nil {
+		row.Error = s.Err.Error()
+	} else {
+		row.Events, row.Open, row.Pending = len(s.Record.Own()), len(s.Record.OpenHypotheses()), len(s.Record.PendingTests())
+	}
+	return row
+}
+
+func (r studyRow) String() string {
+	line := fmt.Sprintf("%s: %d events, %d open hypotheses, %d pending plans", r.Study, r.Events, r.Open, r.Pending)
+	switch {
+	case r.Error != "":
+		return r.Study + ": cannot be read: " + r.Error
+	case !r.OnBranch:
+		return line + "; not on a study branch"
+	case !r.Attached:
+		return line + "; not attached"
+	case r.Desk:
+		return line + "; desk mode"
+	case r.Unpushed > 0:
+		return fmt.Sprintf("%s; %d commit(s) not pushed", line, r.Unpushed)
+	}
+	return line
+}

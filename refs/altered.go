@@ -1,0 +1,107 @@
+package refs
+
+import (
+	"claimset/git-claimset/lab"
+	"claimset/git-claimset/record"
+	"claimset/git-claimset/rules"
+	"claimset/refs/git"
+)
+
+// Altered implements lab.Keeper.
+func (s *Study) Altered(texts lab.Texts) (kept lab.Texts, isTrusted bool, err error) {
+	tip, err := s.Tip()
+	if err != nil {
+		return nil, false, err
+	}
+	if kept, err = s.differing(tip, texts); err != nil || tip == s.marked(trusted) {
+		return kept, true, err
+	}
+	return kept, false, s.checkForeign(tip)
+}
+
+// differing returns a commit's copy of each append-only file that is not as in texts.
+func (s *Study) differing(commit git.OID, texts lab.Texts) (lab.Texts, error) {
+	ids, err := appendOnlyBlobs(s.code.Repo, commit)
+	if err != nil {
+		return nil, err
+	}
+	kept := lab.Texts{}
+	for file := range texts {
+		if ids[file] == "" {
+			kept[file] = ""
+		}
+	}
+	for file, id := range ids {
+		if text, present := texts[file]; present && s.code.BlobID(text) == id {
+			continue
+		}
+		data, err := s.code.Blob(id)
+		if err != nil {
+			return nil, err
+		}
+		kept[file] = string(data)
+	}
+	return kept, nil
+}
+
+// checkForeign refuses to build on commits, made by some other means, that took
+// anything away from the record.
+func (s *Study) checkForeign(tip git.OID) error {
+	pushed, err := s.Pushed()
+	if err != nil {
+		return err
+	}
+	base, err := s.code.ForkPoint(tip, pushed)
+	if err != nil || base == tip {
+		return err
+	}
+	if known, _ := s.code.Resolve(string(s.marked(trusted))); known != "" {
+		if _, onLine, err := s.code.Since(known, tip); err != nil {
+			return err
+		} else if !onLine && known != pushed {
+			return rules.Refuse("L1", "%s was moved off the commit %s, which this tool had recorded", s.Branch(), known.Short()).Try("git claimset doctor")
+		}
+		base = known
+	}
+	if err := s.checkGrows(base, tip); err != nil {
+		return err
+	}
+	return s.mark(provisional, tip)
+}
+
+// checkGrows refuses a line of commits that does not only add to the record.
+func (s *Study) checkGrows(base, tip git.OID) error {
+	h, err := ReadHistory(s.code.Repo, base, tip)
+	if err != nil {
+		return err
+	}
+	if rewrites := h.Rewrites; len(rewrites) > 0 {
+		return rewrites[0].Violation().Try("git claimset doctor")
+	}
+	return nil
+}
+
+// appendOnlyBlobs returns the objects that hold a commit's append-only files.
+func appendOnlyBlobs(repo *git.Repo, commit git.OID) (map[string]git.OID, error) {
+	tree, err := repo.TreeOf(commit)
+	if err != nil {
+		return nil, err
+	}
+	ids := map[string]git.OID{}
+	for _, dir := range []string{LabDir, LabDir + "/" + record.AgentsDir} {
+		folder, err := repo.Entry(tree, dir)
+		if err != nil || folder.Mode != git.Dir {
+			return ids, err
+		}
+		entries, err := repo.Tree(folder.ID)
+		if err != nil {
+			return nil, err
+		}
+		for _, e := range entries {
+			if file, ok := appendOnly(dir + "/" + e.Name); ok && e.Mode.IsRegular() {
+				ids[file] = e.ID
+			}
+		}
+	}
+	return ids, nil
+}

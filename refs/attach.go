@@ -1,0 +1,205 @@
+package refs
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"claimset/git-claimset/lab"
+	"claimset/git-claimset/record"
+	"claimset/git-claimset/rules"
+	"claimset/refs/git"
+)
+
+// An Outcome says what setting a study up came to.
+type Outcome string
+
+// The outcomes, in the words that setup prints.
+const (
+	Created         Outcome = "created"
+	Attached        Outcome = "attached"
+	AttachedAlready Outcome = "attached already"
+)
+
+// locate looks for the study's checkout, which need not be where a new one would go.
+func (s *Study) locate() bool {
+	w := s.code.WorktreeAt(s.Dir)
+	if w == nil || w.Branch() != Ref(s.Name) {
+		if w = s.code.WorktreeOf(Ref(s.Name)); w != nil && w.GitDir != w.CommonDir {
+			w = s.code.WorktreeAt(w.Top)
+		}
+	}
+	if s.worktree = w; w != nil {
+		s.moveTo(w.Top)
+	}
+	return w != nil
+}
+
+// attach makes sure that the study is checked out, from the remote if need be.
+// The outcome is "" if there is no such branch.
+func (s *Study) attach() (Outcome, error) {
+	if s.locate() && lab.Exists(s.lab.Dir) {
+		return AttachedAlready, nil
+	}
+	if s.worktree == nil && s.code.WorktreeAt(s.Dir) != nil {
+		return "", rules.Refuse("L20", "%s has something other than %s checked out", s.Dir, s.Branch()).Try("git -C %s switch %s", s.Dir, s.Branch())
+	}
+	tip, remote, err := s.findBranch()
+	if tip == "" || err != nil {
+		return "", err
+	}
+	release, err := s.lab.Hold("attach")
+	if err != nil {
+		return "", err
+	}
+	defer release()
+	if s.locate() && lab.Exists(s.lab.Dir) { // another command was first
+		return AttachedAlready, nil
+	}
+	if made, _ := s.Tip(); made == "" {
+		if err := errors.Join(s.code.MoveRef(Ref(s.Name), "", tip), s.track(remote)); err != nil {
+			return "", err
+		}
+	}
+	if err := s.checkOut(tip); err != nil {
+		return "", err
+	}
+	// A first write that was cut short is completed by the lab itself.
+	if waiting, _ := s.lab.Uncommitted(); len(waiting) == 0 && !lab.Exists(s.lab.Dir) {
+		return Attached, errNoRecord(s.Name)
+	}
+	return Attached, nil
+}
+
+// A noRecord is a study branch that holds no log, as a setup that was cut short leaves it.
+type noRecord struct{ *rules.Violation }
+
+func (e noRecord) Unwrap() error { return e.Violation }
+
+func errNoRecord(study string) error {
+	return noRecord{rules.Refuse(rules.Layout, "the branch %s%s holds no lab record", BranchPrefix, study).
+		Try(`git claimset setup --study %s --title "What it is about"`, study)}
+}
+
+// findBranch is findFetched, asking the remote if the study is not known here.
+func (s *Study) findBranch() (tip git.OID, remote string, err error) {
+	tip, remote, err = s.findFetched()
+	if tip == "" && err == nil && !lab.Exists(s.lab.Dir) && s.code.fetchStudies("") == nil {
+		return s.findFetched()
+	}
+	return tip, remote, err
+}
+
+// findFetched returns the study's tip, with the remote that has it if this clone
+// has no branch for it yet.
+func (s *Study) findFetched() (tip git.OID, remote string, err error) {
+	if tip, err = s.Tip(); tip != "" || err != nil {
+		return tip, "", err
+	}
+	for _, remote := range s.code.remotes() {
+		if tip, err = s.code.Resolve(TrackingRef(remote, s.Name)); tip != "" || err != nil {
+			return tip, remote, err
+		}
+	}
+	return "", "", nil
+}
+
+// remotes returns the clone's remotes, the usual one first.
+func (c *Checkout) remotes() []string {
+	remotes := c.Remotes()
+	if i := slices.Index(remotes, DefaultRemote); i > 0 {
+		remotes[0], remotes[i] = remotes[i], remotes[0]
+	}
+	return remotes
+}
+
+// fetchStudies fetches every study branch of a remote; "" is the usual one.
+func (c *Checkout) fetchStudies(remote string) error {
+	if remote == "" {
+		if c == nil || len(c.remotes()) == 0 {
+			return git.ErrMissing
+		}
+		remote = c.remotes()[0]
+	}
+	return c.Fetch(remote, "+"+Ref("*")+":"+TrackingRef(remote, "*"))
+}
+
+func (s *Study) track(remote string) error {
+	section := "branch." + s.Branch()
+	return errors.Join(s.code.SetConfig(section+".remote", remote), s.code.SetConfig(section+".merge", Ref(s.Name)))
+}
+
+// checkOut writes the files that the folder lacks, and links it to the branch.
+// What the folder holds is never replaced: it may have been moved here.
+func (s *Study) checkOut(tip git.OID) error {
+	if err := s.checkVacant(tip); err != nil {
+		return err
+	}
+	files, err := s.code.Diff("", tip)
+	if err != nil {
+		return err
+	}
+	files = slices.DeleteFunc(files, func(d git.Difference) bool {
+		_, err := os.Lstat(filepath.Join(s.Dir, filepath.FromSlash(d.Path)))
+		return err == nil
+	})
+	// The main log goes last, since it is the sign of a complete checkout.
+	if i := slices.IndexFunc(files, func(d git.Difference) bool { return d.Path == LabDir+"/"+record.MainLogPath }); i >= 0 {
+		files[i], files[len(files)-1] = files[len(files)-1], files[i]
+	}
+	if err := errors.Join(s.code.exclude(alwaysExcluded...), s.restorePrivate(), s.writeFiles(files)); err != nil {
+		return err
+	}
+	if s.worktree == nil {
+		s.worktree, err = s.code.AddWorktree(s.Dir, s.Branch(), "a lab record: lab/private is in no commit")
+	}
+	if err != nil {
+		return err
+	}
+	return s.worktree.ResetIndex(tip)
+}
+
+// checkVacant refuses a folder that holds some other copy of the record.
+func (s *Study) checkVacant(tip git.OID) error {
+	if _, err := os.Stat(filepath.Join(s.Dir, ".git")); err == nil || !lab.Exists(s.lab.Dir) {
+		return nil
+	}
+	found, err := lab.ReadText(s.lab.FS(), record.MainLogPath)
+	if err != nil {
+		return err
+	}
+	kept, err := s.textsAt(tip)
+	if err == nil && found != kept[record.MainLogPath] {
+		return rules.Refuse("L20", "%s holds a record that is not the checkout of %s", s.Dir, s.Branch()).
+			Try("switch to a code branch that does not hold it, or move it away; then run git claimset setup")
+	}
+	return err
+}
+
+// privateCopy is where the private files have a copy that survives the checkout.
+func (s *Study) privateCopy(file string) string { return s.lab.StatePath(filepath.FromSlash(file)) }
+
+func (s *Study) restorePrivate() error {
+	state := os.DirFS(s.lab.State)
+	err := fs.WalkDir(state, record.PrivateDir, func(file string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() {
+			return err
+		}
+		path, err := s.lab.PrivatePath(strings.TrimPrefix(file, record.PrivateDir+"/"))
+		if _, absent := os.Lstat(path); err != nil || absent == nil {
+			return err
+		}
+		data, err := fs.ReadFile(state, file)
+		if err != nil {
+			return err
+		}
+		return lab.Replace(path, data)
+	})
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	return err
+}

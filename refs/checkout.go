@@ -1,0 +1,85 @@
+package refs
+
+import (
+	"cmp"
+	"errors"
+	"os/exec"
+	"strings"
+
+	"claimset/git-claimset/event"
+	"claimset/refs/git"
+)
+
+// A Checkout is the project's code, as the user has it checked out. Outside git
+// it is nil, on which State, ChangedFiles and RecordFolder may still be called.
+type Checkout struct {
+	*git.Repo
+	record string // where a record lies in it, if not in Folder
+	// fromStudy is the study in whose checkout the command was started.
+	fromStudy string
+}
+
+// OpenCheckout returns the code checkout that dir is in or, from inside a study,
+// the one that the study is attached to. It returns nil outside git.
+func OpenCheckout(dir string) (*Checkout, error) {
+	repo, err := git.Open(dir)
+	if errors.Is(err, git.ErrNoRepository) || errors.Is(err, exec.ErrNotFound) {
+		return nil, nil
+	} else if err != nil {
+		return nil, err
+	}
+	if study, inStudy := StudyOf(repo.Branch()); inStudy && repo.Top != "" {
+		return &Checkout{Repo: repo.Main(), fromStudy: study}, nil
+	}
+	return &Checkout{Repo: repo}, nil
+}
+
+// State returns the commit that is checked out and the files that differ from
+// it, leaving out the record (§5.9).
+func (c *Checkout) State() (code event.Code, dirty []string, err error) {
+	if c == nil || c.Top == "" {
+		return code, nil, nil
+	}
+	if _, isStudy := StudyOf(c.Branch()); isStudy {
+		return code, nil, nil // a clone of the study alone has no code
+	}
+	head, err := c.Resolve("HEAD")
+	if err != nil {
+		return code, nil, err
+	}
+	changed, err := c.Status()
+	for _, file := range changed {
+		if !strings.HasPrefix(file.Path, Folder+"/") && !strings.HasPrefix(file.Path, c.RecordFolder()+"/") {
+			dirty = append(dirty, file.Path)
+		}
+	}
+	return event.Code{CodeVersion: string(head), Dirty: new(len(dirty) > 0)}, dirty, err
+}
+
+// ChangedFiles implements record.Code.
+func (c *Checkout) ChangedFiles(from, to string) ([]string, error) {
+	if c == nil || !git.OID(from).Valid() || !git.OID(to).Valid() {
+		return nil, git.ErrMissing
+	}
+	differences, err := c.Diff(git.OID(from), git.OID(to))
+	files := make([]string, len(differences))
+	for i, d := range differences {
+		files[i] = d.Path
+	}
+	return files, err
+}
+
+// RecordFolder implements record.Code.
+func (c *Checkout) RecordFolder() string {
+	if c == nil {
+		return ""
+	}
+	return cmp.Or(c.record, Folder)
+}
+
+// Close frees what reading the repository took.
+func (c *Checkout) Close() {
+	if c != nil {
+		c.Repo.Close()
+	}
+}

@@ -1,0 +1,104 @@
+package refs
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"claimset/git-claimset/lab"
+	"claimset/git-claimset/record"
+	"claimset/refs/git"
+)
+
+// writeFiles makes the checkout hold the new side of each difference, byte for
+// byte: git's own checkout would apply the user's filters and line endings.
+func (s *Study) writeFiles(differences []git.Difference) error {
+	if err := os.MkdirAll(s.Dir, 0o777); err != nil {
+		return err
+	}
+	root, err := os.OpenRoot(s.Dir) // the paths come from a remote
+	if err != nil {
+		return err
+	}
+	defer root.Close()
+	for _, d := range differences {
+		if slices.ContainsFunc(strings.Split(d.Path, "/"), func(name string) bool { return !git.SafeName(name) }) {
+			return fmt.Errorf("%s holds the path %q, which cannot be checked out safely", s.Branch(), d.Path)
+		}
+		if d.New.ID == "" {
+			if err := root.Remove(d.Path); err != nil && !errors.Is(err, fs.ErrNotExist) {
+				return err
+			}
+			for dir := path.Dir(d.Path); dir != "." && root.Remove(dir) == nil; { // if it is empty now
+				dir = path.Dir(dir)
+			}
+		}
+	}
+	for _, d := range differences {
+		if d.New.ID != "" && d.New.Mode != git.Gitlink {
+			if err := errors.Join(s.writeFile(root, d.Path, d.New), s.neutralise(d.Path)); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (s *Study) writeFile(root *os.Root, file string, entry git.Entry) error {
+	data, err := s.code.Blob(entry.ID)
+	if err != nil {
+		return err
+	}
+	if _, grows := appendOnly(file); grows { // appending is all that git claimset protect allows
+		if held, err := root.ReadFile(file); err == nil && len(held) <= len(data) && string(held) == string(data[:len(held)]) {
+			return lab.AppendTo(filepath.Join(s.Dir, filepath.FromSlash(file)), string(data[len(held):]))
+		}
+	}
+	if err := root.MkdirAll(path.Dir(file), 0o777); err != nil {
+		return err
+	}
+	temp := path.Join(path.Dir(file), lab.TempPrefix+lab.Nonce())
+	switch _, inRun := runFolder(file); {
+	case entry.Mode == git.Symlink && inRun: // elsewhere a link could lead a later write astray
+		err = root.Symlink(string(data), temp)
+	case entry.Mode == git.Executable:
+		err = root.WriteFile(temp, data, 0o777)
+	default:
+		err = root.WriteFile(temp, data, 0o666)
+	}
+	if err == nil {
+		err = root.Rename(temp, file)
+	}
+	if err != nil {
+		_ = root.Remove(temp)
+	}
+	if _, grows := appendOnly(file); grows && errors.Is(err, fs.ErrPermission) {
+		return fmt.Errorf("%w; if the file is append-only, run git claimset protect --undo, then git claimset sync, then protect it again", err)
+	}
+	return err
+}
+
+// runFolder returns the folder of the run that a path of the study is an output of.
+func runFolder(path string) (string, bool) {
+	parts := strings.SplitN(path, "/", 4)
+	if len(parts) < 4 || parts[0] != LabDir || parts[1] != record.RunsDir {
+		return "", false
+	}
+	return strings.Join(parts[:3], "/"), true
+}
+
+// neutralise keeps a .gitattributes among a run's outputs from making git see
+// the other outputs as changed.
+func (s *Study) neutralise(file string) error {
+	dir, inRun := runFolder(file)
+	if !inRun || path.Base(file) != ".gitattributes" {
+		return nil
+	}
+	_, err := addLines(filepath.Join(s.code.CommonDir, "info", "attributes"), pattern(dir)+"/** -text -filter -ident -working-tree-encoding")
+	return err
+}

@@ -1,0 +1,153 @@
+package refs
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"claimset/git-claimset/lab"
+	"claimset/git-claimset/record"
+	"claimset/git-claimset/rules"
+	"claimset/refs/git"
+)
+
+// A History is a stretch of a study's first-parent line, with the append-only
+// files as each commit had them.
+type History struct {
+	Commits []*Revision // oldest first
+	// Rewrites are where a file did not extend its first parent's bytes (L1).
+	Rewrites []Rewrite
+}
+
+// A Revision is one commit of a History.
+type Revision struct {
+	*git.Commit
+	Differences   []git.Difference
+	Before, Texts lab.Texts
+}
+
+// Added returns what the commit appended to a file.
+func (c *Revision) Added(file string) string {
+	return c.Texts[file][min(len(c.Before[file]), len(c.Texts[file])):]
+}
+
+// A Rewrite is a commit that took something away from an append-only file.
+type Rewrite struct {
+	Commit git.OID
+	File   string
+	Line   int // the first that was changed or removed
+}
+
+// Violation returns the rewrite as a broken rule.
+func (r Rewrite) Violation() *rules.Violation {
+	v := rules.Refuse("L1", "the commit %s changed or removed line %d of %s, which may only be added to", r.Commit.Short(), r.Line, r.File)
+	if v.Line = r.Line; r.File != record.MainLogPath {
+		v.Log = r.File
+	}
+	return v
+}
+
+// ReadHistory reads the commits after base up to tip; "" is before the root.
+//
+// In an honest history each version of a file is a prefix of the next, so only
+// the last is read: the others are recognised by their size and name, and all
+// share its memory.
+func ReadHistory(repo *git.Repo, base, tip git.OID) (*History, error) {
+	commits, _, err := repo.Since(base, tip)
+	if err != nil || len(commits) == 0 {
+		return &History{}, err
+	}
+	h := &History{}
+	var older []git.OID
+	parent := commits[0].Parent()
+	if known, err := repo.Resolve(string(parent)); parent != "" && err == nil {
+		parent = known // a shallow clone lacks it
+	}
+	for _, c := range commits {
+		differences, err := repo.Diff(parent, c.ID)
+		if err != nil {
+			return nil, err
+		}
+		for _, d := range differences {
+			if _, grows := appendOnly(d.Path); grows && d.Old.Mode.IsRegular() {
+				older = append(older, d.Old.ID)
+			}
+		}
+		h.Commits, parent = append(h.Commits, &Revision{Commit: c, Differences: differences}), c.ID
+	}
+	sizes, err := repo.Sizes(older)
+	if err != nil {
+		return nil, err
+	}
+	texts, err := TextsAt(repo, tip)
+	for _, c := range slices.Backward(h.Commits) {
+		if err != nil {
+			return nil, err
+		}
+		c.Texts = texts
+		texts, err = h.undo(repo, c, sizes)
+		c.Before = texts
+	}
+	slices.Reverse(h.Rewrites)
+	return h, err
+}
+
+// undo returns the append-only files as they were before c.
+func (h *History) undo(repo *git.Repo, c *Revision, sizes map[git.OID]int64) (lab.Texts, error) {
+	before := maps.Clone(c.Texts)
+	for _, d := range c.Differences {
+		file, grows := appendOnly(d.Path)
+		if !grows {
+			continue
+		}
+		if delete(before, file); !d.Old.Mode.IsRegular() {
+			continue
+		}
+		text, size := c.Texts[file], int(sizes[d.Old.ID])
+		if d.New.Mode.IsRegular() && size <= len(text) && repo.BlobID(text[:size]) == d.Old.ID {
+			before[file] = text[:size]
+			continue
+		}
+		data, err := repo.Blob(d.Old.ID)
+		if err != nil {
+			return nil, err
+		}
+		before[file] = string(data)
+		h.Rewrites = append(h.Rewrites, Rewrite{c.ID, file, firstDifference(before[file], text)})
+	}
+	return before, nil
+}
+
+// firstDifference returns the number of the first line of old that now lacks.
+func firstDifference(old, now string) int {
+	same := 0
+	for same < min(len(old), len(now)) && old[same] == now[same] {
+		same++
+	}
+	return strings.Count(old[:same], "\n") + 1
+}
+
+// Original returns a line of an append-only file as it was first committed.
+func (p *Place) Original(file string, line int) (string, bool) {
+	s := p.Study
+	if s == nil {
+		return "", false
+	}
+	if s.history == nil {
+		s.history = &History{}
+		// The remote's come first, since this clone's own may have been rewritten.
+		for _, find := range []func() (git.OID, error){s.Pushed, s.Tip} {
+			if tip, err := find(); err == nil {
+				if h, err := ReadHistory(s.code.Repo, "", tip); err == nil {
+					s.history.Commits = append(s.history.Commits, h.Commits...)
+				}
+			}
+		}
+	}
+	for _, c := range s.history.Commits {
+		if text := c.Texts[file]; c.Added(file) != "" && line > 0 && strings.Count(text, "\n") >= line {
+			return strings.SplitN(text, "\n", line+1)[line-1], true
+		}
+	}
+	return "", false
+}

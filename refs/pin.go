@@ -1,0 +1,68 @@
+package refs
+
+import (
+	"path/filepath"
+
+	"claimset/git-claimset/lab"
+	"claimset/git-claimset/rules"
+	"claimset/refs/git"
+)
+
+// DefaultMaxFileSize is where the common hosts begin to warn; they refuse twice that.
+const DefaultMaxFileSize = 50 << 20
+
+// MaxFileSize returns the size above which a file is kept out of git.
+func (p *Place) MaxFileSize() int64 {
+	if p.Code == nil {
+		return DefaultMaxFileSize
+	}
+	size, err := p.Code.Number("claimset.maxfilesize", DefaultMaxFileSize)
+	if err != nil {
+		p.Say(lab.Warning, "%v", err)
+	}
+	return size
+}
+
+// MayRun refuses a run that would start in the record rather than in the code (§4.5).
+func (p *Place) MayRun(dir string) error {
+	record := p.Dir
+	if p.Name != "" {
+		record = filepath.Dir(p.Dir)
+	}
+	if _, inside := within(record, dir); inside || p.Code != nil && p.Code.fromStudy != "" {
+		return rules.Refuse("L20", "a run starts in the code's checkout, and this is the record's").Try("change to the project's folder, and run it there")
+	}
+	return nil
+}
+
+// Pinnable reports whether a run's commit can have this code commit as a parent.
+// Pushing the study then publishes it, so the user is told what that would send.
+func (p *Place) Pinnable(commit string) bool {
+	if p.Study == nil || commit == "" {
+		return false
+	}
+	refuse := func(why string, args ...any) bool {
+		p.Say(lab.Warning, "the code commit is recorded, but not kept with the study: "+why, args...)
+		return false
+	}
+	remote := p.Study.Remote()
+	if remote == "" { // it may be pushed one day
+		remote = DefaultRemote
+	}
+	commits, oversized, err := p.Code.Unpublished(git.OID(commit), remote, p.MaxFileSize())
+	if err != nil {
+		return refuse("%v", err)
+	}
+	cut, err := p.Code.CutShort(git.OID(commit), remote)
+	switch {
+	case err != nil:
+		return refuse("%v", err)
+	case cut:
+		return refuse("this clone is shallow, and %s may lack the history before it", remote)
+	case oversized != "":
+		return refuse("its history holds %s, which is larger than claimset.maxFileSize and could make the study impossible to push", oversized)
+	case commits > 0 && p.Study.Anchors():
+		p.Say(lab.Warning, "this run publishes %d unpushed code commit(s) to %s with the study; --no-pin leaves them out", commits, remote)
+	}
+	return true
+}

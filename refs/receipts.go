@@ -1,0 +1,91 @@
+package refs
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"claimset/git-claimset/canon"
+	"claimset/git-claimset/event"
+	"claimset/git-claimset/lab"
+	"claimset/git-claimset/record"
+	"claimset/refs/git"
+)
+
+// keptPath is where the receipts of pushes wait for the next commit (§7.1).
+func (s *Study) keptPath() string {
+	return filepath.Join(s.worktree.GitDir, "claimset-anchors-pending.jsonl")
+}
+
+func (s *Study) keptReceipts() []record.Receipt {
+	text, _ := os.ReadFile(s.keptPath()) // one that is lost can be derived
+	kept, _ := record.ParseLines[record.Receipt](string(text))
+	return kept
+}
+
+// Receipts implements lab.Keeper: the kept receipts, then the derived one.
+func (s *Study) Receipts(held []record.Receipt) []record.Receipt {
+	unfiled := record.NewReceipts(held, s.keptReceipts())
+	f, err := s.Fork()
+	if err != nil || f.Base == "" || namesCommit(held, f.Base) || namesCommit(unfiled, f.Base) {
+		return unfiled
+	}
+	commit, err := s.code.Commit(f.Base)
+	if err != nil {
+		return unfiled
+	}
+	derived, err := s.receipt(f.Base, commit.Time)
+	if derived.Derived = true; err != nil || derived.Seq == 0 {
+		return unfiled
+	}
+	return append(unfiled, derived)
+}
+
+func namesCommit(receipts []record.Receipt, commit git.OID) bool {
+	want := canon.Text(string(commit))
+	for _, r := range slices.Backward(receipts) {
+		if r.Proof.Get("commit") == want {
+			return true
+		}
+	}
+	return false
+}
+
+// Made implements lab.Keeper.
+func (s *Study) Made(r record.Receipt) bool {
+	pushed, err := s.Pushed()
+	if err != nil {
+		return false
+	}
+	_, onLine, _ := s.code.Since(git.OID(r.Push().Commit), pushed)
+	return onLine
+}
+
+// receipt makes the receipt of a pushed commit, whose heads are read from that
+// commit and never from the folder (§7.1).
+func (s *Study) receipt(commit git.OID, at time.Time) (record.Receipt, error) {
+	texts, err := s.textsAt(commit)
+	if err != nil {
+		return record.Receipt{}, err
+	}
+	r, err := texts.Heads()
+	r.Service, r.At = record.GitRemote, event.TimeOf(at)
+	r.Proof = canon.Marshal(record.Push{Remote: s.Remote(), Branch: s.Branch(), Commit: string(commit)})
+	return r, err
+}
+
+// keepReceipt notes a push, and forgets the receipts that the pushed commit
+// holds. The caller holds the push lock.
+func (s *Study) keepReceipt(commit git.OID) (record.Receipt, error) {
+	r, err := s.receipt(commit, time.Now())
+	if err != nil {
+		return r, err
+	}
+	texts, err := s.textsAt(commit)
+	if err != nil {
+		return r, err
+	}
+	filed, _ := record.ParseLines[record.Receipt](texts[record.ReceiptsPath])
+	return r, lab.Replace(s.keptPath(), []byte(record.FormatLines(record.NewReceipts(filed, append(s.keptReceipts(), r)))))
+}

@@ -1,0 +1,254 @@
+package refs
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"claimset/git-claimset/event"
+	"claimset/git-claimset/lab"
+	"claimset/git-claimset/record"
+	"claimset/git-claimset/rules"
+	"claimset/refs/git"
+)
+
+// A Replay says what taking in the remote's commits did to this clone's.
+type Replay struct {
+	Received int `json:"received"` // commits
+	Replayed int `json:"replayed"`
+	// Renamed lists the events whose IDs changed, in the order of the record.
+	Renamed []Renaming `json:"renamed"`
+	Remarks []string   `json:"remarks"`
+	// Backup is the ref that keeps the commits as they were.
+	Backup string `json:"backup,omitempty"`
+}
+
+// A Renaming is an event's ID before and after a replay.
+type Renaming struct {
+	Old event.ID `json:"old"`
+	New event.ID `json:"new"`
+}
+
+// add takes in a later replay of the same events.
+func (r *Replay) add(later *Replay) {
+	if later == nil {
+		return
+	}
+	r.Received += later.Received
+	r.Replayed = max(r.Replayed, later.Replayed)
+	r.Remarks = append(r.Remarks, later.Remarks...)
+	if r.Backup == "" {
+		r.Backup = later.Backup
+	}
+	earlier := map[event.ID]int{}
+	for i, renaming := range r.Renamed {
+		earlier[renaming.New] = i
+	}
+	for _, renaming := range later.Renamed {
+		if i, again := earlier[renaming.Old]; again {
+			r.Renamed[i].New = renaming.New
+		} else {
+			r.Renamed = append(r.Renamed, renaming)
+		}
+	}
+}
+
+// integrate makes the branch descend from the remote's as it was last fetched.
+func (s *Study) integrate(renumber bool) (done *Replay, err error) {
+	err = s.lab.Settled(func(texts lab.Texts) error {
+		f, err := s.Fork()
+		switch {
+		case err != nil || len(f.Theirs) == 0:
+			return err
+		case len(f.Ours) == 0:
+			done = &Replay{Received: len(f.Theirs)}
+			return s.fastForward(f)
+		}
+		if err := s.checkReplayable(f, texts); err != nil {
+			return err
+		}
+		done, err = s.replay(f, renumber)
+		return err
+	})
+	return done, err
+}
+
+func (s *Study) fastForward(f Fork) error {
+	if err := s.checkGrows(f.Base, f.Pushed); err != nil {
+		return err
+	}
+	return s.advance(advance{From: f.Tip, To: f.Pushed})
+}
+
+func (s *Study) checkReplayable(f Fork, texts lab.Texts) error {
+	filed, _ := record.ParseLines[record.Receipt](texts[record.ReceiptsPath])
+	receipts := append(filed, s.keptReceipts()...)
+	for _, c := range f.Ours {
+		if namesCommit(receipts, c.ID) {
+			return rules.Refuse("L1", "%s on %s no longer holds the commit %s, which was pushed there: the remote's history was rewritten", s.Branch(), s.Remote(), c.ID.Short()).
+				Try("keep this clone, which has the true record; git claimset verify --remote shows the difference")
+		}
+	}
+	if begun, err := s.textsAt(f.Base); err != nil {
+		return err
+	} else if begun[record.MainLogPath] == "" {
+		return rules.Refuse(rules.Layout, "%s has another study that is also called %s", s.Remote(), s.Name).
+			Try("push this one to another remote: git claimset setup --study %s --remote REMOTE", s.Name)
+	}
+	return s.checkGrows(f.Base, f.Pushed)
+}
+
+// replay writes this clone's commits again on top of the remote's. It works on
+// objects alone, and touches the checkout only once all has gone well.
+func (s *Study) replay(f Fork, renumber bool) (*Replay, error) {
+	reported := renumber || slices.ContainsFunc(f.Ours, func(c *git.Commit) bool { return c.ID == s.marked(provisional) })
+	p, err := s.replayer(f, reported)
+	if err != nil {
+		return nil, err
+	}
+	ours, err := ReadHistory(s.code.Repo, f.Base, f.Tip)
+	if err != nil {
+		return nil, err
+	}
+	theirs, err := s.code.Diff(f.Base, f.Pushed)
+	if err != nil {
+		return nil, err
+	}
+	needsSync := rules.Refuse(rules.Record, "%s has events from another clone, and this one has events that were written offline", s.Remote()).
+		Try("git claimset sync puts this clone's events after them, and prints their new IDs")
+	if reported && !renumber && sharesLog(ours, theirs) {
+		return nil, needsSync
+	}
+	done, tip := &Replay{Received: len(f.Theirs), Replayed: len(f.Ours)}, f.Pushed
+	var unkept []string
+	for _, c := range ours.Commits {
+		step, err := c.Step()
+		if err != nil {
+			return nil, err
+		}
+		if tip, err = s.replayCommit(p, c, step, tip, theirs); err != nil {
+			return nil, fmt.Errorf("the commit %s cannot be replayed: %w", c.ID.Short(), err)
+		}
+		for _, e := range step.Events {
+			if now := p.Renamed[e.ID]; now != e.ID && e.Origin == nil {
+				done.Renamed = append(done.Renamed, Renaming{e.ID, now})
+			}
+			if e.Type == event.TypeSource {
+				unkept = append(unkept, record.PrivateDir+"/"+record.SourcesDir+"/"+string(e.ID))
+			}
+		}
+		for _, k := range step.KeptOut {
+			unkept = append(unkept, k.Path)
+		}
+	}
+	if done.Remarks = p.Remarks; reported && !renumber && len(done.Renamed)+len(done.Remarks) > 0 {
+		return nil, needsSync
+	}
+	done.Backup = fmt.Sprintf("refs/claimset/backup/%s/%s-%s", s.Name, time.Now().UTC().Format("20060102-150405"), f.Tip.Short())
+	if err := s.code.SetRef(done.Backup, f.Tip); err != nil {
+		return nil, err
+	}
+	a := advance{From: f.Tip, To: tip, Fates: p.Fates, Provisional: reported}
+	for _, file := range unkept {
+		if now := p.Path(file); now != file {
+			a.Moves = append(a.Moves, event.Move{From: file, To: now})
+		}
+	}
+	return done, s.advance(a)
+}
+
+func (s *Study) replayer(f Fork, reported bool) (*lab.Replayer, error) {
+	texts, err := s.textsAt(f.Pushed)
+	if err != nil {
+		return nil, err
+	}
+	open, err := OpenAttempts(s.code.Repo, f.Pushed)
+	if err != nil {
+		return nil, err
+	}
+	derived, err := s.receipt(f.Pushed, f.Theirs[len(f.Theirs)-1].Time)
+	if derived.Derived = true; err != nil {
+		return nil, err
+	}
+	return lab.NewReplayer(texts, append(s.keptReceipts(), derived), open, reported)
+}
+
+// sharesLog reports whether both sides have added to one log.
+func sharesLog(ours *History, theirs []git.Difference) bool {
+	return slices.ContainsFunc(theirs, func(d git.Difference) bool {
+		file, _ := inLab(d.Path)
+		_, isLog := record.LogName(file)
+		return isLog && slices.ContainsFunc(ours.Commits, func(c *Revision) bool { return c.Added(file) != "" })
+	})
+}
+
+// replayCommit returns the commit that c becomes on top of onto, or onto itself
+// if nothing is left of it.
+func (s *Study) replayCommit(p *lab.Replayer, c *Revision, step lab.Step, onto git.OID, theirs []git.Difference) (git.OID, error) {
+	change, err := p.Replay(step)
+	if change == nil || err != nil {
+		return onto, err
+	}
+	edits, err := s.store(change, p.Texts)
+	if err != nil {
+		return "", err
+	}
+	for _, d := range c.Differences {
+		path := d.Path
+		if _, replayed := appendOnly(path); replayed {
+			continue
+		} else if file, ok := inLab(path); ok {
+			path = LabDir + "/" + p.Path(file)
+		}
+		if slices.ContainsFunc(theirs, func(t git.Difference) bool { return t.Path == path && t.New.ID != d.New.ID }) {
+			p.Remarks = append(p.Remarks, path+" was changed in both clones; this one's version is now the latest, and the other's is in the history")
+		}
+		edits[path] = d.New
+	}
+	if len(step.Events) == 0 {
+		change.Subject = c.Subject()
+	}
+	for _, pin := range c.FurtherParents() {
+		change.Pins = append(change.Pins, string(pin))
+	}
+	parent, err := s.code.Commit(onto)
+	if err != nil {
+		return "", err
+	}
+	return s.commitOn(parent, change, edits)
+}
+
+// Step returns what the commit added to the record.
+func (c *Revision) Step() (step lab.Step, err error) {
+	step.Opens, step.Closes = ParseTrailers(c.Message)
+	var inMain, inAgents []*event.Event
+	for _, file := range slices.Sorted(maps.Keys(c.Texts)) {
+		name, isLog := record.LogName(file)
+		if !isLog {
+			continue
+		}
+		events, bad := event.ParseLog(strings.TrimPrefix(c.Added(file), "\n"))
+		if len(bad) > 0 {
+			return step, fmt.Errorf("what %s adds to %s: %w", c.ID.Short(), file, bad[0])
+		}
+		if name == "" {
+			inMain = events
+			continue
+		}
+		if _, existed := c.Before[file]; !existed {
+			step.Started = append(step.Started, name)
+		}
+		inAgents = append(inAgents, events...)
+	}
+	step.Events = slices.Concat(inMain, inAgents)
+	if slices.ContainsFunc(inMain, func(e *event.Event) bool { return e.Type == event.TypeMerge }) {
+		step.Events = slices.Concat(inAgents, inMain)
+	}
+	if step.Receipts, err = record.ParseLines[record.Receipt](c.Added(record.ReceiptsPath)); err != nil {
+		return step, err
+	}
+	step.KeptOut, err = record.ParseLines[record.KeptOut](c.Added(record.KeptOutPath))
+	return step, err
+}

@@ -1,0 +1,235 @@
+package refs
+
+import (
+	"cmp"
+	"errors"
+	"path/filepath"
+
+	"claimset/git-claimset/event"
+	"claimset/git-claimset/lab"
+	"claimset/git-claimset/rules"
+	"claimset/git-claimset/secret"
+	"claimset/refs/git"
+)
+
+// SetupOptions describe the study that is to be made or attached.
+type SetupOptions struct {
+	Title      string
+	Repository string // where the code is published; by default the remote's address
+	Remote     string // if it was named
+	Desk       bool
+}
+
+// A Setup is a study that has been set up.
+type Setup struct {
+	*Place
+	Outcome Outcome
+}
+
+// SetUp makes or attaches the study that w names, or attaches all of the
+// remote's if it names none.
+func SetUp(w Where, o SetupOptions) ([]Setup, error) {
+	code, err := OpenCheckout(w.Dir)
+	switch {
+	case err != nil:
+		return nil, err
+	case w.Study == "" && (o.Title != "" || o.Desk || code == nil):
+		return nil, rules.Refuse(rules.Layout, "a new study needs a name: %s", event.NameRule).Try(`git claimset setup --study NAME --title "What it is about"`)
+	case w.Study != "" && checkName(w.Study) != nil:
+		return nil, checkName(w.Study)
+	case code == nil:
+		dir := filepath.Join(w.home(nil), w.Study, LabDir)
+		if lab.Exists(dir) {
+			p, err := w.folder(nil, dir)
+			return []Setup{{p, AttachedAlready}}, err
+		}
+		p, err := Begin(w, dir, o)
+		return []Setup{{p, Created}}, err
+	case o.Remote != "" && code.RemoteURL(o.Remote) == "":
+		return nil, errNoRemote(o.Remote)
+	}
+	if !o.Desk {
+		if err := code.fetchStudies(o.Remote); err != nil && !errors.Is(err, git.ErrMissing) && w.Tell != nil {
+			w.Tell(lab.Notice{Level: lab.Warning, Text: "the remote's studies could not be fetched: " + err.Error()})
+		}
+	}
+	names := []string{w.Study}
+	if w.Study == "" {
+		if names, err = w.names(code); err != nil {
+			return nil, err
+		}
+	}
+	var done []Setup
+	for _, name := range names {
+		s := newStudy(code, name, filepath.Join(w.home(code), name), w.Tell)
+		outcome, err := s.setUp(o)
+		if err != nil {
+			return done, err
+		}
+		done = append(done, Setup{s.place(), outcome})
+	}
+	if len(done) == 0 {
+		return nil, nil
+	}
+	changed, err := code.ignoreStudies()
+	if len(changed) > 0 {
+		done[0].Say(lab.Info, "commit this before you plan, or the code counts as changed: git add %[1]s && git commit -m 'Ignore the studies' %[1]s", event.ShellWords(changed...))
+	}
+	return done, err
+}
+
+func errNoRemote(remote string) error {
+	return rules.Refuse(rules.Anchor, "this repository has no remote %s to anchor the study at", remote).
+		Try("add one with git remote add %s URL, name another with --remote, or work without one: --desk", remote)
+}
+
+// Begin starts a lab that is a plain folder.
+func Begin(w Where, dir string, o SetupOptions) (*Place, error) {
+	code, err := OpenCheckout(w.Dir)
+	if err != nil {
+		return nil, err
+	}
+	if dir, err = filepath.Abs(dir); err != nil {
+		return nil, err
+	}
+	p, err := w.folder(code, dir)
+	if err != nil {
+		return nil, err
+	}
+	name := cmp.Or(p.Name, w.Study)
+	if err := o.check(name); err != nil {
+		return nil, err
+	}
+	_, err = p.Write(func(tx *lab.Tx) error { return tx.Begin(o.init(name)) })
+	return p, err
+}
+
+func (o SetupOptions) init(study string) event.Init {
+	init := event.Init{LabSpecVersion: event.DefaultVersion.String(), WorkingTitle: o.Title, Study: study}
+	if o.Repository != "" {
+		init.Repository = new(secret.StripURLs(o.Repository))
+	}
+	return init
+}
+
+// check tries the first event, before anything is made that would have to be undone.
+func (o SetupOptions) check(study string) error {
+	if event.Blank(o.Title) {
+		return rules.Refuse(rules.Schema, "a new study needs a working title").Try(`add --title "What it is about"`)
+	}
+	logs, _ := lab.Texts{}.Logs()
+	return lab.NewTx(logs, nil, rules.Env{Writing: true}).Begin(o.init(study))
+}
+
+func (s *Study) setUp(o SetupOptions) (Outcome, error) {
+	tip, remote, err := s.findFetched()
+	if err != nil {
+		return "", err
+	}
+	if tip == "" {
+		return Created, s.create(o)
+	}
+	outcome, err := s.attach()
+	if _, empty := errors.AsType[noRecord](err); empty {
+		return Created, s.create(o)
+	} else if err != nil {
+		return "", err
+	}
+	if outcome == AttachedAlready { // a file may still have been deleted
+		if err := s.lab.Exclusive(s.repair); err != nil {
+			return "", err
+		}
+	}
+	s.catchUp()
+	switch {
+	case o.Desk && s.Anchors():
+		return "", rules.Refuse(rules.Anchor, "the study %s is anchored, and cannot go back to desk mode", s.Name).Try("offline, commits simply wait for the next push")
+	case o.Remote != "" && o.Remote != remote:
+		return outcome, s.anchorAt(o.Remote)
+	}
+	return outcome, nil
+}
+
+func (s *Study) repair() error {
+	if err := s.Resume(); err != nil {
+		return err
+	}
+	tip, err := s.Tip()
+	if err != nil {
+		return err
+	}
+	return s.checkOut(tip)
+}
+
+func (s *Study) create(o SetupOptions) error {
+	remote := cmp.Or(o.Remote, DefaultRemote)
+	if remotes := s.code.Remotes(); o.Remote == "" && len(remotes) == 1 {
+		remote = remotes[0]
+	}
+	o.Repository = cmp.Or(o.Repository, s.code.RemoteURL(remote))
+	config := s.config(remote)
+	switch clash, _ := s.code.Resolve(heads + Folder); {
+	case lab.Exists(s.lab.Dir):
+		return rules.Refuse("L20", "%s already holds a lab, which is not on a study branch", s.Dir).Try("git claimset setup --study %s --adopt", s.Name)
+	case clash != "":
+		return rules.Refuse(rules.Layout, "git cannot have both the branch %s and the branch %s", Folder, s.Branch()).Try("git branch -m %[1]s %[1]s-old", Folder)
+	case o.check(s.Name) != nil:
+		return o.check(s.Name)
+	case o.Desk:
+		config.Record.Remote, config.Record.Mode = nil, "desk"
+	case s.code.RemoteURL(remote) == "":
+		return errNoRemote(remote)
+	}
+	subject := "claimset: study " + s.Name
+	root, err := s.Tip()
+	if err == nil && root == "" {
+		root, err = s.createRoot(subject)
+	}
+	if err == nil && !o.Desk {
+		err = s.track(remote)
+	}
+	if err != nil {
+		return err
+	}
+	if err := s.checkOut(root); err != nil {
+		return err
+	}
+	_, err = s.lab.Write(func(tx *lab.Tx) error {
+		tx.Subject = subject
+		tx.Configure(config)
+		return tx.Begin(o.init(s.Name))
+	})
+	return err
+}
+
+// createRoot begins the branch with a commit that shares nothing with the code.
+func (s *Study) createRoot(subject string) (git.OID, error) {
+	empty, err := s.code.EditTree("", nil)
+	if err != nil {
+		return "", err
+	}
+	root, err := s.code.WriteCommit(empty, nil, subject)
+	if err != nil {
+		return "", err
+	}
+	return root, s.code.MoveRef(Ref(s.Name), "", root)
+}
+
+func (s *Study) config(remote string) lab.Config {
+	return lab.Config{Record: &lab.BranchConfig{Remote: &remote, Branch: s.Branch()}}
+}
+
+// anchorAt takes the study out of desk mode, or points this clone at another remote.
+func (s *Study) anchorAt(remote string) error {
+	if err := s.track(remote); err != nil {
+		return err
+	}
+	_, err := s.lab.Write(func(tx *lab.Tx) error {
+		if !s.Anchors() {
+			tx.Subject = "claimset: anchor the study branch"
+			tx.Configure(s.config(remote))
+		}
+		return nil
+	})
+	return err
+}

@@ -1,0 +1,75 @@
+package refs
+
+import (
+	"path/filepath"
+
+	"claimset/git-claimset/lab"
+	"claimset/git-claimset/record"
+)
+
+// A Listed study is one that the repository has, whether or not it is checked out.
+type Listed struct {
+	Name, Dir string
+	Attached  bool
+	OnBranch  bool
+	Desk      bool
+	Unpushed  int
+	// Record is nil if it cannot be read, and Err says why.
+	Record *record.Record
+	Err    error
+}
+
+// Studies lists the studies. It attaches none, and uses no network.
+func Studies(w Where) ([]Listed, error) {
+	code, err := OpenCheckout(w.Dir)
+	if err != nil {
+		return nil, err
+	}
+	defer code.Close()
+	names, err := w.names(code)
+	listed := make([]Listed, len(names))
+	for i, name := range names {
+		l := Listed{Name: name, Dir: filepath.Join(w.home(code), name)}
+		l.Err = l.read(code)
+		listed[i] = l
+	}
+	return listed, err
+}
+
+func (l *Listed) read(code *Checkout) error {
+	files := lab.At(filepath.Join(l.Dir, LabDir)).FS()
+	l.Attached = lab.Exists(filepath.Join(l.Dir, LabDir))
+	if code != nil {
+		s := newStudy(code, l.Name, l.Dir, nil)
+		tip, _, err := s.findFetched()
+		if err != nil {
+			return err
+		}
+		if l.OnBranch = tip != ""; l.OnBranch {
+			l.Attached = s.locate() && lab.Exists(s.lab.Dir)
+			if files, err = s.Files(tip); err != nil {
+				return err
+			}
+		}
+		if l.OnBranch && l.Attached && s.Anchors() {
+			f, err := s.Fork()
+			if err != nil {
+				return err
+			}
+			l.Dir, l.Unpushed = s.Dir, len(f.Ours)
+		}
+	}
+	config, err := lab.ReadConfig(files)
+	if err != nil {
+		return err
+	}
+	log, err := lab.ReadText(files, record.MainLogPath)
+	if err != nil {
+		return err
+	}
+	logs, err := lab.Texts{record.MainLogPath: log}.Usable()
+	if l.Desk = config.Desk(); err == nil {
+		l.Record = logs.View("")
+	}
+	return err
+}

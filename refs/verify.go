@@ -1,0 +1,175 @@
+package refs
+
+import (
+	"errors"
+	"maps"
+	"slices"
+	"strings"
+
+	"claimset/git-claimset/lab"
+	"claimset/git-claimset/record"
+	"claimset/git-claimset/rules"
+	"claimset/git-claimset/verify"
+	"claimset/refs/git"
+)
+
+// VerifyOptions say how much to verify.
+type VerifyOptions struct {
+	// NoFiles passes over the files of runs and sources.
+	NoFiles bool
+	// Remote also fetches the branch, and audits its history and the receipts.
+	Remote bool
+}
+
+// Verify checks the lab by the rules, and against what git holds of it.
+func (p *Place) Verify(o VerifyOptions) (*verify.Report, error) {
+	s := p.Study
+	var fetchErr error
+	if s != nil && o.Remote && s.Anchors() {
+		if fetchErr = s.fetch(); fetchErr == nil {
+			s.catchUp()
+		}
+	}
+	// What another writer adds meanwhile must not be found in these and missed in the logs.
+	unfiled := p.Keeper.Receipts(nil)
+	attempts, err := p.Keeper.Attempts()
+	if err != nil {
+		return nil, err
+	}
+	texts, err := p.Snapshot()
+	if err != nil {
+		return nil, err
+	}
+	report, err := verify.Lab(p.FS(), verify.Options{
+		Texts: texts, NoFiles: o.NoFiles, Study: p.Name, Code: p.Code, Attempts: attempts,
+		Receipts: func(held []record.Receipt) []record.Receipt { return record.NewReceipts(held, unfiled) },
+	})
+	if err != nil {
+		return nil, err
+	}
+	if s == nil {
+		p.verifyFolder(report, o)
+		return report, nil
+	}
+	for _, lack := range s.code.unignored() {
+		report.Warn(rules.Layout, "%s, so a build could ship the studies; git claimset setup adds the lines", lack)
+	}
+	if err := errors.Join(s.verifyCheckout(report, texts), s.verifyFork(report)); err != nil || !o.Remote {
+		return report, err
+	}
+	return report, s.verifyRemote(report, fetchErr)
+}
+
+func (p *Place) verifyFolder(report *verify.Report, o VerifyOptions) {
+	if off, ok := p.Keeper.(offBranch); ok {
+		report.Note("it can be read here but not written: %s", off.refusal.Message)
+	}
+	if o.Remote {
+		report.Fail(rules.Refuse(rules.Anchor, "--remote cannot be checked: this lab is not in the checkout of a study branch"))
+	}
+}
+
+// verifyCheckout compares the append-only files with their committed copies (L1).
+func (s *Study) verifyCheckout(report *verify.Report, texts lab.Texts) error {
+	edited, err := s.Edited(texts)
+	if err == nil && len(edited) > 0 { // or a writer was at work
+		lockErr := s.lab.Exclusive(func() error {
+			if texts, err = lab.ReadTexts(s.lab.FS()); err == nil {
+				edited, err = s.Edited(texts)
+			}
+			return nil
+		})
+		if lockErr != nil {
+			report.Note("the lock could not be taken, so a write in progress may look like an edit: %v", lockErr)
+		}
+	}
+	for _, file := range slices.Sorted(maps.Keys(edited)) {
+		line := firstDifference(edited[file], texts[file])
+		v := rules.Refuse("L1", "%s differs from its committed copy from line %d on", file, line)
+		if _, present := texts[file]; present && strings.HasPrefix(texts[file], edited[file]) {
+			if file == record.ReceiptsPath { // as tools before v0.15 left it (§7.1)
+				continue
+			}
+			v = rules.Refuse("L1", "%s has lines that no command committed, from line %d on", file, line)
+		}
+		if v.Line = line; file != record.MainLogPath {
+			v.Log = file
+		}
+		report.Fail(v)
+	}
+	return err
+}
+
+// Edited returns what each append-only file should hold, of those that do not.
+func (s *Study) Edited(texts lab.Texts) (lab.Texts, error) {
+	tip, err := s.Tip()
+	if err != nil {
+		return nil, err
+	}
+	kept, err := s.differing(tip, texts)
+	if err != nil {
+		return nil, err
+	}
+	waiting, err := s.lab.Uncommitted()
+	for file := range kept {
+		kept[file] = lab.Expected(file, kept[file], waiting)
+		if text, present := texts[file]; present && text == kept[file] && len(waiting) > 0 {
+			delete(kept, file)
+		}
+	}
+	return kept, err
+}
+
+// verifyFork audits the commits that are not pushed, and says how the study
+// stands to its remote.
+func (s *Study) verifyFork(report *verify.Report) error {
+	f, err := s.Fork()
+	if err != nil {
+		return err
+	}
+	ours, err := ReadHistory(s.code.Repo, f.Base, f.Tip)
+	if err != nil {
+		return err
+	}
+	for _, rewrite := range ours.Rewrites {
+		report.Fail(rewrite.Violation())
+	}
+	switch {
+	case !s.Anchors():
+		report.Note("the study is in desk mode: nothing is pushed, so its times are this machine's word")
+	case len(f.Ours) > 0 && len(f.Theirs) > 0:
+		report.Warn(rules.Anchor, "%d commit(s) are not pushed, and %s has %d that this clone lacks; run git claimset sync", len(f.Ours), s.Remote(), len(f.Theirs))
+	case len(f.Ours) > 0:
+		report.Warn(rules.Anchor, "%d commit(s) are not pushed, and so not anchored; run git claimset anchor", len(f.Ours))
+	case len(f.Theirs) > 0:
+		report.Note("%s has %d commit(s) that this clone has not taken in", s.Remote(), len(f.Theirs))
+	}
+	return nil
+}
+
+func (s *Study) verifyRemote(report *verify.Report, fetchErr error) error {
+	h := &History{}
+	switch {
+	case !s.Anchors():
+		return nil
+	case errors.Is(fetchErr, git.ErrMissing):
+		report.Fail(rules.Refuse(rules.Anchor, "%s has no branch %s", s.Remote(), s.Branch()))
+		return nil
+	case fetchErr != nil:
+		report.Fail(rules.Refuse(rules.Anchor, "the remote could not be checked: %v", fetchErr))
+		return nil
+	}
+	pushed, err := s.Pushed()
+	if err == nil {
+		h, err = ReadHistory(s.code.Repo, "", pushed)
+	}
+	if err != nil {
+		return err
+	}
+	for _, rewrite := range h.Rewrites {
+		report.Fail(rewrite.Violation())
+	}
+	h.CheckReceipts(report, s.Branch(), report.Logs.Receipts)
+	report.Note("checked against %s/%s: %d commits, %d receipts", s.Remote(), s.Branch(), len(h.Commits), len(report.Logs.Receipts))
+	return nil
+}
