@@ -10,6 +10,7 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
+	"sync"
 	"time"
 
 	"claimset/git-claimset/canon"
@@ -64,7 +65,38 @@ func (in *intent) freeze() error {
 	for _, remark := range Abridge(f.remarks) {
 		in.lab.Say(lab.Warning, "%s", remark)
 	}
+	if err := f.flush(); err != nil {
+		return err
+	}
 	return in.advance(frozen)
+}
+
+// flush makes the copies survive a power cut, before the originals are removed.
+// Many are flushed at once, so that the file system can join their writes.
+func (f *freezer) flush() error {
+	const workers = 64
+	outputs := f.Run.Outputs
+	errs := make([]error, min(workers, len(outputs)))
+	var wg sync.WaitGroup
+	for w := range errs {
+		wg.Go(func() {
+			for i := w; i < len(outputs) && errs[w] == nil; i += workers {
+				errs[w] = flushFile(filepath.Join(f.to, outputs[i].Path))
+			}
+		})
+	}
+	wg.Wait()
+	return cmp.Or(errs...)
+}
+
+func flushFile(path string) error {
+	file, err := os.OpenFile(path, os.O_WRONLY, 0)
+	if errors.Is(err, fs.ErrPermission) {
+		return nil // no copy of ours, but a link to the command's own file
+	} else if err != nil {
+		return err
+	}
+	return errors.Join(file.Sync(), file.Close())
 }
 
 // Abridge shortens a long list of remarks to what a person will read.

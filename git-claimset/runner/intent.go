@@ -65,7 +65,15 @@ func (in *intent) pin(tx *lab.Tx) {
 // advance saves the intent, in a way that survives a power cut.
 func (in *intent) advance(to phase) error {
 	in.Phase = to
-	return lab.ReplaceDurably(in.lab.StatePath(in.file()), string(canon.Marshal(in)))
+	if err := lab.ReplaceDurably(in.lab.StatePath(in.file()), string(canon.Marshal(in))); err != nil {
+		return err
+	}
+	dir, err := os.Open(in.lab.StatePath(intentsDir))
+	if err != nil {
+		return err
+	}
+	_ = dir.Sync() // keeps the file's name too, on systems that can
+	return dir.Close()
 }
 
 // reload reads the intent again, and reports whether it is still there.

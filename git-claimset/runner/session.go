@@ -178,11 +178,10 @@ func (c *capture) restore() error {
 	})
 }
 
-// writeNew makes a file that survives a power cut.
 func writeNew(path string, fill func(io.Writer) error) error {
 	f, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 	if err != nil {
 		return err
 	}
-	return errors.Join(fill(f), f.Sync(), f.Close())
+	return errors.Join(fill(f), f.Close())
 }
