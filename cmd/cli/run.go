@@ -93,9 +93,15 @@ func (c *Call) Run(job runner.Job) error {
 		return err
 	}
 	place := c.place
-	job.By = c.Writer(view)
+	if err := place.MayRun("."); err != nil {
+		return err
+	}
+	if job.Code, _, err = place.Code.State(); err != nil {
+		return err
+	}
+	job.By, job.Pin = c.Writer(view), job.Pin && place.Pinnable(job.Code.CodeVersion)
 	r := runner.Runner{
-		Lab: place.Lab, Version: Version,
+		Lab: place.Lab, Version: Version, MaxFileSize: place.MaxFileSize(),
 		Env: git.CleanEnv(os.Environ()), Stdin: c.Stdin, Stdout: c.Stdout, Stderr: c.Stderr,
 	}
 	o, err := r.Run(job)
