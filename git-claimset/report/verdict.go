@@ -38,6 +38,8 @@ type Verdict struct {
 	Values     canon.Object      `json:"values"`
 	Flags      []record.Flag     `json:"flags"`
 	Warnings   []string          `json:"warnings"`
+	// Recorded names the status that reports each hypothesis's verdict.
+	Recorded canon.Map[event.ID] `json:"recorded,omitempty"`
 
 	Test *record.Test
 	// Each holds the verdict on each hypothesis, in the plan's order.
@@ -77,6 +79,9 @@ func VerdictOf(t *record.Test, code record.Code, open []record.Attempt) Verdict 
 	for _, one := range v.Each {
 		v.Ruling = rulingOf(one)
 		v.Hypotheses.Set(string(one.Hypothesis), v.Ruling)
+		if one.Recorded != nil {
+			v.Recorded.Set(string(one.Hypothesis), one.Recorded.ID)
+		}
 		apart = apart || one.Result() != v.Each[0].Result()
 	}
 	switch d := t.Plan.Decision; {
@@ -133,10 +138,8 @@ func (v Verdict) Lines() []string {
 	for _, e := range v.Test.Deviations() {
 		l.add("  deviation %s: %s", e.ID, Gist(e))
 	}
-	for _, one := range v.Each {
-		if one.Recorded != nil {
-			l.add("Recorded for %s as %s", one.Hypothesis, one.Recorded.ID)
-		}
+	for _, status := range v.Recorded {
+		l.add("Recorded for %s as %s", status.Key, status.Value)
 	}
 	return l
 }
