@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"math/big"
 	"os"
-	"strings"
 
 	"claimset/git-claimset/canon"
 	"claimset/git-claimset/event"
@@ -41,7 +40,7 @@ git claimset run --plan PL1 --seed 7 --data test.csv -- ./evaluate --seed 7`,
 			f.Switch(&noPin, "no-pin", "do not push the code commit and its history with the record")
 			return func(c *Call) (err error) {
 				job.Command, job.Pin = c.Args, !noPin
-				if job.Parameters, err = runParameters(params); err != nil {
+				if job.Parameters, err = parsePairs("param", params); err != nil {
 					return err
 				}
 				if job.Seeds, err = runSeeds(seeds); err != nil {
@@ -58,18 +57,6 @@ git claimset run --plan PL1 --seed 7 --data test.csv -- ./evaluate --seed 7`,
 			}
 		},
 	})
-}
-
-func runParameters(words []string) (canon.Object, error) {
-	var parameters canon.Object
-	for _, word := range words {
-		name, value, ok := strings.Cut(word, "=")
-		if !ok || event.Blank(name) {
-			return nil, usagef("--param takes NAME=VALUE, not %q", word)
-		}
-		parameters.Set(name, canon.Guess(value))
-	}
-	return parameters, nil
 }
 
 func runSeeds(words []string) ([]canon.Value, error) {

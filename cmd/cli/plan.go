@@ -1,0 +1,185 @@
+package cli
+
+import (
+	"os"
+	"slices"
+	"strings"
+
+	"claimset/git-claimset/canon"
+	"claimset/git-claimset/event"
+	"claimset/git-claimset/lab"
+	"claimset/git-claimset/qualitative"
+	"claimset/git-claimset/record"
+	"claimset/git-claimset/rules"
+	"claimset/git-claimset/runner"
+)
+
+func init() {
+	register(&Verb{
+		Name: "plan", Group: Testing, Order: 50, Access: Writes,
+		Summary: "fix a test in advance",
+		Help: `A confirmatory plan says which results would support its hypotheses and which
+would refute them. With quantities, the two rules are expressions and the verdict
+is computed. Without, they are text, and you later say which one was met.
+
+Commit the analysis code first: the plan records the commit, and a test whose
+code changed afterwards is flagged.
+
+These frameworks need parameters:
+
+  frequentist   alpha, test, sides, correction, sample
+  equivalence   alpha, test, lower_bound, upper_bound, sample
+  bayesian      prior, threshold, sample`,
+		Example: `git claimset plan --hypotheses H1 --design "200 new queries" --analysis "Median latency" --framework deterministic --quantity t="median ms" --supported "t < 50" --not-supported "t >= 50"
+git claimset plan --hypotheses H1 H2 --design "Held-out issues" --analysis "Shares by theme" --decision rule.json
+git claimset plan --kind exploratory --design "Try three cache sizes" --analysis "Plot the latencies"`,
+		Declare: func(f *Flags) Action {
+			p := planFlags{runs: 1}
+			Choice(f, &p.Kind, "kind", []event.Label{event.Confirmatory, event.Exploratory}, "what the plan is for (confirmatory if a rule is given)")
+			f.IDs(&p.Hypotheses, "hypotheses", "the hypotheses that it tests")
+			f.Text(&p.Design, "design", "`TEXT` that says what will be run, on what, with which settings")
+			f.Text(&p.Analysis, "analysis", "`TEXT` that says what will be computed from the outputs")
+			p.rule.declare(f)
+			f.IntVar(&p.runs, "runs", p.runs, "the `N` first confirmatory runs decide the plan")
+			f.Switch(&p.RequiresApproval, "requires-approval", "refuse its runs until a person has approved it")
+			f.Text(&p.NewData, "new-data", "`TEXT` that says what the test uses that exploration did not")
+			f.Each(&p.exclusions, "exclusion", "a rule that leaves units out of the analysis, as `NAME=RULE`")
+			f.Each(&p.data, "data", "data that exists already: a file, which is hashed, or a description")
+			f.Each(&p.holdout, "holdout", "a `FILE` that is kept for this test only")
+			f.IDs(&p.setup.Studied, "studied", "the terms for what is examined or compared")
+			f.IDs(&p.setup.Cases, "cases", "the terms for what or whom it is examined on")
+			f.IDs(&p.setup.Procedure, "procedure", "the terms for how cases are obtained and analysed")
+			f.IDs(&p.setup.Lens, "lens", "the terms for what is recorded, and how it is read")
+			f.IDs(&p.setup.Context, "context", "the terms for where and when")
+			f.Words(&p.Addresses, "addresses", "each review `COMMENT` that it answers, such as entrylib:2026.000123@v1/RV1.c6")
+			f.Text(&p.Criterion, "criterion", "the rule as `TEXT`, in a record begun before v0.5")
+			f.Require("design", "analysis")
+			return p.write
+		},
+	})
+}
+
+type planFlags struct {
+	event.Plan
+	rule                      ruleFlags
+	setup                     event.Setup
+	runs                      int
+	exclusions, data, holdout []string
+}
+
+func (p *planFlags) write(c *Call) error {
+	if err := p.complete(); err != nil {
+		return err
+	}
+	place, err := c.Open()
+	if err != nil {
+		return err
+	}
+	var dirty, warnings []string
+	if p.Code, dirty, err = place.Code.State(); err != nil {
+		return err
+	}
+	change, err := c.Write(func(tx *lab.Tx, d lab.Draft) error {
+		view := tx.ViewOf(d.By)
+		plan, err := p.inFormOf(view)
+		if err != nil {
+			return err
+		}
+		warnings = view.PlanWarnings(plan)
+		if t := view.Test(d.Supersedes); t != nil && len(t.Runs) > 0 {
+			warnings = append(warnings, string(t.ID())+" has been run, so this correction does not change its verdict: to test again, write a new plan")
+		}
+		d.Body = plan
+		_, err = tx.Append(d)
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	if p.Planned() && len(dirty) > 0 {
+		warnings = append(warnings, dirtyWarning(dirty, change.Events[len(change.Events)-1].ID))
+	}
+	c.warn(warnings)
+	c.PrintChange(change)
+	return nil
+}
+
+func dirtyWarning(files []string, plan event.ID) string {
+	const shown = 10
+	lines := []string{"these files have uncommitted changes, so the test will be flagged " + string(record.CodeChanged) + ":"}
+	for _, file := range files[:min(len(files), shown)] {
+		lines = append(lines, Escape(file))
+	}
+	if len(files) > shown {
+		lines = append(lines, "and others, which git status lists")
+	}
+	return strings.Join(append(lines, "to avoid that, commit them and repeat this command with --supersedes "+string(plan)), "\n")
+}
+
+// complete fills in what the flags give indirectly.
+func (p *planFlags) complete() (err error) {
+	if p.Decision, err = p.rule.build(p.Hypotheses); err != nil {
+		return err
+	}
+	if p.Kind == "" {
+		if p.Decision == nil && p.Criterion == "" {
+			return usagef("plan needs a rule or --kind").try("give --supported and --not-supported for a test, or --kind exploratory")
+		}
+		p.Kind = event.Confirmatory
+	}
+	if p.runs != 1 {
+		p.Runs = canon.Int(p.runs)
+	}
+	if len(p.setup.Terms()) > 0 {
+		p.Setup = &p.setup
+	}
+	for _, text := range p.exclusions {
+		name, rule, err := cutPair("exclusion", text)
+		if err != nil {
+			return err
+		}
+		p.Exclusions = append(p.Exclusions, event.Exclusion{Name: name, Rule: strings.TrimSpace(rule)})
+	}
+	for _, text := range p.data {
+		var file event.File
+		if info, err := os.Stat(text); err == nil && info.Mode().IsRegular() {
+			if file, err = runner.HashData(text); err != nil {
+				return err
+			}
+		}
+		p.Data = append(p.Data, event.DataSet{Description: text, Hash: file.Hash})
+	}
+	for _, path := range p.holdout {
+		file, err := runner.HashData(path)
+		if err != nil {
+			return rules.Refuse(rules.Schema, "--holdout must name a file: %v", err)
+		}
+		p.Holdout = append(p.Holdout, file)
+	}
+	return nil
+}
+
+// inFormOf returns the plan as a record of r's version holds it.
+func (p *planFlags) inFormOf(r *record.Record) (*event.Plan, error) {
+	plan, features := p.Plan, r.Features
+	switch {
+	case features.DecisionRules && plan.Criterion != "":
+		return nil, rules.Refuse(rules.Schema, "only a record begun before v0.5 has a criterion").Try("give --supported and --not-supported")
+	case !features.DecisionRules && (plan.Decision != nil || plan.Runs != ""):
+		return nil, rules.Refuse(rules.Schema, "a v%s record has no decision rules", features.Version).Try("give --criterion")
+	}
+	for i, h := range plan.Hypotheses {
+		if _, twice := r.Among(plan.Hypotheses[:i], h); twice {
+			return nil, rules.Refuse(rules.Schema, "the plan names the hypothesis %s twice", h)
+		}
+	}
+	if plan.Decision != nil {
+		rule := *plan.Decision
+		plan.Decision, rule.Quantities = &rule, slices.Clone(rule.Quantities)
+		for i, q := range rule.Quantities {
+			rule.Quantities[i].Value.Named = features.Name(q.Value.Name())
+		}
+		qualitative.PlaceCounts(&plan, features)
+	}
+	return &plan, nil
+}

@@ -1,0 +1,135 @@
+package cli
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"claimset/git-claimset/canon"
+	"claimset/git-claimset/event"
+	"claimset/git-claimset/rules"
+)
+
+// ruleFlags are the flags that make up a plan's decision rule (§5.7.1).
+type ruleFlags struct {
+	file, framework                                 string
+	parameters, quantities, supported, notSupported []string
+}
+
+func (r *ruleFlags) declare(f *Flags) {
+	Choice(f, &r.framework, "framework", event.Frameworks, "how the test is judged")
+	f.Each(&r.parameters, "parameter", "something that the analysis fixes, as `NAME=VALUE`; rules can use those that are numbers")
+	f.Each(&r.quantities, "quantity", "a result that the rules use, as `NAME=VARIABLE`, or NAME={…} with variable, conditions, field and run")
+	f.Each(&r.supported, "supported", "the `RULE` that supports the hypotheses; begin it with \"H1:\" to give it to one")
+	f.Each(&r.notSupported, "not-supported", "the `RULE` that refutes them, given in the same way")
+	f.Text(&r.file, "decision", "a JSON `FILE` that holds the decision rule; single flags override its parts")
+}
+
+// build returns the rule of a plan that names these hypotheses, or nil if no
+// part of one was given.
+func (r *ruleFlags) build(hypotheses []event.ID) (*event.DecisionRule, error) {
+	if r.file+r.framework == "" && len(slices.Concat(r.parameters, r.quantities, r.supported, r.notSupported)) == 0 {
+		return nil, nil
+	}
+	d := new(event.DecisionRule)
+	if r.file != "" {
+		if err := readRule(r.file, d); err != nil {
+			return nil, rules.Refuse("L15", "--decision %s: %v", r.file, err)
+		}
+	}
+	d.Framework = cmp.Or(r.framework, d.Framework)
+	parameters, err := parsePairs("parameter", r.parameters)
+	if err != nil {
+		return nil, err
+	}
+	for _, p := range parameters {
+		d.Parameters.Set(p.Key, p.Value)
+	}
+	for _, text := range r.quantities {
+		name, value, err := cutPair("quantity", text)
+		if err != nil {
+			return nil, err
+		}
+		q, err := parseQuantity(value)
+		if err != nil {
+			return nil, rules.Refuse("L15", "--quantity %s: %v", name, err).
+				Try(`write NAME=VARIABLE, or 'NAME={"variable":"…","conditions":{…},"field":"…","run":1}'`)
+		}
+		d.Quantities.Set(name, q)
+	}
+	file := func(texts []string, shared *string, part func(*event.OwnRules) *string) {
+		for _, text := range texts {
+			h, rule := cutHypothesis(text, hypotheses)
+			if h == "" {
+				*shared = rule
+				continue
+			}
+			own := d.Rules.Get(string(h))
+			*part(&own) = rule
+			d.Rules.Set(string(h), own)
+		}
+	}
+	file(r.supported, &d.Supported, func(own *event.OwnRules) *string { return &own.Supported })
+	file(r.notSupported, &d.NotSupported, func(own *event.OwnRules) *string { return &own.NotSupported })
+	return d, nil
+}
+
+// cutHypothesis splits "H1: p < alpha". An ID from an agent log counts only if
+// it is among those named. Text without a hypothesis is returned whole.
+func cutHypothesis(text string, named []event.ID) (event.ID, string) {
+	before, rest, found := strings.Cut(text, ":")
+	h := event.ID(strings.TrimSpace(before))
+	if !found || h.Type() != event.TypeHypothesis || h.Log() != "" && !slices.Contains(named, h) {
+		return "", text
+	}
+	return h, strings.TrimSpace(rest)
+}
+
+func parseQuantity(text string) (q event.Quantity, err error) {
+	if !strings.HasPrefix(strings.TrimSpace(text), "{") {
+		q.Variable = strings.TrimSpace(text)
+		return q, nil
+	}
+	v, err := canon.Parse(text)
+	if err != nil {
+		return q, err
+	}
+	err = cmp.Or(canon.Unmarshal(v, &q), onlyKeysOf[event.Quantity]("a quantity", v))
+	return q, err
+}
+
+func readRule(path string, d *event.DecisionRule) error {
+	data, err := os.ReadFile(path)
+	if err == nil {
+		data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	}
+	if err != nil {
+		return err
+	}
+	v, err := canon.Parse(string(data))
+	if err != nil {
+		return err
+	}
+	err = cmp.Or(canon.Unmarshal(v, d), onlyKeysOf[event.DecisionRule]("a decision rule", v))
+	for name, q := range v.Get("quantities").Members() {
+		err = cmp.Or(err, onlyKeysOf[event.Quantity]("the quantity "+name, q))
+	}
+	for h, own := range v.Get("rules").Members() {
+		err = cmp.Or(err, onlyKeysOf[event.OwnRules]("the entry for "+h, own))
+	}
+	return err
+}
+
+// onlyKeysOf refuses a key that T lacks. Passed over, a mistyped one would
+// change the test without a word, and a plan gets one attempt.
+func onlyKeysOf[T any](what string, v canon.Value) error {
+	if unknown := canon.UnknownKeys[T](v); len(unknown) > 0 {
+		return fmt.Errorf("%s cannot have the key %q", what, unknown[0])
+	}
+	return nil
+}

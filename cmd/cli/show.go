@@ -1,0 +1,39 @@
+package cli
+
+import (
+	"claimset/git-claimset/event"
+	"claimset/git-claimset/report"
+	"claimset/git-claimset/rules"
+)
+
+func init() {
+	register(&Verb{
+		Name: "show", Group: Reading, Order: 30, Access: Reads,
+		Summary: "show one event, with its corrections resolved",
+		Help: `Prints the latest version of the event as JSON, with the IDs of all its versions.
+
+With --diff it prints what each correction changed: [-removed-] and {+added+}.`,
+		Example: `git claimset show H1
+git claimset show PL1 --diff`,
+		Args: []Arg{{Name: "ID", Help: "any version of the event"}},
+		Declare: func(f *Flags) Action {
+			var diff bool
+			f.Switch(&diff, "diff", "show what each correction changed")
+			return func(c *Call) error {
+				id := event.ID(c.Arg(0))
+				r, err := c.loadHolding(id)
+				switch {
+				case err != nil:
+					return err
+				case r.Get(id) == nil:
+					return rules.Refuse("L12", "there is no event %s", id).Try("git claimset list")
+				case diff:
+					c.printView(report.HistoryOf(r, id))
+				default:
+					c.PrintJSON(report.Show(r, id))
+				}
+				return nil
+			}
+		},
+	})
+}

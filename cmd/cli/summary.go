@@ -1,0 +1,26 @@
+package cli
+
+import "claimset/git-claimset/report"
+
+func init() {
+	register(&Verb{
+		Name: "summary", Group: Reading, Order: 10, Access: Reads,
+		Summary: "show where the study stands",
+		Help: `Lists the questions with their hypotheses, the plans that are pending or decided,
+approvals, open disputes and the latest decisions. Read it when you pick up the work.`,
+		Example: `git claimset summary`,
+		Declare: func(*Flags) Action {
+			return func(c *Call) error {
+				logs, r, err := c.Load()
+				if err != nil {
+					return err
+				}
+				code, open, err := c.surroundings()
+				if err == nil {
+					c.printView(report.Summarise(logs, r, code, open))
+				}
+				return err
+			}
+		},
+	})
+}

@@ -1,0 +1,48 @@
+package cli
+
+import (
+	"claimset/git-claimset/lab"
+	"claimset/git-claimset/report"
+	"claimset/refs"
+)
+
+func init() {
+	register(&Verb{
+		Name: "verify", Group: Reading, Order: 40, Access: Inspects,
+		Summary: "check the hash chain, the rules and the files",
+		Help: `Reports every violation with its rule, event and line, and exits with 1 if there
+is any. Where git still has the original of an altered line, it shows the change.
+Warnings and notes do not fail the record.`,
+		Example: `git claimset verify --remote
+git claimset verify --lab published/lab --no-files`,
+		Declare: func(f *Flags) Action {
+			var o refs.VerifyOptions
+			f.Switch(&o.Remote, "remote", "also fetch the study's branch, and check the log and its receipts against it")
+			f.Switch(&o.NoFiles, "no-files", "pass over the files of runs and sources")
+			return func(c *Call) error { return verifyLab(c, o) }
+		},
+	})
+}
+
+func verifyLab(c *Call, o refs.VerifyOptions) error {
+	place, err := c.Open()
+	if err != nil {
+		return err
+	}
+	found, err := place.Verify(o)
+	if err != nil {
+		return err
+	}
+	result := report.Verified(found)
+	if result.OK {
+		c.printView(result)
+		return nil
+	}
+	texts, err := lab.ReadTexts(place.FS())
+	if err != nil {
+		return err
+	}
+	result.Compare(texts, place.Original)
+	c.printView(result)
+	return ExitCode(exitRefused)
+}
