@@ -6,7 +6,7 @@ func init() {
 	register(&Verb{
 		Name: "deviate", Group: Recording, Order: 60, Access: Writes,
 		Summary: "record how a run departed from its plan",
-		Help:    `The run still counts. The deviation is flagged beside the plan's verdict.`,
+		Help:    `The run still counts. The deviation is shown beside the plan's verdict.`,
 		Example: `git claimset deviate --plan PL1 --run RN1 --text "Used 8 of the 10 files" --reason "Two were corrupt"`,
 		Declare: func(f *Flags) Action {
 			var b event.Deviation
