@@ -5,6 +5,7 @@ import (
 	"os"
 	"time"
 
+	"claimset/git-claimset/canon"
 	"claimset/git-claimset/event"
 	"claimset/git-claimset/record"
 	"claimset/git-claimset/rules"
@@ -29,16 +30,35 @@ func (l *Lab) RecordFates(fates []Fate) error {
 	return AppendTo(path, record.FormatLines(fates))
 }
 
-// followFates brings the events of c up to date with any replays.
-func (l *Lab) followFates(c *Change) error {
+func (l *Lab) fates() map[string]Fate {
 	text, _ := os.ReadFile(l.StatePath(fatesFile))
 	all, _ := record.ParseLines[Fate](string(text))
-	if len(all) == 0 {
-		return nil
-	}
 	fates := make(map[string]Fate, len(all))
 	for _, f := range all {
 		fates[f.Was] = f
+	}
+	return fates
+}
+
+// Replayed returns what recent replays made of the event with this header hash,
+// or nil if they left it alone.
+func (l *Lab) Replayed(hash canon.Hash) (now *event.Event) {
+	fates := l.fates()
+	for {
+		e, err := event.Parse(fates[string(hash)].Line)
+		if err != nil {
+			return now
+		}
+		delete(fates, string(hash))
+		now, hash = e, e.Hash()
+	}
+}
+
+// followFates brings the events of c up to date with any replays.
+func (l *Lab) followFates(c *Change) error {
+	fates := l.fates()
+	if len(fates) == 0 {
+		return nil
 	}
 	if c.Opens != nil {
 		return rules.Err(fates[c.Opens.Nonce].Refusal)

@@ -27,6 +27,10 @@ func (r *Runner) admit(job Job, in *intent) (inputs []Input, err error) {
 		if err := r.check(tx, job, in); err != nil {
 			return err
 		}
+		in.Cited = nil
+		for _, id := range in.references() {
+			in.Cited = append(in.Cited, headerHash(view.Get(*id)))
+		}
 		warnings = forewarnings(view, &in.Run)
 		if in.Run.Label != event.Confirmatory {
 			return nil
@@ -40,9 +44,6 @@ func (r *Runner) admit(job Job, in *intent) (inputs []Input, err error) {
 		err = r.Lab.Publish(c)
 	case len(rules.Violations(err)) > 0:
 		// The plan may have been written offline, or in another clone.
-		if breaks(err, "L5") && r.Lab.Keeper.Anchors() {
-			_ = r.Lab.Keeper.Publish(new(lab.Change)) // a failure shows as L5 again
-		}
 		_, err = r.Lab.Write(build)
 	}
 	if err != nil {
@@ -52,10 +53,6 @@ func (r *Runner) admit(job Job, in *intent) (inputs []Input, err error) {
 		r.Lab.Say(lab.Warning, "%s", warning)
 	}
 	return inputs, nil
-}
-
-func breaks(err error, rule rules.Rule) bool {
-	return slices.ContainsFunc(rules.Violations(err), func(v *rules.Violation) bool { return v.Rule == rule })
 }
 
 // draft returns the run as it would be recorded if it died at once.
@@ -96,6 +93,13 @@ func (r *Runner) check(tx *lab.Tx, job Job, in *intent) error {
 	return nil
 }
 
+func headerHash(e *event.Event) canon.Hash {
+	if e == nil {
+		return ""
+	}
+	return e.Hash()
+}
+
 func forewarnings(view *record.Record, run *event.Run) []string {
 	warnings := view.Twins(run, "")
 	if run.Label == event.Confirmatory && run.IsDirty() {
@@ -107,7 +111,7 @@ func forewarnings(view *record.Record, run *event.Run) []string {
 // reserve claims one of the plan's attempts. The intent is saved under the
 // lab's lock, so it holds the place even where no keeper announces attempts.
 func (in *intent) reserve(tx *lab.Tx) error {
-	open, err := announced(in.lab)
+	open, err := in.lab.Keeper.Attempts()
 	if err != nil {
 		return err
 	}
@@ -125,23 +129,6 @@ func (in *intent) reserve(tx *lab.Tx) error {
 		return nil
 	}
 	return in.advance(reserving)
-}
-
-// announced returns the open attempts, with those whose commit still waits.
-func announced(l *lab.Lab) ([]record.Attempt, error) {
-	open, err := l.Keeper.Attempts()
-	if err != nil {
-		return nil, err
-	}
-	open = slices.Clone(open)
-	waiting, err := l.Uncommitted()
-	for _, c := range waiting {
-		if c.Opens != nil && find(open, c.Opens.Nonce) == nil {
-			open = append(open, *c.Opens)
-		}
-		open = slices.DeleteFunc(open, func(a record.Attempt) bool { return a.Nonce == c.Closes })
-	}
-	return open, err
 }
 
 func find(open []record.Attempt, nonce string) *record.Attempt {

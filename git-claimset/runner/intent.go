@@ -38,6 +38,9 @@ type intent struct {
 	Pin          bool      `json:"pin"`
 	MaxFileSize  int64     `json:"max_file_size"`
 	AllowSecrets bool      `json:"allow_secrets"`
+	// Cited holds the header hash of each of the references, whose IDs change if
+	// they were written offline and are replayed while the run goes on.
+	Cited []canon.Hash `json:"cited"`
 	// KeptOut lists the outputs that stay out of git, by their path in the run.
 	KeptOut []record.KeptOut `json:"kept_out"`
 
@@ -53,6 +56,20 @@ func (in *intent) attempt() record.Attempt {
 	return record.Attempt{
 		Nonce: in.Nonce, Plan: in.Run.PlanVersion, By: in.By, Command: in.Run.Command,
 		Code: in.Run.Code, Host: in.Host, At: in.Run.StartedAt,
+	}
+}
+
+func (in *intent) references() []*event.ID {
+	return []*event.ID{&in.By, &in.Run.Plan, &in.Run.PlanVersion}
+}
+
+// followReplays brings the references up to date. The caller holds the lab's lock.
+func (in *intent) followReplays() {
+	references := in.references()
+	for i, hash := range in.Cited[:min(len(in.Cited), len(references))] {
+		if now := in.lab.Replayed(hash); now != nil {
+			*references[i] = now.ID
+		}
 	}
 }
 

@@ -54,7 +54,7 @@ func (in *intent) rescue() (*Outcome, error) {
 		return nil, err
 	}
 	if in.Phase == reserving {
-		open, err := announced(in.lab)
+		open, err := in.lab.Keeper.Attempts()
 		if err != nil {
 			return nil, err
 		}
@@ -84,7 +84,7 @@ type Unrecorded struct {
 // List returns the runs of this checkout that are not yet recorded, and the
 // open attempts of other clones, oldest first.
 func List(l *lab.Lab) ([]Unrecorded, error) {
-	open, err := announced(l)
+	open, err := l.Keeper.Attempts()
 	if err != nil {
 		return nil, err
 	}

@@ -11,6 +11,7 @@ import (
 	"claimset/git-claimset/event"
 	"claimset/git-claimset/lab"
 	"claimset/git-claimset/record"
+	"claimset/git-claimset/rules"
 )
 
 // announcer is a keeper that remembers open attempts, as a study branch does.
@@ -36,6 +37,10 @@ func must(t *testing.T, err error) {
 	if err != nil {
 		t.Fatal(err)
 	}
+}
+
+func breaks(err error, rule rules.Rule) bool {
+	return slices.ContainsFunc(rules.Violations(err), func(v *rules.Violation) bool { return v.Rule == rule })
 }
 
 // planned returns a lab with the confirmatory plan PL1.

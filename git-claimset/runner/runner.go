@@ -100,7 +100,7 @@ func (r *Runner) Run(job Job) (*Outcome, error) {
 	inputs, err := r.admit(job, in)
 	if err != nil {
 		// A reservation that was made all the same is left for Recover to close.
-		if open, unknown := announced(r.Lab); unknown == nil && find(open, in.Nonce) == nil {
+		if open, unknown := r.Lab.Keeper.Attempts(); unknown == nil && find(open, in.Nonce) == nil {
 			err = errors.Join(err, in.forget())
 		}
 		return nil, err

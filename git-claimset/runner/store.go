@@ -59,22 +59,22 @@ func (in *intent) store() (s *stored, err error) {
 
 // appendRun adds the run's event, and closes its attempt.
 func (in *intent) appendRun(tx *lab.Tx) (*event.Event, error) {
-	open, err := announced(in.lab)
-	if err != nil {
-		return nil, err
-	}
-	run, by := in.Run, in.By
+	in.followReplays()
+	var open []record.Attempt
 	var lost error
-	if own := find(open, in.Nonce); own != nil {
-		if by = own.By; own.Plan != run.PlanVersion { // renumbered by a replay meanwhile
-			run.Plan, run.PlanVersion = own.Plan, own.Plan
+	if in.Run.Label == event.Confirmatory {
+		var err error
+		if open, err = in.lab.Keeper.Attempts(); err != nil {
+			return nil, err
 		}
-	} else if run.Label == event.Confirmatory {
-		if v := rules.Attempt(tx.ViewOf(by), open, in.attempt()); v != nil {
+		if v := rules.Attempt(tx.ViewOf(in.By), open, in.attempt()); v != nil && find(open, in.Nonce) == nil {
 			lost = v
 		}
 	}
-	e, err := tx.AppendRun(lab.Draft{By: by, Body: &run}, lost)
+	if in.Run.Plan.Type() != event.TypePlan { // it has none, or a replay made it a note
+		in.Run.Plan, in.Run.PlanVersion = "", ""
+	}
+	e, err := tx.AppendRun(lab.Draft{By: in.By, Body: &in.Run}, lost)
 	if err != nil {
 		return nil, err
 	}
