@@ -5,6 +5,7 @@ import (
 	"io/fs"
 	"os"
 	"strings"
+	"time"
 
 	"github.com/gofrs/flock"
 
@@ -129,6 +130,25 @@ func (in *intent) hold() (release func(), err error) {
 			_ = os.Remove(in.lockPath())
 		}
 	}, nil
+}
+
+// sweep removes the locks of tools that were killed before they saved an
+// intent, or after their run was recorded. A young lock may be about to be taken.
+func sweep(l *lab.Lab) {
+	entries, _ := os.ReadDir(l.StatePath(intentsDir)) // absent until the first run
+	for _, entry := range entries {
+		nonce, isLock := strings.CutSuffix(entry.Name(), ".lock")
+		if info, err := entry.Info(); !isLock || err != nil || time.Since(info.ModTime()) < time.Hour {
+			continue
+		}
+		in := &intent{Nonce: nonce, lab: l}
+		if present, err := in.reload(); present || err != nil {
+			continue
+		}
+		if release, err := in.hold(); err == nil {
+			release()
+		}
+	}
 }
 
 // intents returns the runs of this checkout that are not yet recorded.

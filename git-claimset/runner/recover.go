@@ -15,11 +15,12 @@ import (
 
 // Recover records the runs on this host whose tool died. What it cannot record
 // it reports and leaves for the next command, so it never stands in the way of
-// the one that would put things right. With no run under way it reads one folder.
+// the one that would put things right.
 func Recover(l *lab.Lab) {
 	if l.DryRun {
 		return
 	}
+	sweep(l)
 	for _, in := range intents(l) {
 		if in.Host != lab.Host() {
 			continue // its lock may not show on this host

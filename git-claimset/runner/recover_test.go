@@ -6,6 +6,7 @@ import (
 	"slices"
 	"sync"
 	"testing"
+	"time"
 
 	"claimset/git-claimset/canon"
 	"claimset/git-claimset/event"
@@ -182,5 +183,37 @@ func TestOnlyCloseEndsAnotherHostsAttempt(t *testing.T) {
 				t.Error("the attempt was closed twice")
 			}
 		})
+	}
+}
+
+func TestRunFollowsItsPlanThroughAReplay(t *testing.T) {
+	l := planned(t, lab.Folder{})
+	job := theTest
+	job.Work = func(*Session) Ending {
+		_, err := l.Write(func(tx *lab.Tx) error {
+			old := tx.Main().Get("PL1")
+			now, err := tx.Append(lab.Draft{By: "AC1", Body: old.Body()})
+			must(t, err)
+			return l.RecordFates([]lab.Fate{{Was: string(old.Hash()), Line: now.Line}})
+		})
+		must(t, err)
+		return Exited(0)
+	}
+	o, err := (&Runner{Lab: l}).Run(job)
+	must(t, err)
+	if run := event.As[event.Run](o.Run); run.Plan != "PL2" || run.PlanVersion != "PL2" {
+		t.Errorf("the run names %s, version %s; want PL2", run.Plan, run.PlanVersion)
+	}
+}
+
+func TestRecoverSweepsOnlyOldLocks(t *testing.T) {
+	l := planned(t, lab.Folder{})
+	for age, stays := range map[time.Duration]bool{time.Second: true, 2 * time.Hour: false} {
+		lock, then := (&intent{Nonce: lab.Nonce(), lab: l}).lockPath(), time.Now().Add(-age)
+		must(t, errors.Join(lab.Replace(lock, nil), os.Chtimes(lock, then, then)))
+		Recover(l)
+		if _, err := os.Stat(lock); (err == nil) != stays {
+			t.Errorf("a lock %v old: stays = %v, want %v", age, err == nil, stays)
+		}
 	}
 }
