@@ -185,12 +185,13 @@ func UncertaintyProblem(v canon.Value) string {
 		err := canon.Unmarshal(item, &c)
 		level, _ := c.Level.Float()
 		label, _ := c.Label.Text()
+		symmetric, asymmetric := size(c.Value) && c.Plus+c.Minus == "", c.Value == "" && size(c.Plus) && size(c.Minus)
 		switch {
 		case err != nil || !slices.Contains(event.UncertaintyKinds, c.Kind):
 			return "each part of its uncertainty needs a kind: " + event.Join(event.UncertaintyKinds, ", ")
 		case len(canon.UnknownKeys[component](item)) > 0:
 			return "its uncertainty has the unknown key " + canon.UnknownKeys[component](item)[0]
-		case !(size(c.Value) && c.Plus+c.Minus == "" || c.Value == "" && size(c.Plus) && size(c.Minus)):
+		case !symmetric && !asymmetric:
 			return "its uncertainty needs a value, or plus and minus, that are numbers not below 0"
 		case c.Level != "" && (level <= 0 || level >= 1):
 			return "the level of its uncertainty must lie between 0 and 1"

@@ -72,7 +72,8 @@ func (c *Case) extensions(body event.Body) {
 func (c *Case) declaredUse(body event.Body) {
 	r := c.Record
 	for _, x := range ExtensionsUsed(body) {
-		if !r.Declared(x.Name) && !x.Implied(r.Features) && !(x.BuiltIn && r.Features.Guessed) {
+		mayBeImplied := x.Implied(r.Features) || x.BuiltIn && r.Features.Guessed
+		if !r.Declared(x.Name) && !mayBeImplied {
 			c.Break("L30", "it uses the extension %s, which the record has not declared", x.Name).
 				Try("declare it in the main log, before any agent log that uses it: git claimset extension %s", x.Name)
 		}

@@ -57,6 +57,18 @@ func (v *Violation) At(e *event.Event) *Violation {
 	return v
 }
 
+// A Reported is a violation that is already on a list, and can still be added
+// to. It is no error, since nobody has to pass it on.
+type Reported Violation
+
+// Try sets the hint.
+func (r *Reported) Try(format string, args ...any) *Reported {
+	return (*Reported)((*Violation)(r).Try(format, args...))
+}
+
+// At ties r to an event.
+func (r *Reported) At(e *event.Event) *Reported { return (*Reported)((*Violation)(r).At(e)) }
+
 // Err returns all the violations as one error, or nil if there are none.
 func Err(violations []*Violation) error {
 	var all *multierror.Error
@@ -167,10 +179,10 @@ func (c *Case) body(body event.Body) {
 }
 
 // Break reports that the event breaks rule.
-func (c *Case) Break(rule Rule, format string, args ...any) *Violation {
+func (c *Case) Break(rule Rule, format string, args ...any) *Reported {
 	v := Refuse(rule, format, args...).At(c.Event)
 	c.found = append(c.found, v)
-	return v
+	return (*Reported)(v)
 }
 
 // Need requires a field to hold more than white space.

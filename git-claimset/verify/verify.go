@@ -73,10 +73,10 @@ func (r *Report) Fail(violations ...*rules.Violation) {
 }
 
 // Warn adds a warning, and returns it.
-func (r *Report) Warn(rule rules.Rule, format string, args ...any) *rules.Violation {
+func (r *Report) Warn(rule rules.Rule, format string, args ...any) *rules.Reported {
 	v := rules.Refuse(rule, format, args...)
 	r.Warnings = append(r.Warnings, v)
-	return v
+	return (*rules.Reported)(v)
 }
 
 // Note adds a note.
