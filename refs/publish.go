@@ -143,9 +143,18 @@ func (s *Study) Refresh() bool {
 // giving new IDs to the events that need them.
 func (s *Study) Sync() (*Replay, error) {
 	if !s.Anchors() {
-		return nil, s.atDesk()
+		return &Replay{}, s.atDesk()
 	}
-	return s.sync(true)
+	replay, err := s.sync(true)
+	return replay, s.notPushed(err, "sync")
+}
+
+// notPushed turns a failure of the network into a refusal.
+func (s *Study) notPushed(err error, verb string) error {
+	if err == nil || len(rules.Violations(err)) > 0 {
+		return err
+	}
+	return rules.Refuse(rules.Anchor, "%s was not pushed: %v", s.Branch(), err).Try("the commits are safe here; run git claimset %s again later", verb)
 }
 
 func (s *Study) sync(renumber bool) (*Replay, error) {
@@ -189,10 +198,7 @@ func (s *Study) Anchor() (r record.Receipt, err error) {
 		}
 		return err
 	})
-	if err != nil && len(rules.Violations(err)) == 0 {
-		err = rules.Refuse(rules.Anchor, "%s was not pushed: %v", s.Branch(), err).Try("the commits are safe here; run git claimset anchor again later")
-	}
-	return r, err
+	return r, s.notPushed(err, "anchor")
 }
 
 // CommitPapers commits what waits, and whatever has changed outside the lab.

@@ -1,0 +1,58 @@
+package cli
+
+import (
+	"claimset/git-claimset/lab"
+	"claimset/git-claimset/rules"
+	"claimset/refs"
+)
+
+func init() {
+	register(&Verb{
+		Name: "sync", Group: Sharing, Order: 20, Access: Keeps,
+		Summary: "put work done offline on top of the remote's",
+		Help: `Fetches the study and pushes what waits. If another clone has pushed meanwhile,
+this clone's events are written again after those, and each ID that changes is
+printed as OLD -> NEW. References, term marks and the folders of runs follow.
+
+A run that another clone beat to its plan becomes exploratory, with a note. Any
+other event that no longer passes the rules becomes a note that quotes it. The
+commits as they were stay under refs/claimset/backup. Nothing is forced.`,
+		Example: `git claimset sync`,
+		Declare: func(*Flags) Action {
+			return func(c *Call) error {
+				place, err := c.Open()
+				if err != nil {
+					return err
+				}
+				if place.Study == nil {
+					return rules.Refuse(rules.Anchor, "this lab is not on a study branch, so there is nothing to sync")
+				}
+				// New IDs hold even if the push then fails, so they are always shown.
+				replay, err := place.Study.Sync()
+				if err == nil || !c.JSON && replay.Replayed > 0 {
+					c.printReplay(replay)
+				}
+				return err
+			}
+		},
+	})
+}
+
+func (c *Call) printReplay(r *refs.Replay) {
+	c.Print(r, func() {
+		for _, renaming := range r.Renamed {
+			c.Linef("%s -> %s", renaming.Old, renaming.New)
+		}
+	})
+	for _, remark := range r.Remarks {
+		c.Say(lab.Warning, "%s", remark)
+	}
+	switch {
+	case r.Replayed > 0:
+		c.Say(lab.Info, "put %d commit(s) on top of %d from the remote; the old ones are kept as %s", r.Replayed, r.Received, r.Backup)
+	case r.Received > 0:
+		c.Say(lab.Info, "took in %d commit(s) from the remote", r.Received)
+	default:
+		c.Say(lab.Info, "the remote has nothing new")
+	}
+}
