@@ -55,7 +55,7 @@ func (c *Case) writer() {
 	case e.Type == event.TypeActor && e.By == e.ID:
 	case e.By == "":
 		c.Break("L8", "no actor is named as the writer").
-			Try("give --by AC1, set CLAIMSET_ACTOR, or register with: git claimset actor --kind human --name NAME")
+			Try("register with git claimset actor --kind human --name NAME; if you already have, give your ID with --by or CLAIMSET_ACTOR")
 	case by == nil || by.Type != event.TypeActor:
 		c.Break("L8", "the writer %s is not a registered actor", e.By).Try("see who is: git claimset list --type actor")
 	}

@@ -41,6 +41,7 @@ func (r *Runner) admit(job Job, in *intent) (inputs []Input, err error) {
 	switch {
 	case r.Lab.DryRun:
 	case err == nil && c.Opens != nil:
+		r.Lab.Say(lab.Info, "reserving an attempt at %s", job.Plan)
 		err = r.Lab.Publish(c)
 	case len(rules.Violations(err)) > 0:
 		// The plan may have been written offline, or in another clone.
