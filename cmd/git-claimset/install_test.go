@@ -47,6 +47,9 @@ func TestInstall(t *testing.T) {
 			}
 			return setUpScript(env)
 		},
-		Condition: func(name string) (bool, error) { return name == git.Backend, nil },
+		Condition: func(name string) (bool, error) {
+			_, err := os.Stat(filepath.Join(source, ".git"))
+			return name == git.Backend || name == "checkout" && err == nil, nil
+		},
 	})
 }
