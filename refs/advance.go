@@ -22,10 +22,12 @@ type advance struct {
 	To   git.OID `json:"to"`
 	// Moves are of files that no commit holds, whose run or source has a new ID.
 	// One may go where another was, so all are parked before any is put back.
-	Moves       []event.Move `json:"moves,omitempty"`
-	Parked      bool         `json:"parked,omitempty"`
-	Fates       []lab.Fate   `json:"fates,omitempty"`
-	Provisional bool         `json:"provisional,omitempty"`
+	Moves  []event.Move `json:"moves,omitempty"`
+	Parked bool         `json:"parked,omitempty"`
+	// Replayed is set if To is this tool's work, and not simply the remote's.
+	Replayed    bool       `json:"replayed,omitempty"`
+	Fates       []lab.Fate `json:"fates,omitempty"`
+	Provisional bool       `json:"provisional,omitempty"`
 }
 
 func (s *Study) advance(a advance) error {
@@ -63,7 +65,7 @@ func (s *Study) Resume() error {
 	if err := s.shift(a.Moves, false); err != nil {
 		return err
 	}
-	if len(a.Fates) > 0 {
+	if a.Replayed {
 		err = errors.Join(s.lab.RecordFates(a.Fates), s.mark(trusted, a.To))
 	} else {
 		err = s.mark(trusted, "") // the next write checks the chains

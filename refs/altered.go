@@ -13,7 +13,7 @@ func (s *Study) Altered(texts lab.Texts) (kept lab.Texts, isTrusted bool, err er
 	if err != nil {
 		return nil, false, err
 	}
-	if kept, err = s.differing(tip, texts); err != nil || tip == s.marked(trusted) {
+	if kept, err = s.differing(tip, texts); err != nil || tip == s.marked(trusted) || tip == s.marked(intended) {
 		return kept, true, err
 	}
 	return kept, false, s.checkForeign(tip)

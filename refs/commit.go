@@ -148,7 +148,14 @@ func (s *Study) commit(c *lab.Change, edits git.Edits) (git.OID, error) {
 		return "", err
 	}
 	if commit != tip {
+		if err := s.mark(intended, commit); err != nil {
+			return "", err
+		}
 		if err := s.code.MoveRef(Ref(s.Name), tip, commit); err != nil {
+			// The git that a killed writer had started may have got there first.
+			if now, _ := s.Tip(); now != tip && now != "" {
+				return s.commit(c, edits)
+			}
 			return "", err
 		}
 	}

@@ -150,7 +150,7 @@ func (s *Study) replay(f Fork, renumber bool) (*Replay, error) {
 	if err := s.code.SetRef(done.Backup, f.Tip); err != nil {
 		return nil, err
 	}
-	a := advance{From: f.Tip, To: tip, Fates: p.Fates, Provisional: reported}
+	a := advance{From: f.Tip, To: tip, Replayed: true, Fates: p.Fates, Provisional: reported}
 	for _, file := range unkept {
 		if now := p.Path(file); now != file {
 			a.Moves = append(a.Moves, event.Move{From: file, To: now})

@@ -130,6 +130,8 @@ type mark string
 const (
 	// trusted is the last tip that this tool made or checked.
 	trusted mark = "trusted"
+	// intended is the commit that the branch was about to be moved to.
+	intended mark = "intended"
 	// provisional is the last commit whose IDs were printed before it was pushed.
 	provisional mark = "provisional"
 )
