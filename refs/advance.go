@@ -68,7 +68,7 @@ func (s *Study) Resume() error {
 	if a.Replayed {
 		err = errors.Join(s.lab.RecordFates(a.Fates), s.mark(trusted, a.To))
 	} else {
-		err = s.mark(trusted, "") // the next write checks the chains
+		err = errors.Join(s.mark(received, a.To), s.mark(trusted, "")) // the next write checks the chains
 	}
 	if a.Provisional {
 		err = errors.Join(err, s.mark(provisional, a.To))

@@ -3,7 +3,6 @@ package refs
 import (
 	"claimset/git-claimset/lab"
 	"claimset/git-claimset/record"
-	"claimset/git-claimset/rules"
 	"claimset/refs/git"
 )
 
@@ -13,7 +12,7 @@ func (s *Study) Altered(texts lab.Texts) (kept lab.Texts, isTrusted bool, err er
 	if err != nil {
 		return nil, false, err
 	}
-	if kept, err = s.differing(tip, texts); err != nil || tip == s.marked(trusted) || tip == s.marked(intended) {
+	if kept, err = s.differing(tip, texts); err != nil || s.isOwn(tip) {
 		return kept, true, err
 	}
 	return kept, false, s.checkForeign(tip)
@@ -42,31 +41,6 @@ func (s *Study) differing(commit git.OID, texts lab.Texts) (lab.Texts, error) {
 		kept[file] = string(data)
 	}
 	return kept, nil
-}
-
-// checkForeign refuses to build on commits, made by some other means, that took
-// anything away from the record.
-func (s *Study) checkForeign(tip git.OID) error {
-	pushed, err := s.Pushed()
-	if err != nil {
-		return err
-	}
-	base, err := s.code.ForkPoint(tip, pushed)
-	if err != nil || base == tip {
-		return err
-	}
-	if known, _ := s.code.Resolve(string(s.marked(trusted))); known != "" {
-		if _, onLine, err := s.code.Since(known, tip); err != nil {
-			return err
-		} else if !onLine && known != pushed {
-			return rules.Refuse("L1", "%s was moved off the commit %s, which this tool had recorded", s.Branch(), known.Short()).Try("git claimset doctor")
-		}
-		base = known
-	}
-	if err := s.checkGrows(base, tip); err != nil {
-		return err
-	}
-	return s.mark(provisional, tip)
 }
 
 // checkGrows refuses a line of commits that does not only add to the record.

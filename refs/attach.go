@@ -60,7 +60,7 @@ func (s *Study) attach() (Outcome, error) {
 		return AttachedAlready, nil
 	}
 	if made, _ := s.Tip(); made == "" {
-		if err := errors.Join(s.code.MoveRef(Ref(s.Name), "", tip), s.track(remote)); err != nil {
+		if err := errors.Join(s.startAfresh(), s.code.MoveRef(Ref(s.Name), "", tip), s.track(remote), s.mark(received, tip)); err != nil {
 			return "", err
 		}
 	}

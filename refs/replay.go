@@ -5,7 +5,6 @@ import (
 	"maps"
 	"slices"
 	"strings"
-	"time"
 
 	"claimset/git-claimset/event"
 	"claimset/git-claimset/lab"
@@ -86,7 +85,7 @@ func (s *Study) checkReplayable(f Fork, texts lab.Texts) error {
 	filed, _ := record.ParseLines[record.Receipt](texts[record.ReceiptsPath])
 	receipts := append(filed, s.keptReceipts()...)
 	for _, c := range f.Ours {
-		if namesCommit(receipts, c.ID) {
+		if namesCommit(receipts, c.ID) || c.ID == s.marked(received) {
 			return rules.Refuse("L1", "%s on %s no longer holds the commit %s, which was pushed there: the remote's history was rewritten", s.Branch(), s.Remote(), c.ID.Short()).
 				Try("keep this clone, which has the true record; git claimset verify --remote shows the difference")
 		}
@@ -146,8 +145,7 @@ func (s *Study) replay(f Fork, renumber bool) (*Replay, error) {
 	if done.Remarks = p.Remarks; reported && !renumber && len(done.Renamed)+len(done.Remarks) > 0 {
 		return nil, needsSync
 	}
-	done.Backup = fmt.Sprintf("refs/claimset/backup/%s/%s-%s", s.Name, time.Now().UTC().Format("20060102-150405"), f.Tip.Short())
-	if err := s.code.SetRef(done.Backup, f.Tip); err != nil {
+	if done.Backup, err = s.backUp(f.Tip); err != nil {
 		return nil, err
 	}
 	a := advance{From: f.Tip, To: tip, Replayed: true, Fates: p.Fates, Provisional: reported}

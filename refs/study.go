@@ -132,6 +132,8 @@ const (
 	trusted mark = "trusted"
 	// intended is the commit that the branch was about to be moved to.
 	intended mark = "intended"
+	// received is the last commit that was taken from the remote as it was.
+	received mark = "received"
 	// provisional is the last commit whose IDs were printed before it was pushed.
 	provisional mark = "provisional"
 )

@@ -1,0 +1,243 @@
+// Package doctor finds what is wrong with a study's checkout, and mends what git
+// holds the truth about. It uses no network, and destroys nothing.
+package doctor
+
+import (
+	"fmt"
+	"io/fs"
+	"strings"
+
+	"claimset/git-claimset/lab"
+	"claimset/git-claimset/record"
+	"claimset/git-claimset/report"
+	"claimset/git-claimset/rules"
+	"claimset/git-claimset/runner"
+	"claimset/refs"
+)
+
+// A Level says how much a finding matters.
+type Level string
+
+// The levels.
+const (
+	// Problem keeps the record from being written or from verifying.
+	Problem Level = "problem"
+	// Advice is worth acting on, but nothing is broken.
+	Advice Level = "advice"
+	// Fixed was a problem, or advice, until a moment ago.
+	Fixed Level = "fixed"
+)
+
+// A Finding is one thing that is, or was, wrong.
+type Finding struct {
+	Study   string `json:"study,omitempty"`
+	Level   Level  `json:"level"`
+	Check   string `json:"check"`
+	Message string `json:"message"`
+	Detail  string `json:"detail,omitempty"`
+	Remedy  string `json:"remedy,omitempty"`
+}
+
+const fixIt = "git claimset doctor --fix"
+
+type visit struct {
+	*refs.Place
+	fix   bool
+	found []Finding
+}
+
+// Examine looks at the lab that w names or, if it names none, at every study.
+func Examine(w refs.Where, fix bool) ([]Finding, error) {
+	listed, err := refs.Studies(w)
+	if err != nil {
+		return nil, err
+	}
+	if w.Lab != "" || len(listed) == 0 {
+		listed = []refs.Listed{{Name: w.Study, Attached: true}}
+	}
+	var found []Finding
+	var last *visit
+	for _, study := range listed {
+		if w.Study != "" && w.Study != study.Name {
+			continue
+		}
+		one := w
+		one.Study = study.Name
+		place, err := refs.Find(one)
+		if refusals := rules.Violations(err); len(refusals) > 0 && study.Dir != "" {
+			found = append(found, Finding{study.Name, Problem, "checkout", refusals[0].Message, "", refusals[0].Hint})
+			continue
+		} else if err != nil {
+			return found, err
+		}
+		defer place.Close()
+		last = &visit{Place: place, fix: fix}
+		if !study.Attached {
+			last.add(Fixed, "checkout", "", "the checkout was missing, and is now at %s", place.Dir)
+		}
+		err = last.run((*visit).lock, (*visit).branch, (*visit).files, (*visit).waiting, (*visit).runs, (*visit).pushes, (*visit).validity)
+		if found = append(found, last.found...); err != nil {
+			return found, err
+		}
+	}
+	if last == nil && len(found) == 0 {
+		_, err := refs.Find(w) // says that there is no such study
+		return nil, err
+	}
+	return found, nil
+}
+
+func (v *visit) run(checks ...func(*visit) error) error {
+	for _, check := range checks {
+		if err := check(v); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (v *visit) add(level Level, check, remedy, format string, args ...any) *Finding {
+	v.found = append(v.found, Finding{Study: v.Name, Level: level, Check: check, Message: fmt.Sprintf(format, args...), Remedy: remedy})
+	return &v.found[len(v.found)-1]
+}
+
+// mendable adds a finding that --fix deals with.
+func (v *visit) mendable(level Level, check, format string, args ...any) *Finding {
+	if v.fix {
+		return v.add(Fixed, check, "", format, args...)
+	}
+	return v.add(level, check, fixIt, format, args...)
+}
+
+func (v *visit) troubled() bool {
+	for _, f := range v.found {
+		if f.Level == Problem {
+			return true
+		}
+	}
+	return false
+}
+
+func (v *visit) lock() error {
+	if !v.StaleLock() {
+		return nil
+	}
+	// Looking at the files takes the lock, as any writer would.
+	v.add(Fixed, "lock", "", "a writer that died left %s behind", v.Path(lab.LockPath))
+	return v.Exclusive(func() error { return nil })
+}
+
+func (v *visit) branch() error {
+	if v.Study == nil {
+		return nil
+	}
+	sound, fault, err := v.Study.Astray()
+	if fault == nil || err != nil {
+		return err
+	}
+	f := v.mendable(Problem, "branch", "%s", fault.Message)
+	if v.fix {
+		backup, err := v.Study.Return(sound)
+		f.Detail = fmt.Sprintf("the branch is back at %s; where it was is kept as %s", sound.Short(), backup)
+		return err
+	}
+	return nil
+}
+
+func (v *visit) files() error {
+	if v.Study == nil {
+		return nil
+	}
+	damages, err := v.Study.Damages()
+	if err != nil {
+		return err
+	}
+	for _, d := range damages {
+		f := v.mendable(Problem, "files", "%s was %s by something other than this tool", d.File, d.Kind)
+		if d.Line > 0 {
+			f.Detail = v.firstEdit(d)
+		}
+	}
+	if len(damages) == 0 || !v.fix {
+		return nil
+	}
+	aside, err := v.Study.Restore()
+	if aside != "" {
+		v.add(Fixed, "files", "", "what was replaced is kept in %s", aside)
+	}
+	return err
+}
+
+func (v *visit) firstEdit(d refs.Damage) string {
+	was, _ := v.Original(d.File, d.Line)
+	text, _ := fs.ReadFile(v.FS(), d.File) // if it is unreadable, so is the difference
+	now := ""
+	if lines := strings.SplitN(string(text), "\n", d.Line+1); len(lines) >= d.Line {
+		now = lines[d.Line-1]
+	}
+	return fmt.Sprintf("line %d: %s", d.Line, report.WordDiff(was, now))
+}
+
+// waiting tries the commit of changes that could not be committed, to say why.
+func (v *visit) waiting() error {
+	changes, err := v.Uncommitted()
+	if err != nil || len(changes) == 0 || v.troubled() {
+		return err
+	}
+	if err := v.Settled(func(lab.Texts) error { return nil }); err != nil {
+		v.add(Problem, "commit", "put that right; the next command commits them", "%d change(s) are recorded but cannot be committed: %v", len(changes), err)
+	}
+	return nil
+}
+
+func (v *visit) runs() error {
+	if !v.troubled() {
+		runner.Recover(v.Lab)
+	}
+	unrecorded, err := runner.List(v.Lab)
+	for _, u := range unrecorded {
+		if u.Running {
+			v.add(Advice, "runs", "", "%s is running", describe(u))
+		} else {
+			v.add(Advice, "runs", "if it has died, record it as crashed: git claimset doctor --close "+u.Name(), "%s is open, and this machine cannot tell whether it still runs", describe(u))
+		}
+	}
+	return err
+}
+
+func describe(u runner.Unrecorded) string {
+	if u.Plan == "" {
+		return fmt.Sprintf("the run %s (by %s on %s at %s)", u.Name(), u.By, u.Host, u.At)
+	}
+	return u.String()
+}
+
+func (v *visit) pushes() error {
+	if v.Study == nil || !v.Study.Anchors() {
+		return nil
+	}
+	f, err := v.Study.Fork()
+	switch remote := v.Study.Remote(); {
+	case v.Code.RemoteURL(remote) == "":
+		v.add(Problem, "push", "git claimset setup --study "+v.Name+" --remote REMOTE", "this clone has no remote %s to push the study to", remote)
+	case len(f.Ours) > 0 && len(f.Theirs) > 0:
+		v.add(Advice, "push", "git claimset sync", "%d commit(s) are not pushed, and %s has %d that this clone lacks", len(f.Ours), remote, len(f.Theirs))
+	case len(f.Ours) > 0:
+		v.add(Advice, "push", "git claimset anchor", "%d commit(s) are not pushed, so only this clone has them", len(f.Ours))
+	}
+	return err
+}
+
+// validity reports what is wrong with the record itself, once the checkout is sound.
+func (v *visit) validity() error {
+	if v.troubled() {
+		return nil
+	}
+	r, err := v.Verify(refs.VerifyOptions{})
+	if err != nil || r.OK {
+		return err
+	}
+	first := r.Errors[0]
+	v.add(Problem, "record", "git claimset verify", "%s does not verify, and git holds nothing better: %d error(s)", record.MainLogPath, len(r.Errors)).Detail = first.Error()
+	return nil
+}
