@@ -74,7 +74,7 @@ func (s *Study) unfit(path string) (reason string, err error) {
 		return "it is larger than claimset.maxFileSize", nil
 	}
 	data, err := os.ReadFile(path)
-	if found := secret.Find(string(data)); found != "" && !s.lab.AllowSecrets {
+	if found := secret.FindInFile(string(data)); found != "" && !s.lab.AllowSecrets {
 		return "it holds what looks like " + found, nil
 	}
 	return "", err

@@ -172,12 +172,19 @@ func (f *freezer) output(file string) (why string, err error) {
 	}
 	var reason string
 	oversized := f.MaxFileSize > 0 && info.Size() > f.MaxFileSize
-	// A checkpoint of many gigabytes is not copied, for the disk may not hold two.
-	if !oversized || os.Link(from, to) != nil {
-		err = writeNew(to, func(w io.Writer) (err error) {
-			reason, err = f.screen(file, w, io.LimitReader(source, info.Size()))
-			return err
-		})
+	err = writeNew(to, func(w io.Writer) (err error) {
+		content := io.LimitReader(source, info.Size())
+		if oversized { // it stays out of git whatever it holds
+			_, err = io.Copy(w, content)
+		} else {
+			reason, err = f.screen(file, w, content)
+		}
+		return err
+	})
+	// The disk may not hold a checkpoint of many gigabytes twice.
+	if err != nil && oversized && os.Remove(to) == nil && os.Link(from, to) == nil {
+		f.remark("%q could not be copied, so a process that still has it open can spoil it: %v", file, err)
+		err = nil
 	}
 	if err != nil {
 		return "", err
@@ -209,7 +216,7 @@ func (f *freezer) screen(file string, w io.Writer, r io.Reader) (reason string, 
 		if isStream(file) {
 			clean := secret.Mask(text)
 			masked, text = masked || clean != text, clean
-		} else if found := secret.Find(text); found != "" {
+		} else if found := secret.FindInFile(text); found != "" {
 			reason = "it holds what looks like " + found
 		}
 		if _, err := io.WriteString(w, text); err != nil {

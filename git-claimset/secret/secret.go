@@ -77,6 +77,15 @@ func Find(text string) string {
 	return name
 }
 
+// FindInFile is Find for bytes that must stay as they are, so that the password
+// of a URL cannot simply be stripped.
+func FindInFile(text string) string {
+	if strings.Contains(text, "://") && strings.Contains(text, "@") && urlPassword().MatchString(text) {
+		return "a password in a URL"
+	}
+	return Find(text)
+}
+
 // Mask returns text with its credentials, and the passwords of its URLs, removed.
 func Mask(text string) string {
 	for _, s := range shapes {
@@ -92,6 +101,12 @@ func Mask(text string) string {
 	}
 	return StripURLs(text)
 }
+
+// urlPassword stops at the separators of a table, where an address with a port
+// may well be followed by someone's email address.
+var urlPassword = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`://[^\s/?#"'<>\\,;|:@]*:[^\s/?#"'<>\\,;|]+@`)
+})
 
 var urlCredentials = sync.OnceValue(func() *regexp.Regexp {
 	const part = `[^\s/?#"'<>\\]`
