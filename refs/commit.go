@@ -2,7 +2,6 @@ package refs
 
 import (
 	"errors"
-	"fmt"
 	"io"
 	"maps"
 	"os"
@@ -18,6 +17,13 @@ import (
 // Commit implements lab.Keeper. Only what a change names is committed, so no
 // ignore rule can drop a file and nothing else in the lab can slip in.
 func (s *Study) Commit(changes []*lab.Change, texts lab.Texts) error {
+	if err := s.commitEach(changes, texts); err != nil {
+		return errors.Join(err, s.shelve(changes))
+	}
+	return os.RemoveAll(s.lab.StatePath(shelfFile))
+}
+
+func (s *Study) commitEach(changes []*lab.Change, texts lab.Texts) error {
 	for i, c := range changes {
 		if len(changes) > 1 {
 			if done, err := s.committed(c); err != nil {
@@ -82,18 +88,7 @@ func (s *Study) store(c *lab.Change, texts lab.Texts) (git.Edits, error) {
 		}
 		edits[path.Join(LabDir, w.Path)] = git.Entry{Mode: git.File, ID: id}
 	}
-	for _, output := range c.Outputs {
-		file := LabDir + "/" + output.Path
-		entry, hash, err := s.storeFile(file)
-		if err == nil && hash != output.Hash {
-			err = fmt.Errorf("%s was changed after its run", file)
-		}
-		if err = errors.Join(err, s.neutralise(file)); err != nil {
-			return nil, err
-		}
-		edits[file] = entry
-	}
-	return edits, nil
+	return edits, s.storeOutputs(c.Outputs, edits)
 }
 
 // storeFile stores a file of the checkout, and returns the hash of what was stored.
