@@ -1,8 +1,6 @@
 package refs
 
 import (
-	"path/filepath"
-
 	"claimset/git-claimset/lab"
 	"claimset/git-claimset/rules"
 	"claimset/refs/git"
@@ -25,11 +23,7 @@ func (p *Place) MaxFileSize() int64 {
 
 // MayRun refuses a run that would start in the record rather than in the code (§4.5).
 func (p *Place) MayRun(dir string) error {
-	record := p.Dir
-	if p.Name != "" {
-		record = filepath.Dir(p.Dir)
-	}
-	if _, inside := within(record, dir); inside || p.Code != nil && p.Code.fromStudy != "" {
+	if p.Holds(dir) || p.Code != nil && p.Code.fromStudy != "" {
 		return rules.Refuse("L20", "a run starts in the code's checkout, and this is the record's").Try("change to the project's folder, and run it there")
 	}
 	return nil

@@ -35,6 +35,16 @@ type Place struct {
 // Close frees what reading the repository took.
 func (p *Place) Close() { p.Code.Close() }
 
+// Holds reports whether a path lies in the lab, or in the folder of its study.
+func (p *Place) Holds(path string) bool {
+	dir := p.Dir
+	if p.Name != "" {
+		dir = filepath.Dir(dir)
+	}
+	_, inside := Within(dir, path)
+	return inside
+}
+
 // Find opens the lab that is meant. A study that is not checked out is attached.
 func Find(w Where) (*Place, error) {
 	code, err := OpenCheckout(w.Dir)
@@ -197,7 +207,7 @@ func (w Where) folder(code *Checkout, dir string) (*Place, error) {
 	}
 	path, inCode := "", false
 	if code != nil {
-		if path, inCode = within(code.Top, dir); inCode && p.Name == "" {
+		if path, inCode = Within(code.Top, dir); inCode && p.Name == "" {
 			code.record = path
 		}
 	}
@@ -222,12 +232,16 @@ type offBranch struct {
 // Resume is the first thing that a write asks of its keeper.
 func (k offBranch) Resume() error { return k.refusal }
 
-// within returns path relative to dir, with slashes, if it is dir or below it.
-func within(dir, path string) (string, bool) {
+// Within returns path relative to dir, with slashes, if it is dir or below it.
+func Within(dir, path string) (string, bool) {
 	real := func(path string) string {
 		path, _ = filepath.Abs(path)
-		resolved, _ := filepath.EvalSymlinks(path)
-		return cmp.Or(resolved, path)
+		for dir := path; dir != filepath.Dir(dir); dir = filepath.Dir(dir) { // the path may be yet to be made
+			if resolved, err := filepath.EvalSymlinks(dir); err == nil {
+				return resolved + path[len(dir):]
+			}
+		}
+		return path
 	}
 	rel, err := filepath.Rel(real(dir), real(path))
 	return filepath.ToSlash(rel), dir != "" && err == nil && filepath.IsLocal(rel)

@@ -211,14 +211,17 @@ func subject(events []*event.Event) string {
 	return fmt.Sprintf("claimset lab: seq %d-%d (%s)", inMain[0].Seq, inMain[len(inMain)-1].Seq, ids)
 }
 
+// Attributes is a lab's .gitattributes. Conversion is turned off because the
+// files' bytes are hashed.
+const Attributes = "* -text -filter -ident -working-tree-encoding\nanchors.jsonl merge=union\n"
+
 // Begin writes the first event of a record, and the files that go with it.
 func (tx *Tx) Begin(init event.Init) error {
 	if head := tx.Main().Head(); head != nil {
 		return rules.Refuse(rules.Layout, "there is already a lab here").Try("git claimset summary")
 	}
 	init.StartedAt = event.Now()
-	// Conversion is turned off because these bytes are hashed.
-	tx.Put(".gitattributes", []byte("* -text -filter -ident -working-tree-encoding\nanchors.jsonl merge=union\n"))
+	tx.Put(".gitattributes", []byte(Attributes))
 	_, err := tx.Append(Draft{At: init.StartedAt, Body: &init})
 	return err
 }

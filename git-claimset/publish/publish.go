@@ -1,0 +1,173 @@
+// Package publish makes the copy of a record that is given to readers (§8). The
+// record itself is never changed (L1), so whatever is withheld is withheld here.
+package publish
+
+import (
+	"errors"
+	"io/fs"
+	"maps"
+	"slices"
+	"strings"
+
+	"claimset/git-claimset/canon"
+	"claimset/git-claimset/event"
+	"claimset/git-claimset/lab"
+	"claimset/git-claimset/qualitative"
+	"claimset/git-claimset/record"
+	"claimset/git-claimset/rules"
+	"claimset/git-claimset/source"
+)
+
+// maxComment keeps the file that stands in for a withheld one small.
+const maxComment = 500
+
+// A Request says what to leave out of the copy, and why.
+type Request struct {
+	Events []event.ID
+	// Files are outputs, by their paths in the lab.
+	Files           []string
+	Reason, Comment string
+}
+
+// A Copy is a record as it will be published.
+type Copy struct {
+	Events         int        `json:"events"`
+	Files          int        `json:"files"`
+	WithheldEvents []event.ID `json:"withheld"`
+	WithheldFiles  []string   `json:"withheld_files"`
+	// LeftOut are the files that git does not hold either.
+	LeftOut []string `json:"left_out"`
+	// Warnings name the places where what is withheld may still be read.
+	Warnings []string `json:"warnings"`
+
+	lab     fs.FS
+	logs    *record.Logs
+	events  map[event.ID]*event.Event
+	marker  canon.Value
+	copied  []string
+	keptOut []record.KeptOut
+}
+
+// Prepare works out the copy of a lab, whose logs have been verified.
+func Prepare(files fs.FS, logs *record.Logs, r Request) (*Copy, error) {
+	c := &Copy{Events: len(logs.Main.Events), lab: files, logs: logs, events: map[event.ID]*event.Event{}}
+	c.marker = canon.Marshal(event.Withheld{Withheld: true, Reason: r.Reason, Comment: r.Comment})
+	for _, log := range logs.All() {
+		for _, e := range log.Events {
+			c.events[e.ID] = e
+		}
+	}
+	if len([]rune(r.Comment)) > maxComment {
+		return nil, rules.Refuse(rules.Limit, "the comment stands in place of each withheld thing, and is limited to %d characters", maxComment)
+	}
+	if err := lab.RefuseSecret("the comment", r.Comment); err != nil {
+		return nil, err
+	}
+	hidden := slices.Clone(r.Files)
+	for _, id := range slices.Compact(slices.SortedFunc(slices.Values(r.Events), event.Compare)) {
+		switch e := c.events[id]; {
+		case e == nil:
+			return nil, rules.Refuse("L12", "there is no event %s to withhold", id).Try("git claimset list")
+		case e.Type == event.TypeMerge:
+			return nil, rules.Refuse("L10", "%s is a merge, which is never withheld", id)
+		default:
+			c.WithheldEvents, hidden = append(c.WithheldEvents, id), append(hidden, c.holders(e)...)
+		}
+	}
+	if err := c.sortFiles(hidden); err != nil {
+		return nil, err
+	}
+	for _, file := range r.Files {
+		if !slices.Contains(c.WithheldFiles, file) {
+			return nil, rules.Refuse("L13", "%s is not an output of any run", file).Try("name it as runs/RN1/FILE; a source is withheld whole, with --withhold")
+		}
+	}
+	c.Files = len(c.copied)
+	return c, c.warnOfTraces()
+}
+
+// holders returns the outputs that hold the body of an event.
+func (c *Copy) holders(e *event.Event) []string {
+	if result := event.As[event.Result](e); result != nil {
+		return []string{record.RunDir(result.Run) + "/" + result.Source}
+	}
+	if e.Type != qualitative.TypeCoding {
+		return nil
+	}
+	var files []string
+	for _, run := range c.ordered() {
+		file := record.RunDir(run.ID) + "/" + "codings.json"
+		if run.Type != event.TypeRun {
+			continue
+		}
+		if text, _ := lab.ReadText(c.lab, file); strings.Contains(text, string(canon.Text(string(e.ID)))) {
+			files = append(files, file)
+		}
+	}
+	return files
+}
+
+// ordered returns each event once, whether it is merged or not.
+func (c *Copy) ordered() []*event.Event {
+	return slices.SortedFunc(maps.Values(c.events), func(a, b *event.Event) int { return event.Compare(a.ID, b.ID) })
+}
+
+func (c *Copy) withholds(id event.ID) bool { return slices.Contains(c.WithheldEvents, id) }
+
+// sortFiles decides the fate of every file that an event records. No other file
+// is looked at, so nothing private can be copied by accident.
+func (c *Copy) sortFiles(hidden []string) error {
+	text, err := lab.ReadText(c.lab, record.KeptOutPath)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	keptOut, err := record.ParseLines[record.KeptOut](text)
+	if err != nil {
+		return err
+	}
+	for _, e := range c.ordered() {
+		dir, files, private := c.filesOf(e)
+		for _, f := range files {
+			file := dir + "/" + f.Path
+			kept := slices.IndexFunc(keptOut, func(k record.KeptOut) bool { return k.Path == file })
+			switch {
+			case c.withholds(e.ID) || e.Type == event.TypeRun && slices.Contains(hidden, file):
+				c.WithheldFiles = append(c.WithheldFiles, file)
+			case private:
+				c.LeftOut, c.keptOut = append(c.LeftOut, file), append(c.keptOut, record.KeptOut{Path: file, Hash: f.Hash, Reason: "its source was made private"})
+			case kept >= 0:
+				c.LeftOut, c.keptOut = append(c.LeftOut, file), append(c.keptOut, keptOut[kept])
+			default:
+				c.copied = append(c.copied, file)
+			}
+		}
+	}
+	return nil
+}
+
+// filesOf returns the files that an event shares. They are private if a
+// correction has taken that back.
+func (c *Copy) filesOf(e *event.Event) (dir string, files []event.File, private bool) {
+	if run := event.As[event.Run](e); run != nil {
+		return record.RunDir(e.ID), run.Outputs, false
+	}
+	s := event.As[event.Source](e)
+	if s == nil || s.Visibility == event.Private {
+		return "", nil, false
+	}
+	latest := record.Body[event.Source](c.logs.View(c.logs.Holding(e.ID)), e.ID)
+	return source.Dir(e.ID, event.Public), s.Files, latest != nil && latest.Visibility == event.Private
+}
+
+// text returns a log with the withheld bodies replaced. Every header stays as it
+// was, and with it the chain.
+func (c *Copy) text(log *record.Log) string {
+	var b strings.Builder
+	for _, e := range log.Events {
+		if c.withholds(e.ID) {
+			e = event.Assemble(e.Header, c.marker)
+		}
+		b.WriteString(e.Line + "\n")
+	}
+	return b.String()
+}
