@@ -39,11 +39,15 @@ func (s *Study) writeFiles(differences []git.Difference) error {
 			}
 		}
 	}
-	for _, d := range differences {
-		if d.New.ID != "" && d.New.Mode != git.Gitlink {
-			if err := errors.Join(s.writeFile(root, d.Path, d.New), s.neutralise(d.Path)); err != nil {
-				return err
-			}
+	files := slices.DeleteFunc(slices.Clone(differences), func(d git.Difference) bool { return d.New.ID == "" || d.New.Mode == git.Gitlink })
+	blobs := make([]git.OID, len(files))
+	for i, d := range files {
+		blobs[i] = d.New.ID
+	}
+	s.code.Prefetch(blobs)
+	for _, d := range files {
+		if err := errors.Join(s.writeFile(root, d.Path, d.New), s.neutralise(d.Path)); err != nil {
+			return err
 		}
 	}
 	return nil

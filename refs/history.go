@@ -75,6 +75,7 @@ func ReadHistory(repo *git.Repo, base, tip git.OID) (*History, error) {
 		}
 		h.Commits, parent = append(h.Commits, &Revision{Commit: c, Differences: differences}), c.ID
 	}
+	repo.Prefetch(older)
 	sizes, err := repo.Sizes(older)
 	if err != nil {
 		return nil, err

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -70,11 +71,13 @@ func (r *Repo) Push(remote string, commit OID, ref string) error {
 	return failure
 }
 
+// fetchOnly is git fetch with none of its side effects.
+var fetchOnly = []string{"fetch", "--progress", "--no-tags", "--no-prune", "--no-recurse-submodules", "--no-write-fetch-head", "--no-auto-gc", "--refmap="}
+
 // Fetch updates the refs that the refspecs name, and no others. A refspec that
 // the remote has no ref for gives ErrMissing.
 func (r *Repo) Fetch(remote string, refspecs ...string) error {
-	args := []string{"fetch", "--progress", "--no-tags", "--no-prune", "--no-recurse-submodules", "--no-write-fetch-head", "--no-auto-gc", "--refmap=", "--", remote}
-	_, stderr, err := r.mayPrompt(r.Command(append(args, refspecs...)...))
+	_, stderr, err := r.mayPrompt(r.Command(slices.Concat(fetchOnly, []string{"--", remote}, refspecs)...))
 	switch {
 	case err == nil:
 		return nil
@@ -82,6 +85,23 @@ func (r *Repo) Fetch(remote string, refspecs ...string) error {
 		return ErrMissing
 	}
 	return remoteError(remote, stderr, err)
+}
+
+// Prefetch gets in one request the objects that a partial clone lacks, which git
+// would otherwise ask for one by one as they are read.
+func (r *Repo) Prefetch(ids []OID) {
+	for _, remote := range r.Remotes() {
+		if len(ids) < 2 || !r.Enabled("remote."+remote+".promisor") {
+			continue
+		}
+		var wanted strings.Builder
+		for _, id := range ids {
+			wanted.WriteString(string(id) + "\n")
+		}
+		cmd := r.Command(slices.Concat(fetchOnly, []string{"--filter=blob:none", "--stdin", "--", remote})...)
+		cmd.WithConfig("fetch.negotiationAlgorithm=noop").Input(wanted.String())
+		_, _, _ = r.mayPrompt(cmd) // reading reports what is still missing
+	}
 }
 
 // chatter matches progress and advice, which say nothing of the cause.
