@@ -43,6 +43,7 @@ func (s *Study) commitEach(changes []*lab.Change, texts lab.Texts) error {
 		if err != nil {
 			return err
 		}
+		s.warnOfSize(c)
 		if i == len(changes)-1 {
 			s.made, s.madeTexts = commit, maps.Clone(texts)
 		}

@@ -21,6 +21,16 @@ func (p *Place) MaxFileSize() int64 {
 	return size
 }
 
+// warnOfSize says when a log outgrows MaxFileSize, since no log can be kept out of git.
+func (s *Study) warnOfSize(c *lab.Change) {
+	limit := s.place().MaxFileSize()
+	for _, w := range c.Writes {
+		if before := int64(w.Offset); w.Append && before <= limit && limit < before+int64(len(w.Text)) {
+			s.lab.Say(lab.Warning, "%s is now larger than claimset.maxFileSize, and many hosts refuse a file over 100 MB; keep bulk measurements in output files, or go on in a new study", w.Path)
+		}
+	}
+}
+
 // MayRun refuses a run that would start in the record rather than in the code (§4.5).
 func (p *Place) MayRun(dir string) error {
 	if p.Holds(dir) || p.Code != nil && p.Code.fromStudy != "" {

@@ -7,4 +7,4 @@ import (
 
 // Credential names a credential that the entry's result would put in the log,
 // or returns "".
-func (e *Entry) Credential() string { return secret.Find(string(canon.Marshal(&e.Observation))) }
+func (e *Entry) Credential() string { return secret.FindInFile(string(canon.Marshal(&e.Observation))) }
