@@ -1,0 +1,32 @@
+#!/bin/sh
+# Written by git claimset hooks install, which may write it again.
+# A hook that was here before is kept beside it, and still runs.
+hook=@HOOK@
+program=@PROGRAM@
+earlier="$(dirname "$0")/$hook.before-claimset"
+
+check() {
+	[ -x "$program" ] || program=$(command -v git-claimset) || {
+		echo "claimset: the $hook hook needs git-claimset, which is not on the PATH." >&2
+		echo "  Install it again, or delete $0 (and give $earlier its name, if there is one)." >&2
+		return 1
+	}
+	"$program" hook "$hook" -- "$@"
+}
+
+case $hook in
+pre-push | pre-receive)
+	# Both hooks read the list of refs. The dot keeps its last newline.
+	refs=$(cat && echo .) || exit
+	# The tool has checked what it pushes itself. A server trusts no variable.
+	if [ "$hook" = pre-receive ] || [ -z "${CLAIMSET_PUSHING-}" ]; then
+		printf %s "${refs%.}" | check "$@" || exit
+	fi
+	[ ! -x "$earlier" ] || printf %s "${refs%.}" | "$earlier" "$@"
+	;;
+*)
+	# The earlier hook goes first, since it may change what is staged.
+	[ ! -x "$earlier" ] || "$earlier" "$@" || exit
+	check "$@"
+	;;
+esac
