@@ -100,6 +100,7 @@ func (c *Call) Run(job runner.Job) error {
 		return nil
 	}
 	c.PrintOutcome(o)
+	c.attachNotes(o.Run)
 	return ExitCode(o.ExitCode())
 }
 

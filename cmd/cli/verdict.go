@@ -57,6 +57,9 @@ func (v *verdictFlags) run(c *Call) error {
 	if err != nil {
 		return err
 	}
+	if v.record {
+		c.attachNotes(test.Runs...)
+	}
 	verdict := report.VerdictOf(test, code, open)
 	c.printView(verdict)
 	c.warn(verdict.Warnings)

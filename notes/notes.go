@@ -1,0 +1,170 @@
+// Package notes attaches runs and verdicts to the code commits that they used,
+// as git notes. Notes are derived from the record and are never read as evidence.
+//
+// Each line of a note begins with its study's name, so that one study's lines
+// can be replaced without reading the other studies.
+package notes
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"claimset/refs"
+	"claimset/refs/git"
+)
+
+// Ref is where the notes are kept; git log --notes=claimset shows them.
+const Ref = "refs/notes/claimset"
+
+// Attach brings a study's lines up to date in the notes of the given commits.
+func Attach(place *refs.Place, commits ...git.OID) error {
+	if place.Study == nil || len(commits) == 0 {
+		return nil
+	}
+	repo := place.Code.Repo
+	return update(repo, func(held map[git.OID]git.Entry) (map[git.OID]string, error) {
+		logs, err := place.Load()
+		if err != nil {
+			return nil, err
+		}
+		own := linesOf(place.Name, logs.View(""))
+		wanted := map[git.OID]string{}
+		for _, commit := range commits {
+			var old []byte
+			if entry, found := held[commit]; found {
+				if old, err = repo.Blob(entry.ID); err != nil {
+					return nil, err
+				}
+			}
+			others := slices.DeleteFunc(slices.Collect(strings.Lines(string(old))), func(line string) bool {
+				return studyOf(line) == place.Name
+			})
+			wanted[commit] = compose(append(others, own[commit]...))
+		}
+		return wanted, nil
+	})
+}
+
+// Rebuild makes the notes say exactly what the repository's studies do, and
+// returns how many commits have one.
+func Rebuild(w refs.Where) (noted int, err error) {
+	code, err := refs.OpenCheckout(w.Dir)
+	if err != nil {
+		return 0, err
+	}
+	if code == nil {
+		return 0, git.ErrNoRepository
+	}
+	defer code.Close()
+	err = update(code.Repo, func(held map[git.OID]git.Entry) (map[git.OID]string, error) {
+		studies, err := refs.Studies(w)
+		if err != nil {
+			return nil, err
+		}
+		all := map[git.OID][]string{}
+		for _, s := range studies {
+			if !s.OnBranch {
+				continue
+			}
+			if s.Err != nil {
+				return nil, fmt.Errorf("study %s: %w", s.Name, s.Err)
+			}
+			for commit, lines := range linesOf(s.Name, s.Record) {
+				all[commit] = append(all[commit], lines...)
+			}
+		}
+		noted = len(all)
+		wanted := map[git.OID]string{}
+		for commit := range held {
+			wanted[commit] = ""
+		}
+		for commit, lines := range all {
+			wanted[commit] = compose(lines)
+		}
+		return wanted, nil
+	})
+	return noted, err
+}
+
+// A derivation returns the text that notes should have; "" removes one.
+type derivation func(held map[git.OID]git.Entry) (map[git.OID]string, error)
+
+// errOvertaken means that another process moved the notes first.
+var errOvertaken = errors.New("the notes were changed meanwhile")
+
+// update needs no lock. The record is read after the ref, and the ref moves only
+// if it stood still, so an older state never replaces a newer one. Whoever loses
+// a race usually finds that the winner has written its lines too.
+func update(repo *git.Repo, derive derivation) error {
+	for {
+		if err := tryUpdate(repo, derive); !errors.Is(err, errOvertaken) {
+			return err
+		}
+	}
+}
+
+func tryUpdate(repo *git.Repo, derive derivation) error {
+	tip, err := repo.Resolve(Ref)
+	if err != nil {
+		return err
+	}
+	files, err := repo.Diff("", tip)
+	if err != nil {
+		return err
+	}
+	held := make(map[git.OID]git.Entry, len(files))
+	for _, file := range files {
+		// git notes spreads a large tree over folders, as ab/cdef.
+		held[git.OID(strings.ReplaceAll(file.Path, "/", ""))] = git.Entry{Name: file.Path, ID: file.New.ID}
+	}
+	wanted, err := derive(held)
+	if err != nil {
+		return err
+	}
+	edits := git.Edits{}
+	for _, commit := range slices.Sorted(maps.Keys(wanted)) {
+		text, path := wanted[commit], string(commit)
+		old, found := held[commit]
+		if found {
+			path = old.Name
+		}
+		switch {
+		case text == "" && found:
+			edits[path] = git.Entry{}
+		case text != "" && repo.BlobID(text) != old.ID:
+			blob, err := repo.WriteText(text)
+			if err != nil {
+				return err
+			}
+			edits[path] = git.Entry{Mode: git.File, ID: blob}
+		}
+	}
+	if len(edits) == 0 {
+		return nil
+	}
+	return commitEdits(repo, tip, edits)
+}
+
+func commitEdits(repo *git.Repo, tip git.OID, edits git.Edits) error {
+	tree, err := repo.TreeOf(tip)
+	if err != nil {
+		return err
+	}
+	if tree, err = repo.EditTree(tree, edits); err != nil {
+		return err
+	}
+	// Without a parent, the many earlier states of a long note can be collected.
+	commit, err := repo.WriteCommit(tree, nil, "Notes derived by git claimset\n")
+	if err != nil {
+		return err
+	}
+	if err = repo.MoveRef(Ref, tip, commit); err != nil {
+		if now, readErr := repo.Resolve(Ref); readErr == nil && now != tip {
+			return errOvertaken
+		}
+	}
+	return err
+}

@@ -1,0 +1,76 @@
+package notes
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"claimset/git-claimset/event"
+	"claimset/git-claimset/record"
+	"claimset/git-claimset/report"
+	"claimset/refs/git"
+)
+
+// commandWidth is how much of a run's command a note shows.
+const commandWidth = 80
+
+// Commits returns the code commits that runs used, each once.
+func Commits(runs ...*event.Event) []git.OID {
+	var commits []git.OID
+	for _, e := range runs {
+		if e.Withheld() {
+			continue
+		}
+		if commit := git.OID(event.As[event.Run](e).CodeVersion); commit.Valid() && !slices.Contains(commits, commit) {
+			commits = append(commits, commit)
+		}
+	}
+	return commits
+}
+
+// linesOf returns what a study has to say of each commit: runs, then verdicts.
+func linesOf(study string, r *record.Record) map[git.OID][]string {
+	lines := map[git.OID][]string{}
+	add := func(text string, runs ...*event.Event) {
+		for _, commit := range Commits(runs...) {
+			lines[commit] = append(lines[commit], study+": "+text+"\n")
+		}
+	}
+	for _, e := range r.All(new(event.Run).Type()) {
+		if !e.Withheld() {
+			add(describeRun(e), e)
+		}
+	}
+	for _, test := range r.Tests() {
+		for _, v := range test.Verdicts() {
+			if v.Recorded != nil {
+				add(fmt.Sprintf("%s verdict of %s: %s %s", v.Recorded.ID, test.ID(), v.Hypothesis, v.Result()), test.Runs...)
+			}
+		}
+	}
+	return lines
+}
+
+func describeRun(e *event.Event) string {
+	run := event.As[event.Run](e)
+	text := fmt.Sprintf("%s %s run", e.ID, run.Label)
+	if run.Plan != "" {
+		text += " of " + string(run.Plan)
+	}
+	text += ", " + string(run.ExitStatus)
+	if run.IsDirty() {
+		text += ", with uncommitted changes"
+	}
+	return report.Brief(text+": "+run.CommandLine(), len(text)+commandWidth)
+}
+
+func studyOf(line string) string {
+	study, _, _ := strings.Cut(line, ": ")
+	return study
+}
+
+// compose orders lines by study, so that a note does not depend on who wrote first.
+func compose(lines []string) string {
+	slices.SortStableFunc(lines, func(a, b string) int { return strings.Compare(studyOf(a), studyOf(b)) })
+	return strings.Join(lines, "")
+}
