@@ -31,6 +31,11 @@ const (
 	byCoding = "coding"
 )
 
+// Choices returns the values that match, unit and distinct_by can have.
+func Choices() (match, unit, distinctBy []string) {
+	return []string{matchAny, matchAll}, []string{bySource, byCoding}, distinctions.Keys()
+}
+
 // WithDefaults returns c with every choice spelled out.
 func (c Count) WithDefaults() Count {
 	c.Match = cmp.Or(c.Match, matchAny)
@@ -62,10 +67,11 @@ func ParseCount(v canon.Value) (c Count, problems []string) {
 		problem("codes must list at least one code")
 	}
 	full := c.WithDefaults()
-	oneOf("match", full.Match, matchAny, matchAll)
-	oneOf("unit", full.Unit, bySource, byCoding)
+	match, unit, distinctBy := Choices()
+	oneOf("match", full.Match, match...)
+	oneOf("unit", full.Unit, unit...)
 	if c.DistinctBy != "" {
-		oneOf("distinct_by", c.DistinctBy, distinctions.Keys()...)
+		oneOf("distinct_by", c.DistinctBy, distinctBy...)
 	}
 	for _, condition := range c.Where {
 		oneOf("a key of where", condition.Key, filters.Keys()...)

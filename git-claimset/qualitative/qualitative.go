@@ -11,6 +11,7 @@ import (
 	"claimset/git-claimset/event"
 	"claimset/git-claimset/record"
 	"claimset/git-claimset/rules"
+	"claimset/git-claimset/runner"
 )
 
 // The extension as a record declares it (§5.22).
@@ -30,6 +31,7 @@ func init() {
 	event.Register[Coding]("CD")
 	event.RegisterRefs(event.TypePlan, visitCounts)
 	record.RegisterFlags(Flags)
+	runner.Register(supplyCodings)
 	rules.Register(rules.Extension{
 		Name:    Name,
 		Version: Version,

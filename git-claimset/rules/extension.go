@@ -36,6 +36,16 @@ func ExtensionNamed(name string) *Extension {
 	return nil
 }
 
+// ExtensionNames returns the names of the known extensions, sorted.
+func ExtensionNames() []string {
+	var names []string
+	for _, x := range extensions {
+		names = append(names, x.Name)
+	}
+	slices.Sort(names)
+	return names
+}
+
 func blocksOf(body event.Body) canon.Object {
 	if b, ok := body.(interface{ ExtBlocks() canon.Object }); ok {
 		return b.ExtBlocks()

@@ -19,10 +19,8 @@ func (r *Runner) admit(job Job, in *intent) (inputs []Input, err error) {
 	build := func(tx *lab.Tx) (err error) {
 		view := tx.ViewOf(job.By)
 		in.Run = r.draft(view, job)
-		if job.Prepare != nil {
-			if inputs, err = job.Prepare(view, &in.Run); err != nil {
-				return err
-			}
+		if inputs, err = prepare(job, view, &in.Run); err != nil {
+			return err
 		}
 		if err := r.check(tx, job, in); err != nil {
 			return err
@@ -103,7 +101,7 @@ func headerHash(e *event.Event) canon.Hash {
 
 func forewarnings(view *record.Record, run *event.Run) []string {
 	warnings := view.Twins(run, "")
-	if run.Label == event.Confirmatory && run.IsDirty() {
+	if run.Label == event.Confirmatory && run.IsDirty() && !run.IsCounter() {
 		warnings = append(warnings, "the code has uncommitted changes, so no commit shows what this test ran, and its verdict will be flagged")
 	}
 	return warnings

@@ -5,7 +5,6 @@ import (
 	"encoding/hex"
 	"errors"
 	"io/fs"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -28,20 +27,29 @@ func Pseudonym(salt, handle string) string {
 	return "a-" + canon.Sum([]byte(salt + ":" + cases.Fold().String(Collapse(handle)))).Hex()[:12]
 }
 
+func isPseudonym(author string) bool {
+	digits, prefixed := strings.CutPrefix(author, "a-")
+	return prefixed && len(digits) == 12 && strings.Trim(digits, "0123456789abcdef") == ""
+}
+
+const copySalt = "copy lab/private from the checkout that captured the sources"
+
 // Salt returns the study's salt. A fresh one is for the caller to store.
 func Salt(lab fs.FS, logs *record.Logs) (salt string, fresh bool, err error) {
 	for _, file := range []string{OldSaltPath, SaltPath} {
 		if data, err := fs.ReadFile(lab, file); !errors.Is(err, fs.ErrNotExist) {
-			return strings.TrimSpace(string(data)), false, err
+			if salt = strings.TrimSpace(string(data)); salt == "" && err == nil {
+				err = rules.Refuse(rules.Record, "lab/%s is empty, and without a salt anyone could tell whose a pseudonym is", file).Try(copySalt)
+			}
+			return salt, false, err
 		}
 	}
-	pseudonym := regexp.MustCompile(`^a-[0-9a-f]{12}$`)
 	for _, log := range logs.All() {
 		if slices.ContainsFunc(log.Events, func(e *event.Event) bool {
-			return e.Type == event.TypeSource && pseudonym.MatchString(e.Raw.Get("author").String())
+			return e.Type == event.TypeSource && isPseudonym(e.Raw.Get("author").String())
 		}) {
 			return "", false, rules.Refuse(rules.Record, "the record has pseudonyms, and this checkout lacks their salt: a new one would give the same author another name").
-				Try("copy lab/private from the checkout that captured the sources")
+				Try(copySalt)
 		}
 	}
 	var random [16]byte

@@ -59,19 +59,37 @@ func Text(lab fs.FS, e *event.Event) (string, error) {
 	if !present {
 		return "", ErrAbsent
 	}
-	file, isHTML := s.File(event.RoleText), false
-	if file == nil {
-		file, isHTML = s.File(event.RoleOriginal), slices.Contains(htmlFormats, s.Format)
-		if file == nil || !isHTML && !slices.Contains(plainFormats, s.Format) {
-			return "", fmt.Errorf("%w, and its format is %s", ErrNoText, s.Format)
-		}
+	file, err := textFile(s)
+	if err != nil {
+		return "", err
 	}
 	data, err := fs.ReadFile(lab, dir+"/"+file.Path)
 	if err != nil {
 		return "", err
 	}
+	return textOf(s, file, data)
+}
+
+// IsHTML reports whether a media type is that of a web page.
+func IsHTML(format string) bool { return slices.Contains(htmlFormats, format) }
+
+// HasText reports whether files of a media type can be quoted as they are.
+func HasText(format string) bool { return IsHTML(format) || slices.Contains(plainFormats, format) }
+
+// textFile returns the file that a source's text is read from.
+func textFile(s *event.Source) (*event.File, error) {
+	if file := s.File(event.RoleText); file != nil {
+		return file, nil
+	}
+	if file := s.File(event.RoleOriginal); file != nil && HasText(s.Format) {
+		return file, nil
+	}
+	return nil, fmt.Errorf("%w, and its format is %s", ErrNoText, s.Format)
+}
+
+func textOf(s *event.Source, file *event.File, data []byte) (string, error) {
 	text, err := xunicode.UTF8.NewDecoder().String(string(data))
-	if isHTML {
+	if file.Role == event.RoleOriginal && IsHTML(s.Format) {
 		return FromHTML(text), err
 	}
 	return strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text), err

@@ -1,0 +1,70 @@
+package cli
+
+import (
+	"claimset/git-claimset/canon"
+	"claimset/git-claimset/event"
+	"claimset/git-claimset/lab"
+	"claimset/git-claimset/qualitative"
+	"claimset/git-claimset/record"
+	"claimset/git-claimset/rules"
+)
+
+func init() {
+	register(&Verb{
+		Name: "code", Group: Sources, Order: 30, Access: Writes,
+		Summary: "apply codes to a source, or to a passage of it",
+		Help: `A code is a term that was recorded with --include. An excerpt must be in the
+source's text exactly once; it goes into the record even if the source is private.
+
+Record a source that you read and found nothing in with --none, so that the sample
+keeps its size. To change a coding, give all of it again with --supersedes.`,
+		Example: `git claimset code SR1 --codes TM2 TM3 --excerpt "the build takes an hour" --pass 1
+git claimset code SR2 --none
+git claimset code SR1 --supersedes CD1 --withdraw`,
+		Args: []Arg{{Name: "SOURCE", Help: "any version of the source"}},
+		Declare: func(f *Flags) Action {
+			var b qualitative.Coding
+			var words, unit, pass, memo string
+			f.IDs(&b.Codes, "codes", "the codes that apply")
+			f.Text(&words, "excerpt", "the `WORDS` that they apply to; else the whole source")
+			f.Text(&unit, "unit", "a `LABEL` for what was coded, such as post or reply")
+			f.Text(&pass, "pass", "a `LABEL` for the round of coding")
+			f.Text(&memo, "memo", "the coder's reasoning, as `TEXT`")
+			f.Switch(&b.NoneApply, "none", "the source was read, and no code applies")
+			f.Switch(&b.Withdrawn, "withdraw", "take back the coding that --supersedes names")
+			return func(c *Call) error {
+				if b.Withdrawn && c.Supersedes == "" {
+					return usagef("--withdraw needs --supersedes, to name the coding")
+				}
+				b.Source = event.ID(c.Arg(0))
+				b.Remarks = qualitative.Remarks{Unit: remark(unit), Pass: remark(pass), Memo: remark(memo)}
+				var excerpt *string
+				if f.AnyGiven("excerpt") {
+					excerpt = &words
+				}
+				change, err := c.Write(func(tx *lab.Tx, d lab.Draft) (err error) {
+					view := tx.ViewOf(d.By)
+					if old := record.Body[qualitative.Coding](view, d.Supersedes); b.Withdrawn && old != nil && !view.Same(old.Source, b.Source) {
+						return rules.Refuse("L12", "%s is a coding of %s, not of %s", d.Supersedes, old.Source, b.Source)
+					}
+					if d.Body, err = b.Complete(c.place.FS(), view, excerpt); err == nil {
+						_, err = tx.Append(d)
+					}
+					return err
+				})
+				if err == nil {
+					c.PrintChange(change)
+				}
+				return err
+			}
+		},
+	})
+}
+
+// remark leaves out a label that is empty.
+func remark(text string) canon.Value {
+	if text == "" {
+		return ""
+	}
+	return canon.Text(text)
+}

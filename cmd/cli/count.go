@@ -1,0 +1,107 @@
+package cli
+
+import (
+	"cmp"
+	"os"
+	"strings"
+
+	"claimset/git-claimset/canon"
+	"claimset/git-claimset/event"
+	"claimset/git-claimset/qualitative"
+	"claimset/git-claimset/runner"
+)
+
+func init() {
+	register(&Verb{
+		Name: "count", Group: Sources, Order: 40, Access: Writes, Without: []string{"supersedes"},
+		Summary: "count coded material, as a run",
+		Help: `With --plan it computes the plan's counts, and under a confirmatory plan that is
+the test, with its one attempt. A plan states a count as a quantity:
+
+    --quantity 'n={"count": {"codes": ["TM2"], "distinct_by": "author"}}'
+
+With --codes it makes an exploratory count. A code stands for its narrower codes
+too. The keys of --where are pass, unit, coder, venue, published_from and
+published_to.`,
+		Example: `git claimset count --codes TM2 --distinct-by author --where published_from=2025
+git claimset count --plan PL1`,
+		Declare: func(f *Flags) Action {
+			var (
+				job   runner.Job
+				count qualitative.Count
+				where []string
+				noPin bool
+			)
+			name := "n"
+			match, unit, distinctBy := qualitative.Choices()
+			f.ID(&job.Plan, "plan", "the `PLAN` whose counts are computed")
+			f.Switch(&job.Exploratory, "exploratory", "do not count the run as its plan's test")
+			f.IDs(&count.Codes, "codes", "the codes to count")
+			Choice(f, &count.Match, "match", match, "whether a unit needs any of the codes, which is the default, or all")
+			Choice(f, &count.Unit, "unit", unit, "what must carry the codes; by default a source")
+			Choice(f, &count.DistinctBy, "distinct-by", distinctBy, "what is counted among those units; by default themselves")
+			f.Each(&where, "where", "count only the codings with this `KEY=VALUE`")
+			f.Text(&name, "name", "what the count is called")
+			f.Switch(&noPin, "no-pin", "do not push the code commit and its history with the record")
+			return func(c *Call) (err error) {
+				counter := qualitative.Counter{Program: []string{"git", "claimset", "counter"}, Version: Version}
+				switch {
+				case job.Plan != "" && f.AnyGiven("codes", "match", "unit", "distinct-by", "where", "name"):
+					return usagef("a plan says itself what is counted").try("give --plan alone, or leave it out to explore")
+				case job.Plan != "":
+				case len(count.Codes) == 0:
+					return usagef("count needs --plan or --codes")
+				case event.Blank(name):
+					return usagef("--name cannot be blank")
+				default:
+					if count.Where, err = parsePairs("where", where); err != nil {
+						return err
+					}
+					if counter.Asked, err = parseCounts(canon.Marshal(canon.Map[qualitative.Count]{{Key: name, Value: count}})); err != nil {
+						return err
+					}
+				}
+				place, err := c.Open()
+				if err != nil {
+					return err
+				}
+				if !c.DryRun {
+					place.Keeper.Refresh() // what other coders have pushed counts too
+				}
+				counter.Lab, job.Pin = place.FS(), !noPin
+				return c.Run(counter.Job(job))
+			}
+		},
+	})
+	// This is the command that a count records, so it can be repeated like any run's.
+	register(&Verb{
+		Name: "counter", Hidden: true,
+		Summary: "tally $CLAIMSET_CODINGS into $CLAIMSET_RESULTS",
+		Declare: func(f *Flags) Action {
+			var text string
+			f.Text(&text, "counts", "a `JSON` object of counts by name")
+			f.Require("counts")
+			return func(c *Call) error {
+				counts, err := parseCounts(canon.Guess(text))
+				if err != nil {
+					return err
+				}
+				return qualitative.Answer(counts, os.Getenv(qualitative.CodingsVariable), cmp.Or(os.Getenv("CLAIMSET_RESULTS"), os.DevNull), c.Stdout)
+			}
+		},
+	})
+}
+
+func parseCounts(v canon.Value) (counts canon.Map[qualitative.Count], err error) {
+	for name, written := range v.Members() {
+		count, problems := qualitative.ParseCount(written)
+		if len(problems) > 0 {
+			return nil, usagef("the count %s: %s", name, strings.Join(problems, "; "))
+		}
+		counts.Set(name, count)
+	}
+	if len(counts) == 0 {
+		return nil, usagef("--counts takes a JSON object of counts by name")
+	}
+	return counts, nil
+}

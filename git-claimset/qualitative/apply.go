@@ -1,0 +1,43 @@
+package qualitative
+
+import (
+	"io/fs"
+
+	"claimset/git-claimset/event"
+	"claimset/git-claimset/record"
+	"claimset/git-claimset/rules"
+	"claimset/git-claimset/source"
+)
+
+// Complete returns b as it is written to r: with the latest versions of its
+// source and its codes, and the place of its excerpt if it has one.
+func (b Coding) Complete(lab fs.FS, r *record.Record, excerpt *string) (*Coding, error) {
+	e, err := source.Latest(r, b.Source)
+	if err != nil {
+		return nil, err
+	}
+	b.Source = e.ID
+	for _, id := range b.Codes {
+		code := r.Latest(id)
+		if code == nil {
+			return nil, errNoCode(id)
+		}
+		b.CodeVersions.Set(string(id), code.ID)
+	}
+	if excerpt == nil {
+		return &b, nil
+	}
+	found, err := source.Cite(lab, e, *excerpt)
+	if err != nil {
+		return nil, err
+	}
+	if found.Occurrences > 1 {
+		return nil, rules.Refuse("L25", "%s has these words %d times", e.ID, found.Occurrences).Try("quote more of the passage, so that it is clear which is meant")
+	}
+	b.Quote = &found.Quote
+	return &b, nil
+}
+
+func errNoCode(id event.ID) error {
+	return rules.Refuse("L12", "there is no code %s", id).Try("a code is a term that was recorded with --include: git claimset list --type term")
+}

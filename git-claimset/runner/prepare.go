@@ -1,0 +1,32 @@
+package runner
+
+import (
+	"slices"
+
+	"claimset/git-claimset/event"
+	"claimset/git-claimset/record"
+)
+
+// A Preparer sees a run before it is checked, with what its writer sees. It may
+// refuse the run, add to it, and supply files.
+type Preparer func(view *record.Record, run *event.Run) ([]Input, error)
+
+var preparers []Preparer
+
+// Register gives an extension a part in every run.
+func Register(p Preparer) { preparers = append(preparers, p) }
+
+// prepare calls the extensions' preparers, and then the job's.
+func prepare(job Job, view *record.Record, run *event.Run) (inputs []Input, err error) {
+	for _, p := range append(slices.Clip(preparers), job.Prepare) {
+		if p == nil {
+			continue
+		}
+		supplied, err := p(view, run)
+		if err != nil {
+			return nil, err
+		}
+		inputs = append(inputs, supplied...)
+	}
+	return inputs, nil
+}
