@@ -83,7 +83,7 @@ func (s *Study) store(c *lab.Change, texts lab.Texts) (git.Edits, error) {
 		if w.Append {
 			text = texts[w.Path][:w.Offset+len(w.Text)]
 		}
-		id, err := s.code.WriteText(text)
+		id, err := s.code.WriteGrown(text, w.Offset, s.lab.StatePath("cache", w.Path))
 		if err != nil {
 			return nil, err
 		}

@@ -1,0 +1,62 @@
+package main
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"path/filepath"
+	"strconv"
+	"strings"
+
+	"claimset/git-claimset/event"
+	"claimset/git-claimset/labtest"
+)
+
+const (
+	studyDir = "claimset/" + labtest.Study
+	logPath  = studyDir + "/lab/lab.jsonl"
+	// perRun is how many results a run has; real ones have up to several hundred.
+	perRun = 400
+)
+
+// study makes a project with a study of this many events, and returns its folder.
+// Unless it is kept at a desk, it is pushed to a bare remote beside the project.
+func (b *bench) study(events int, desk bool) string {
+	b.studies++
+	project := filepath.Join(b.dir, strconv.Itoa(b.studies), "project")
+	b.sh(b.dir, `git init -q "$1"; cd "$1"; git init -q --bare ../remote.git; git remote add origin "${1%/*}/remote.git"
+		git-claimset setup --study "$2" --title Benchmark --desk; git add .; git commit -qm Begin; git push -q origin main`, project, labtest.Study)
+	if b.err == nil {
+		b.check(forge(b.version, events).Write(filepath.Join(project, studyDir, "lab")))
+	}
+	// The forged log replaces the first one in the commit that held that.
+	b.sh(project, `git -C "$1" add -A; git -C "$1" commit -q --amend --no-verify --no-edit; rm -r .git/claimset; git gc -q`, studyDir)
+	if !desk {
+		b.sh(project, `git-claimset setup --study "$1" --remote origin`, labtest.Study)
+	}
+	return project
+}
+
+// forge returns a record shaped like real ones: a decided plan, and then runs
+// whose results, of about 550 bytes a line, are nearly all of the events.
+func forge(version string, events int) *labtest.Lab {
+	l := labtest.Begin(version)
+	l.Add(event.Header{ID: "PL1"}, `{}`)
+	l.Run(event.Header{ID: "RN1"}, `{}`, `[{"variable": "gain", "value": 2}]`)
+	l.Add(event.Header{ID: "ST1"}, `{}`)
+	random := rand.New(rand.NewPCG(1, 2))
+	for n := 2; len(l.Main.Events) < events; n++ {
+		file := resultsFile(random, min(perRun, events-len(l.Main.Events)-1))
+		l.Run(event.Header{ID: event.ID("RN" + strconv.Itoa(n))}, `{"label": "exploratory", "plan": null, "plan_version": null}`, file)
+	}
+	return l
+}
+
+func resultsFile(random *rand.Rand, n int) string {
+	entries := make([]string, n)
+	for i := range entries {
+		value := random.NormFloat64()
+		entries[i] = fmt.Sprintf(`{"variable": "mean absolute error", "value": %v, "interval": {"level": 0.95, "lower": %v, "upper": %v}, "conditions": {"model": "m%d", "seed": %d}}`,
+			value, value-random.Float64(), value+random.Float64(), i%8, i/8)
+	}
+	return "[" + strings.Join(entries, ",\n") + "]"
+}
