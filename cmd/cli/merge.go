@@ -1,0 +1,58 @@
+package cli
+
+import (
+	"slices"
+	"strings"
+
+	"claimset/git-claimset/event"
+	"claimset/git-claimset/lab"
+	"claimset/git-claimset/record"
+	"claimset/git-claimset/rules"
+)
+
+func init() {
+	register(&Verb{
+		Name: "merge", Group: Agents, Order: 60, Access: Writes, Without: []string{"supersedes", "allow-secrets"},
+		Summary: "take agents' logs into the main log",
+		Help: `Fetches what other clones have pushed, and appends the agents' events to the main
+log in order of time, under the IDs that they have. If any of them no longer
+passes the rules there, nothing is written.
+
+A log is merged once, and its actor then writes to the main log.`,
+		Args:    []Arg{{Name: "ACTOR", Help: "the agents whose logs to merge; else every open log", Optional: true, Many: true}},
+		Example: "git claimset merge\ngit claimset merge AC2 AC3",
+		Declare: func(*Flags) Action { return mergeLogs },
+	})
+}
+
+func mergeLogs(c *Call) error {
+	change, err := c.writeOnLatest(func(tx *lab.Tx, d lab.Draft) error {
+		merge, err := tx.Merge(d, splitIDs(strings.Join(c.Args, " ")))
+		if err != nil {
+			return err
+		}
+		return c.refuseMergeInMidTest(event.As[event.Merge](merge))
+	})
+	if err != nil {
+		return err
+	}
+	e := change.Events[0]
+	c.Print(e, func() {
+		merge := event.As[event.Merge](e)
+		c.Linef("%s: merged %d events from %s", e.ID, merge.EventsMerged, event.Join(merge.Agents, ", "))
+	})
+	return nil
+}
+
+// refuseMergeInMidTest keeps a log open while a test is under way in it: merged,
+// it could never hold that run.
+func (c *Call) refuseMergeInMidTest(merge *event.Merge) error {
+	open, err := c.place.Keeper.Attempts()
+	for _, a := range open {
+		if slices.Contains(record.MergedLogs(merge), a.Plan.Log()) {
+			return rules.Refuse("L10", "nothing was merged, because the run that %s began under %s is not recorded yet", a.By, a.Plan).
+				Try("merge when it has ended, or name only the other agents; if it was lost, git claimset doctor closes it")
+		}
+	}
+	return err
+}
