@@ -32,12 +32,13 @@ These frameworks need parameters:
   bayesian      prior, threshold, sample`,
 		Example: `git claimset plan --hypotheses H1 --design "200 new queries" --analysis "Median latency" --framework deterministic --quantity t="median ms" --supported "t < 50" --not-supported "t >= 50"
 git claimset plan --hypotheses H1 H2 --design "Held-out issues" --analysis "Shares by theme" --decision rule.json
+git claimset plan --hypotheses H3 --comment entrylib:2026.000123@v1/RV1.c6 --review RV1.json --analysis "Median latency"
 git claimset plan --kind exploratory --design "Try three cache sizes" --analysis "Plot the latencies"`,
 		Declare: func(f *Flags) Action {
 			p := planFlags{runs: 1}
 			Choice(f, &p.Kind, "kind", []event.Label{event.Confirmatory, event.Exploratory}, "what the plan is for (confirmatory if a rule is given)")
 			f.IDs(&p.Hypotheses, "hypotheses", "the hypotheses that it tests")
-			f.Text(&p.Design, "design", "`TEXT` that says what will be run, on what, with which settings")
+			f.Text(&p.Design, "design", "`TEXT` that says what will be run, on what, with which settings; required without --comment")
 			f.Text(&p.Analysis, "analysis", "`TEXT` that says what will be computed from the outputs")
 			p.rule.declare(f)
 			f.IntVar(&p.runs, "runs", p.runs, "the `N` first confirmatory runs decide the plan")
@@ -52,8 +53,10 @@ git claimset plan --kind exploratory --design "Try three cache sizes" --analysis
 			f.IDs(&p.setup.Lens, "lens", "the terms for what is recorded, and how it is read")
 			f.IDs(&p.setup.Context, "context", "the terms for where and when")
 			f.Words(&p.Addresses, "addresses", "each review `COMMENT` that it answers, such as entrylib:2026.000123@v1/RV1.c6")
+			f.Text(&p.comment, "comment", "take the rule and the design from the current test of this review `COMMENT`")
+			f.Each(&p.reviews, "review", "a `FILE` that holds the comment's review, or a later one; give the oldest first")
 			f.Text(&p.Criterion, "criterion", "the rule as `TEXT`, in a record begun before v0.5")
-			f.Require("design", "analysis")
+			f.Require("analysis")
 			return p.write
 		},
 	})
@@ -65,9 +68,14 @@ type planFlags struct {
 	setup                     event.Setup
 	runs                      int
 	exclusions, data, holdout []string
+	comment                   string
+	reviews                   []string
 }
 
 func (p *planFlags) write(c *Call) error {
+	if p.comment == "" && !c.Flags.Changed("design") {
+		return usagef("plan needs --design")
+	}
 	if err := p.complete(); err != nil {
 		return err
 	}
@@ -119,6 +127,9 @@ func dirtyWarning(files []string, plan event.ID) string {
 // complete fills in what the flags give indirectly.
 func (p *planFlags) complete() (err error) {
 	if p.Decision, err = p.rule.build(p.Hypotheses); err != nil {
+		return err
+	}
+	if err := p.answerComment(); err != nil {
 		return err
 	}
 	if p.Kind == "" {

@@ -103,15 +103,25 @@ func parseQuantity(text string) (q event.Quantity, err error) {
 	return q, err
 }
 
-func readRule(path string, d *event.DecisionRule) error {
+// readTyped reads a file that a person may have saved with a byte order mark.
+func readTyped(path string) ([]byte, error) {
 	data, err := os.ReadFile(path)
 	if err == nil {
 		data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data)
 	}
+	return data, err
+}
+
+func readJSON(path string) (canon.Value, error) {
+	data, err := readTyped(path)
 	if err != nil {
-		return err
+		return "", err
 	}
-	v, err := canon.Parse(string(data))
+	return canon.Parse(string(data))
+}
+
+func readRule(path string, d *event.DecisionRule) error {
+	v, err := readJSON(path)
 	if err != nil {
 		return err
 	}
