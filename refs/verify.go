@@ -57,7 +57,7 @@ func (p *Place) Verify(o VerifyOptions) (*verify.Report, error) {
 	if err := errors.Join(s.verifyCheckout(report, texts), s.verifyFork(report)); err != nil || !o.Remote {
 		return report, err
 	}
-	return report, s.verifyRemote(report, fetchErr)
+	return report, s.verifyRemote(report, o, fetchErr)
 }
 
 func (p *Place) verifyFolder(report *verify.Report, o VerifyOptions) {
@@ -147,8 +147,7 @@ func (s *Study) verifyFork(report *verify.Report) error {
 	return nil
 }
 
-func (s *Study) verifyRemote(report *verify.Report, fetchErr error) error {
-	h := &History{}
+func (s *Study) verifyRemote(report *verify.Report, o VerifyOptions, fetchErr error) error {
 	switch {
 	case !s.Anchors():
 		return nil
@@ -160,16 +159,23 @@ func (s *Study) verifyRemote(report *verify.Report, fetchErr error) error {
 		return nil
 	}
 	pushed, err := s.Pushed()
-	if err == nil {
-		h, err = ReadHistory(s.code.Repo, "", pushed)
-	}
 	if err != nil {
 		return err
 	}
-	for _, rewrite := range h.Rewrites {
-		report.Fail(rewrite.Violation())
+	remote, err := AuditStudy(s.code.Repo, s.Name, "", pushed, AuditOptions{NoFiles: o.NoFiles, Receipts: report.Logs.Receipts, Brief: true})
+	if err != nil {
+		return err
 	}
-	h.CheckReceipts(report, s.Branch(), report.Logs.Receipts)
-	report.Note("checked against %s/%s: %d commits, %d receipts", s.Remote(), s.Branch(), len(h.Commits), len(report.Logs.Receipts))
-	return nil
+	report.Fail(unsaid(remote.Errors, report.Errors)...)
+	report.Warnings = append(report.Warnings, unsaid(remote.Warnings, report.Warnings)...)
+	line, err := s.code.Line(pushed)
+	report.Note("checked against %s/%s: %d commits, %d receipts", s.Remote(), s.Branch(), len(line), len(report.Logs.Receipts))
+	return err
+}
+
+// unsaid returns what was found on the remote and not already in the checkout.
+func unsaid(found, said []*rules.Violation) []*rules.Violation {
+	return slices.DeleteFunc(found, func(v *rules.Violation) bool {
+		return slices.ContainsFunc(said, func(s *rules.Violation) bool { return s.Event == v.Event && s.Message == v.Message })
+	})
 }

@@ -36,6 +36,8 @@ type Violation struct {
 	Log     string   `json:"log,omitempty"` // the file, unless it is the main log
 	Line    int      `json:"line,omitempty"`
 	Hint    string   `json:"hint,omitempty"`
+	// Commit is where a study's branch broke the rule, if its history was audited.
+	Commit string `json:"commit,omitempty"`
 }
 
 func (v *Violation) Error() string { return fmt.Sprintf("[%s] %s", v.Rule, v.Message) }

@@ -1,0 +1,207 @@
+package refs
+
+import (
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"claimset/git-claimset/canon"
+	"claimset/git-claimset/event"
+	"claimset/git-claimset/lab"
+	"claimset/git-claimset/record"
+	"claimset/git-claimset/rules"
+	"claimset/refs/git"
+)
+
+// logsOf returns the tip's logs as far as an earlier commit's texts had them.
+func (a *audit) logsOf(texts lab.Texts) *record.Logs {
+	logs := &record.Logs{Main: new(record.Log)}
+	for _, log := range a.Logs.All() {
+		text, exists := texts[record.LogPath(log.Name)]
+		part := &record.Log{Name: log.Name, Events: log.Events[:min(strings.Count(text, "\n"), len(log.Events))]}
+		if log.Name == "" {
+			logs.Main = part
+		} else if exists {
+			logs.AddLog(part)
+		}
+	}
+	return logs
+}
+
+// checkParents refuses a merge: a further parent is there only to keep code reachable.
+func (a *audit) checkParents() error {
+	for _, c := range a.Commits {
+		for _, parent := range c.FurtherParents() {
+			if opens, _ := ParseTrailers(c.Message); opens != nil && opens.CodeVersion == string(parent) || a.ranAt(c, parent) {
+				continue
+			}
+			if adopts, err := a.adopts(c, parent); err != nil {
+				return err
+			} else if !adopts {
+				a.failAt(c.ID, rules.Refuse("L20", "the commit %s merges %s, which is not the code of any run", c.ID.Short(), parent.Short()).
+					Try("nothing is merged into a study; take the merge out, and use git claimset sync for another clone's events"))
+			}
+		}
+	}
+	return nil
+}
+
+// ranAt reports whether a commit's logs hold a run of this code.
+func (a *audit) ranAt(c *Revision, code git.OID) bool {
+	for _, log := range a.logsOf(c.Texts).All() {
+		for _, e := range slices.Backward(log.Events) {
+			if e.Type != event.TypeRun {
+				continue
+			}
+			if run := event.As[event.Run](e); run != nil && run.CodeVersion == string(code) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// adopts reports whether c is a study's second commit, and code the commit that
+// the study was taken from (§3.4).
+func (a *audit) adopts(c *Revision, code git.OID) (bool, error) {
+	if a.repo.Shallow {
+		if present, err := a.repo.Resolve(string(code)); present == "" {
+			return true, err // it cannot be told
+		}
+	}
+	first, err := a.repo.Commit(c.Parent())
+	if err != nil || first.Parent() != "" {
+		return false, err
+	}
+	tree, err := a.repo.TreeOf(code)
+	if err != nil {
+		return false, err
+	}
+	folder, err := a.repo.Entry(tree, Folder)
+	return folder.Mode == git.Dir, err
+}
+
+// checkAttempts judges the reservations and closings in the commits' trailers. A
+// run needs no reservation, since other tools make none.
+func (a *audit) checkAttempts() error {
+	if !slices.ContainsFunc(a.Commits, func(c *Revision) bool { return strings.Contains(c.Message, "\n"+trailerPrefix) }) {
+		return nil
+	}
+	open, closed, err := attemptsUpTo(a.repo, a.old)
+	open = slices.DeleteFunc(open, func(o record.Attempt) bool { return slices.Contains(closed, o.Nonce) })
+	for _, c := range a.Commits {
+		opens, closes := ParseTrailers(c.Message)
+		if opens != nil && !slices.ContainsFunc(open, named(opens.Nonce)) {
+			logs := a.logsOf(c.Before)
+			view := logs.View("")
+			if own := logs.OpenLog(view, opens.By); own != "" {
+				view = logs.View(own)
+			}
+			if v := rules.Attempt(view, open, *opens); v != nil {
+				a.failAt(c.ID, v)
+			} else if slices.Contains(closed, opens.Nonce) {
+				a.failAt(c.ID, rules.Refuse("L16", "the attempt %s was closed before it was reserved", opens.Name()))
+			}
+			open = append(open, *opens)
+		}
+		if i := slices.IndexFunc(open, named(closes)); i >= 0 {
+			if !a.accountsFor(c, open[i]) {
+				a.failAt(c.ID, rules.Refuse("L16", "the commit %s closes the attempt %s, and records no run that accounts for it", c.ID.Short(), open[i].Name()).
+					Try("take that commit out; an attempt that died is recorded with git claimset doctor --close %s", open[i].Name()))
+			}
+			open = slices.Delete(open, i, i+1)
+		}
+		closed = append(closed, closes)
+	}
+	return err
+}
+
+// accountsFor reports whether a commit adds the run that an attempt became.
+func (a *audit) accountsFor(c *Revision, attempt record.Attempt) bool {
+	logs := a.logsOf(c.Texts)
+	for _, log := range logs.All() {
+		had := strings.Count(c.Before[record.LogPath(log.Name)], "\n")
+		for _, e := range log.Events[min(had, len(log.Events)):] {
+			if e.Type == event.TypeRun && rules.Closes(logs.View(log.Name), attempt, e) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// ownerOf returns the run or source in whose folder a path of the study lies, if
+// any, and the path within that folder.
+func ownerOf(file string) (event.ID, string) {
+	parts := strings.SplitN(file, "/", 4)
+	if len(parts) < 4 || parts[0] != LabDir || parts[1] != record.RunsDir && parts[1] != record.SourcesDir {
+		return "", ""
+	}
+	return event.ID(parts[2]), parts[3]
+}
+
+// checkTouchedFiles checks the files that the commits changed after their event
+// was recorded. A file that the branch once held cannot later be excused as
+// withheld, kept out or a link.
+func (a *audit) checkTouchedFiles() error {
+	if a.NoFiles {
+		return nil
+	}
+	touched, held := map[string]git.OID{}, map[string]bool{}
+	for _, c := range a.Commits {
+		for _, d := range c.Differences {
+			if id, _ := ownerOf(d.Path); id != "" && (a.old != "" || d.Old.ID != "") {
+				touched[d.Path] = c.ID
+				held[d.Path] = held[d.Path] || d.Old.Mode.IsRegular()
+			}
+		}
+	}
+	files, err := a.repo.FS(a.tip, ".")
+	if err != nil {
+		return err
+	}
+	for _, file := range slices.Sorted(maps.Keys(touched)) {
+		id, name := ownerOf(file)
+		log, e := a.find(id)
+		if e == nil || a.isNew(log, e) && !held[file] { // a stray, or checked with its event
+			continue
+		}
+		rule, want := recordedHash(e, name)
+		if rule == "" || slices.ContainsFunc(a.Errors, func(v *rules.Violation) bool { return v.Event == id && v.Rule == rule }) {
+			continue
+		}
+		now, err := a.repo.Entry(a.last().Tree, file)
+		if err != nil {
+			return err
+		}
+		if want == "" && (now.ID == "" || lab.IsLitter(path.Base(name))) {
+			continue
+		}
+		if now.Mode.IsRegular() {
+			if hash, _, err := lab.HashFile(files, file); err != nil {
+				return err
+			} else if hash == want {
+				continue
+			}
+		}
+		a.failAt(touched[file], rules.Refuse(rule, "%s is not as %s recorded it", file, id).At(e).Try("put the folder back as it was recorded"))
+	}
+	return nil
+}
+
+// recordedHash returns the rule that guards an event's folder, and the hash that
+// the event gives for one file of it.
+func recordedHash(e *event.Event, name string) (rule rules.Rule, hash canon.Hash) {
+	var files []event.File
+	switch b := e.Body().(type) {
+	case *event.Run:
+		rule, files = "L13", b.Outputs
+	case *event.Source:
+		rule, files = "L24", b.Files
+	}
+	if i := slices.IndexFunc(files, func(f event.File) bool { return f.Path == name }); i >= 0 {
+		hash = files[i].Hash
+	}
+	return rule, hash
+}

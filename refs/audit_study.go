@@ -1,0 +1,266 @@
+package refs
+
+import (
+	"slices"
+	"strings"
+
+	"claimset/git-claimset/event"
+	"claimset/git-claimset/lab"
+	"claimset/git-claimset/record"
+	"claimset/git-claimset/rules"
+	"claimset/git-claimset/verify"
+	"claimset/refs/git"
+)
+
+// AuditOptions say what an audit is for.
+type AuditOptions struct {
+	// Push is set when the commits are about to be pushed, and so can still be
+	// kept out. Private files are then errors wherever they are, a plan must have
+	// been pushed before its run, and a record of a later version is let through.
+	Push bool
+	// Mirror says that pushes arrive in batches, so their order proves nothing.
+	Mirror bool
+	// NoFiles passes over the files of runs and sources.
+	NoFiles bool
+	// Receipts are those to look for in the history, if not the tip's own.
+	Receipts []record.Receipt
+	// Brief leaves out the remarks that verify makes on a record that keeps the rules.
+	Brief bool
+}
+
+type audit struct {
+	AuditOptions
+	*verify.Report
+	*History
+	repo     *git.Repo
+	study    string
+	old, tip git.OID
+	// accepted is how many lines each append-only file had at old.
+	accepted map[string]int
+}
+
+// AuditStudy judges, from objects alone, what a study's branch gains in moving
+// from old to tip. An old of "" means the whole history, and a tip of "" a
+// deletion. Every error of the report carries its commit.
+func AuditStudy(repo *git.Repo, study string, old, tip git.OID, o AuditOptions) (*verify.Report, error) {
+	a := &audit{AuditOptions: o, Report: emptyReport(), repo: repo, study: study, old: old, tip: tip}
+	if old == tip {
+		return a.Report, nil
+	}
+	if _, v, err := forward(repo, old, tip); v != nil || err != nil {
+		a.Fail(v)
+		return a.Report, err
+	}
+	var err error
+	if a.History, err = ReadHistory(repo, old, tip); err != nil {
+		return nil, err
+	}
+	if first := a.Commits[0]; len(a.Commits) == 1 && first.Parent() == "" && len(first.Differences) == 0 {
+		return a.Report, nil // an empty root, with the record still to come
+	}
+	known := false
+	if !o.Push || len(a.Rewrites) == 0 { // all else would follow from the rewrite
+		if known, err = a.checkRecord(); err != nil {
+			return nil, err
+		}
+	}
+	for _, r := range a.Rewrites {
+		a.failAt(r.Commit, r.Violation().Try("take that commit out, even if a later one undoes it; a mistake is corrected by a new event, with --supersedes"))
+	}
+	if err := a.checkPrivate(); err != nil {
+		return nil, err
+	}
+	if known {
+		a.checkPlansCameFirst()
+		for _, check := range []func() error{a.checkParents, a.checkAttempts, a.checkTouchedFiles, a.checkReceipts} {
+			if err := check(); err != nil {
+				return nil, err
+			}
+		}
+	}
+	for _, v := range a.Errors {
+		if v.Commit == "" {
+			v.Commit = string(a.blame(v))
+		}
+	}
+	return a.Report, nil
+}
+
+func emptyReport() *verify.Report {
+	return &verify.Report{OK: true, Logs: &record.Logs{Main: new(record.Log)}, Record: record.New(0)}
+}
+
+// forward returns the commits that a branch gains, or why it may not move so.
+func forward(repo *git.Repo, old, tip git.OID) ([]*git.Commit, *rules.Violation, error) {
+	if tip == "" {
+		return nil, inCommit(old, rules.Refuse("L1", "the branch holds a record, and is never deleted").Try("leave it; a study that has ended says so in a note")), nil
+	}
+	commits, onLine, err := repo.Since(old, tip)
+	if err != nil || onLine || old == "" {
+		return commits, nil, err
+	}
+	return nil, inCommit(tip, rules.Refuse("L1", "the tip %s is not on the first-parent line of %s: a record is never forced, rebased or merged", old.Short(), tip.Short()).
+		Try("git claimset sync puts this clone's events after the remote's")), nil
+}
+
+func inCommit(commit git.OID, v *rules.Violation) *rules.Violation {
+	v.Commit = string(commit)
+	return v
+}
+
+func (a *audit) failAt(commit git.OID, v *rules.Violation) { a.Fail(inCommit(commit, v)) }
+
+func (a *audit) last() *Revision { return a.Commits[len(a.Commits)-1] }
+
+// checkRecord judges the new events at the tip, and reports whether the record is
+// of a version whose rules are known.
+func (a *audit) checkRecord() (known bool, err error) {
+	files, err := a.repo.FS(a.tip, LabDir)
+	if err != nil {
+		return false, err
+	}
+	o := verify.Options{Texts: a.last().Texts, NoFiles: a.NoFiles, Study: a.study}
+	if a.old != "" || a.Push || a.Brief {
+		a.accepted = map[string]int{}
+		for file, text := range a.Commits[0].Before {
+			a.accepted[file] = strings.Count(text, "\n")
+		}
+		o.Accepted = a.accepted
+	} else if o.Attempts, err = OpenAttempts(a.repo, a.tip); err != nil {
+		return false, err
+	}
+	if a.Report, err = verify.Lab(files, o); err != nil {
+		return false, err
+	}
+	if known = !a.Unreadable(); known || !a.Push {
+		return known, nil
+	}
+	if a.Report, err = verify.Chains(files, o); err == nil {
+		a.Warn("L29", "the record is of a later version than this tool knows: checked only that it grows and that its hash chains hold")
+	}
+	return false, err
+}
+
+// isNew reports whether an event of a log came after the old tip.
+func (a *audit) isNew(log string, e *event.Event) bool {
+	return e.Seq > a.accepted[record.LogPath(log)]
+}
+
+// find returns an event as it was first written, and the name of its log.
+func (a *audit) find(id event.ID) (log string, e *event.Event) {
+	for _, log := range a.Logs.All() {
+		if i := slices.IndexFunc(log.Events, func(e *event.Event) bool { return e.ID == id && e.Origin == nil }); i >= 0 {
+			return log.Name, log.Events[i]
+		}
+	}
+	return "", nil
+}
+
+// blame returns the commit that brought a violation of the tip's record about:
+// the last to touch the event's files, or else the one that added its line.
+func (a *audit) blame(v *rules.Violation) git.OID {
+	file, line := record.MainLogPath, v.Line
+	if v.Log != "" {
+		file = v.Log
+	}
+	if log, e := a.find(v.Event); line == 0 && e != nil {
+		file, line = record.LogPath(log), e.Seq
+		for _, c := range slices.Backward(a.Commits) {
+			if slices.ContainsFunc(c.Differences, func(d git.Difference) bool { id, _ := ownerOf(d.Path); return id == e.ID }) {
+				return c.ID
+			}
+		}
+	}
+	text, offset := a.last().Texts[file], 0
+	for range line - 1 {
+		offset += strings.IndexByte(text[offset:], '\n') + 1
+	}
+	for _, c := range slices.Backward(a.Commits) {
+		if before := c.Before[file]; line > 0 && (len(before) <= offset || !strings.HasPrefix(text, before)) {
+			return c.ID
+		}
+	}
+	return a.tip
+}
+
+// checkPrivate looks at every commit, since removing a file leaves it in history.
+func (a *audit) checkPrivate() error {
+	for _, c := range a.Commits {
+		for _, d := range c.Differences {
+			file, ok := inLab(d.Path)
+			if !ok || !lab.IsPrivate(file) || d.New.ID == "" || file == record.PrivateDir+"/.gitignore" {
+				continue
+			}
+			now, err := a.repo.Entry(a.last().Tree, d.Path)
+			if err != nil {
+				return err
+			}
+			v := inCommit(c.ID, rules.Refuse("L24", "the commit %s holds the private file %s", c.ID.Short(), d.Path))
+			switch {
+			case a.Push:
+				a.Fail(v.Try("take it out of that commit, since removing it in a later one leaves it in history"))
+			case now.ID != "":
+				a.Fail(v.Try("remove it from the branch with git rm --cached, and treat it as disclosed"))
+			default:
+				a.Warnings = append(a.Warnings, v)
+			}
+		}
+	}
+	return nil
+}
+
+// checkPlansCameFirst holds the anchoring clause of L5 to what the remote had,
+// since a receipt is only the pusher's word.
+func (a *audit) checkPlansCameFirst() {
+	if !a.Push || a.Mirror || a.accepted[record.ReceiptsPath] == 0 {
+		return
+	}
+	for _, log := range a.Logs.All() {
+		for _, e := range log.Events {
+			if !a.isNew(log.Name, e) || e.Origin != nil {
+				continue
+			}
+			run := event.As[event.Run](e)
+			if run == nil || run.Label != event.Confirmatory {
+				continue
+			}
+			version := a.Logs.View(log.Name).PlanVersion(e)
+			if version == nil {
+				continue
+			}
+			if home, plan := a.find(version.ID); plan != nil && a.isNew(home, plan) {
+				a.Fail(rules.Refuse("L5", "%s arrives in the same push as its plan %s, so nothing shows that the plan came first", e.ID, plan.ID).At(e).
+					Try("a plan is pushed before it is run; a server that only receives copies sets claimset.mirror"))
+			}
+		}
+	}
+}
+
+// checkReceipts looks in the history for the commits that receipts name (L14).
+func (a *audit) checkReceipts() error {
+	branch, receipts := BranchPrefix+a.study, a.Logs.Receipts
+	if a.old == "" && !a.Push {
+		if a.Receipts != nil {
+			receipts = a.Receipts
+		}
+		a.CheckReceipts(a.Report, branch, receipts)
+		a.Note("checked the history of %s: %d commits, %d receipts", branch, len(a.Commits), len(receipts))
+		return nil
+	}
+	var sought []git.OID
+	for _, r := range receipts[min(a.accepted[record.ReceiptsPath], len(receipts)):] {
+		if push := r.Push(); push.Branch == branch {
+			sought = append(sought, git.OID(push.Commit))
+		}
+	}
+	for c, err := range a.repo.FirstParents(a.tip) {
+		if err != nil || len(sought) == 0 {
+			return err
+		}
+		sought = slices.DeleteFunc(sought, func(id git.OID) bool { return id == c.ID })
+	}
+	if len(sought) > 0 && !a.repo.Shallow {
+		a.Fail(rules.Refuse("L14", "a receipt names the commit %s, which is not on %s", sought[0].Short(), branch))
+	}
+	return nil
+}
