@@ -2,11 +2,9 @@ package refs
 
 import (
 	"errors"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"claimset/git-claimset/lab"
 	"claimset/git-claimset/record"
@@ -42,7 +40,7 @@ func (s *Study) locate() bool {
 // The outcome is "" if there is no such branch.
 func (s *Study) attach() (Outcome, error) {
 	if s.locate() && lab.Exists(s.lab.Dir) {
-		return AttachedAlready, nil
+		return AttachedAlready, s.restoreCleaned()
 	}
 	if s.worktree == nil && s.code.WorktreeAt(s.Dir) != nil {
 		return "", rules.Refuse("L20", "%s has something other than %s checked out", s.Dir, s.Branch()).Try("git -C %s switch %s", s.Dir, s.Branch())
@@ -175,31 +173,6 @@ func (s *Study) checkVacant(tip git.OID) error {
 	if err == nil && found != kept[record.MainLogPath] {
 		return rules.Refuse("L20", "%s holds a record that is not the checkout of %s", s.Dir, s.Branch()).
 			Try("switch to a code branch that does not hold it, or move it away; then run git claimset setup")
-	}
-	return err
-}
-
-// privateCopy is where the private files have a copy that survives the checkout.
-func (s *Study) privateCopy(file string) string { return s.lab.StatePath(filepath.FromSlash(file)) }
-
-func (s *Study) restorePrivate() error {
-	state := os.DirFS(s.lab.State)
-	err := fs.WalkDir(state, record.PrivateDir, func(file string, entry fs.DirEntry, err error) error {
-		if err != nil || entry.IsDir() {
-			return err
-		}
-		path, err := s.lab.PrivatePath(strings.TrimPrefix(file, record.PrivateDir+"/"))
-		if _, absent := os.Lstat(path); err != nil || absent == nil {
-			return err
-		}
-		data, err := fs.ReadFile(state, file)
-		if err != nil {
-			return err
-		}
-		return lab.Replace(path, data)
-	})
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil
 	}
 	return err
 }

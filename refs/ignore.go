@@ -9,8 +9,10 @@ import (
 	"slices"
 	"strings"
 
+	"claimset/git-claimset/event"
 	"claimset/git-claimset/lab"
 	"claimset/git-claimset/record"
+	"claimset/git-claimset/source"
 )
 
 // alwaysExcluded is what git status must not show, in the code's checkout
@@ -21,6 +23,9 @@ var alwaysExcluded = func() []string {
 		"/" + LabDir + "/" + lab.LockPath,
 		"/" + LabDir + "/" + record.RunsDir + "/.pending-*",
 		lab.TempPrefix + "*",
+		// Private files may be copied in without the .gitignore that guards them.
+		"/" + LabDir + "/" + source.SaltPath,
+		"/" + LabDir + "/" + source.Dir("", event.Private),
 	}
 	for _, name := range lab.Litter {
 		lines = append(lines, "/"+LabDir+"/**/"+name)

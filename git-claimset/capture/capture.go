@@ -113,14 +113,14 @@ func readParts(files fs.FS, e *event.Event) (parts []part, err error) {
 	return parts, nil
 }
 
-// pseudonym names an author, and adds to the change the salt and the stamp that
-// the lab lacks.
+// pseudonym names an author, and adds the salt and the stamp to the change.
 func pseudonym(files fs.FS, tx *lab.Tx, by event.ID, handle string) (string, error) {
-	salt, fresh, err := source.Salt(files, tx.Logs)
+	salt, _, err := source.Salt(files, tx.Logs)
 	if err != nil {
 		return "", err
 	}
-	if fresh {
+	// A salt that was copied here is written too, which keeps it as safe as a new one.
+	if _, notCommitted := fs.Stat(files, source.OldSaltPath); notCommitted != nil {
 		tx.Put(source.SaltPath, []byte(salt+"\n"))
 	}
 	name := source.Pseudonym(salt, handle)

@@ -9,6 +9,7 @@ import (
 	"claimset/git-claimset/record"
 	"claimset/git-claimset/rules"
 	"claimset/git-claimset/secret"
+	"claimset/git-claimset/source"
 )
 
 // admit makes every check that can refuse a run, since none may once it has
@@ -25,7 +26,7 @@ func (r *Runner) admit(job Job, in *intent) (inputs []Input, err error) {
 		if err := r.check(tx, job, in); err != nil {
 			return err
 		}
-		in.Cited = nil
+		in.Private, in.Cited = source.PrivateHashes(r.Lab.FS(), view), nil
 		for _, id := range in.references() {
 			in.Cited = append(in.Cited, headerHash(view.Get(*id)))
 		}

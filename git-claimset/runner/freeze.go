@@ -192,6 +192,8 @@ func (f *freezer) output(file string) (why string, err error) {
 	hash, size, err := lab.HashFile(os.DirFS(f.to), file)
 	if oversized {
 		reason = fmt.Sprintf("it is larger than %.4g MB", float64(f.MaxFileSize)/(1<<20))
+	} else if slices.Contains(f.Private, hash) {
+		reason = "it is a copy of a private file"
 	}
 	if reason != "" {
 		f.KeptOut = append(f.KeptOut, record.KeptOut{Path: file, Hash: hash, Size: size, Reason: reason})

@@ -42,6 +42,8 @@ type intent struct {
 	// Cited holds the header hash of each of the references, whose IDs change if
 	// they were written offline and are replayed while the run goes on.
 	Cited []canon.Hash `json:"cited"`
+	// Private holds the hashes of the files that no commit may have a copy of.
+	Private []canon.Hash `json:"private,omitempty"`
 	// KeptOut lists the outputs that stay out of git, by their path in the run.
 	KeptOut []record.KeptOut `json:"kept_out"`
 

@@ -98,6 +98,9 @@ func (v *verifier) remarkOnPeople() {
 }
 
 func (v *verifier) remarkOnPrivacy() {
+	if mixed := source.MixedSalts(v.files, v.Record); mixed != nil {
+		v.Warn(mixed.Rule, "%s; %s", mixed.Message, mixed.Hint)
+	}
 	var committed []event.ID
 	for _, e := range v.Record.All(event.TypeSource) {
 		if s := event.As[event.Source](e); s != nil && s.Visibility == event.Private {
