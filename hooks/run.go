@@ -24,6 +24,8 @@ func Run(hook Name, c Call) (err error) {
 	}
 	defer c.Repo.Close()
 	switch hook {
+	case PreReceive:
+		return c.checkReceive()
 	case PreCommit, PreMergeCommit:
 		return c.checkCommit()
 	}

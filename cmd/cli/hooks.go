@@ -17,8 +17,22 @@ func init() {
 there already keeps running. Where husky, lefthook, pre-commit or a shared folder
 has the hooks in its charge, nothing is changed: it prints what to add, and exits 1.`,
 		Example: `git claimset hooks install`,
-		Declare: func(*Flags) Action {
-			return func(c *Call) error { return c.requireHooks(hooks.Install) }
+		Args:    []Arg{{Name: "BARE-REPO", Help: "with --server, the repository; by default this one", Optional: true}},
+		Declare: func(f *Flags) Action {
+			var server bool
+			f.Switch(&server, "server", "install pre-receive in a bare repository instead")
+			return func(c *Call) error {
+				if !server && len(c.Args) > 0 {
+					return usagef("a repository is named only with --server")
+				} else if !server {
+					return c.requireHooks(hooks.Install)
+				}
+				path, err := hooks.InstallServer(append(c.Args, ".")[0])
+				if err == nil {
+					c.Print(hooks.Status{Hook: hooks.PreReceive, State: hooks.Active, Path: path}, func() { c.Linef("installed %s", path) })
+				}
+				return err
+			}
 		},
 	})
 	register(&Verb{
