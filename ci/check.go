@@ -1,0 +1,154 @@
+// Package ci is the check that a host runs on pull requests and on a schedule,
+// and the workflow that runs it. It reads the head as data and executes none of it.
+package ci
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"claimset/git-claimset/report"
+	"claimset/git-claimset/rules"
+	"claimset/refs"
+	"claimset/refs/git"
+)
+
+// Options say what to check. Without a Head, only the studies are checked.
+type Options struct {
+	Base, Head       string // revisions
+	BaseRef, HeadRef string // the names of their branches
+	Remote           string
+	Accept           []string // commits whose violations are known
+}
+
+// A Result is all that the check found.
+type Result struct {
+	OK bool `json:"ok"`
+	// Compared says whether there was a pull request; Mixed is what refuses it.
+	Compared bool               `json:"compared"`
+	Mixed    []*rules.Violation `json:"pull_request_errors"`
+	Studies  []Study            `json:"studies"`
+}
+
+// Check fetches the remote's studies, checks that the pull request keeps record
+// and code apart, and audits every study. The error is for a check that could
+// not be made, which must not pass.
+func Check(repo *git.Repo, o Options) (*Result, error) {
+	o.Remote = cmp.Or(o.Remote, refs.DefaultRemote)
+	tips, err := fetchStudies(repo, o.Remote)
+	if err != nil {
+		return nil, err
+	}
+	accepted, err := resolveAccepted(repo, o.Accept)
+	if err != nil {
+		return nil, err
+	}
+	result := &Result{Compared: o.Head != ""}
+	if result.Compared {
+		if result.Mixed, err = checkRequest(repo, tips, o); err != nil {
+			return nil, err
+		}
+	}
+	result.OK = len(result.Mixed) == 0
+	for _, tip := range tips {
+		study := audit(repo, tip, accepted)
+		result.Studies = append(result.Studies, study)
+		result.OK = result.OK && len(study.Errors) == 0
+	}
+	return result, nil
+}
+
+// fetched is where the studies are fetched to. The tracking refs are left alone,
+// since they are a clone's evidence of what the remote held before.
+const fetched = "refs/claimset-ci/"
+
+func fetchStudies(repo *git.Repo, remote string) ([]refs.StudyTip, error) {
+	if repo.Shallow {
+		if err := repo.Unshallow(remote); err != nil {
+			return nil, fmt.Errorf("the check needs the whole history: %w", err)
+		}
+	}
+	stale, err := repo.Refs(fetched)
+	if err != nil {
+		return nil, err
+	}
+	for ref := range stale {
+		if err := repo.Command("update-ref", "-d", ref).Run(); err != nil {
+			return nil, err
+		}
+	}
+	if err := repo.Fetch(remote, "+"+refs.Ref("*")+":"+fetched+"*"); err != nil {
+		return nil, fmt.Errorf("the studies could not be fetched, so nothing was checked: %w", err)
+	}
+	found, err := repo.Refs(fetched)
+	var tips []refs.StudyTip
+	for ref, commit := range found {
+		if study, ok := refs.StudyOf(refs.Ref(strings.TrimPrefix(ref, fetched))); ok {
+			tips = append(tips, refs.StudyTip{Study: study, Commit: commit})
+		}
+	}
+	slices.SortFunc(tips, func(a, b refs.StudyTip) int { return cmp.Compare(a.Study, b.Study) })
+	return tips, err
+}
+
+func checkRequest(repo *git.Repo, tips []refs.StudyTip, o Options) ([]*rules.Violation, error) {
+	for _, name := range []string{o.BaseRef, o.HeadRef} {
+		study, named := refs.StudyOf("refs/heads/" + strings.TrimPrefix(name, "refs/heads/"))
+		if named && slices.ContainsFunc(tips, func(tip refs.StudyTip) bool { return tip.Study == study }) {
+			return []*rules.Violation{rules.Refuse("L20", "%s is a study's branch, which takes part in no pull request", name).
+				Try("close the pull request; git claimset sync shares a record")}, nil
+		}
+	}
+	base, err := obtain(repo, o.Remote, o.Base)
+	if err != nil {
+		return nil, err
+	}
+	head, err := obtain(repo, o.Remote, o.Head)
+	if err != nil {
+		return nil, err
+	}
+	return refs.Separation(repo, tips, refs.CodeRange{Ref: "the pull request", Tip: head, Known: []git.OID{base}})
+}
+
+// obtain resolves a revision. It fetches a commit that the clone lacks, such as
+// the head of a fork, which a host serves from the base repository.
+func obtain(repo *git.Repo, remote, revision string) (git.OID, error) {
+	commit, err := repo.Resolve(revision)
+	if commit == "" && git.OID(revision).Valid() {
+		if err := repo.Fetch(remote, revision); err != nil {
+			return "", fmt.Errorf("fetching the commit %s: %w", revision, err)
+		}
+		commit, err = repo.Resolve(revision)
+	}
+	if commit == "" && err == nil {
+		err = fmt.Errorf("%q names no commit", revision)
+	}
+	return commit, err
+}
+
+// Lines returns the result as it is shown in a terminal.
+func (r *Result) Lines() []string {
+	var lines []string
+	for _, f := range r.findings() {
+		lines = append(lines, f.level+": "+f.subject+": "+f.text())
+	}
+	if r.Compared && len(r.Mixed) == 0 {
+		lines = append(lines, "the pull request keeps record and code apart")
+	}
+	for _, s := range r.Studies {
+		lines = append(lines, s.headline())
+		for _, verdict := range s.Verdicts {
+			lines = append(lines, "  "+verdict)
+		}
+	}
+	if len(r.Studies) == 0 {
+		lines = append(lines, "the remote has no studies")
+	}
+	return lines
+}
+
+func (s Study) headline() string {
+	return fmt.Sprintf("study %s at %s: %s, %s, %s", s.Name, s.Commit.Short(),
+		report.Count(s.Events, "event"), report.Count(len(s.Errors), "error"), report.Count(len(s.Warnings), "warning"))
+}
