@@ -7,7 +7,6 @@ import (
 
 	"claimset/git-claimset/report"
 	"claimset/git-claimset/rules"
-	"claimset/git-claimset/verify"
 	"claimset/refs"
 	"claimset/refs/git"
 )
@@ -26,70 +25,30 @@ type Study struct {
 // audit reports a study that cannot be read as failed, so that the others are still checked.
 func audit(repo *git.Repo, tip refs.StudyTip, accepted []git.OID) Study {
 	s := Study{Name: tip.Study, Commit: tip.Commit}
-	if err := s.audit(repo, accepted); err != nil {
+	found, err := refs.AuditStudy(repo, tip.Study, "", tip.Commit, refs.AuditOptions{})
+	if err != nil {
 		s.Errors = append(s.Errors, rules.Refuse("L1", "the study could not be audited: %v", err))
+		return s
+	}
+	s.Events, s.Warnings = found.Events, found.Warnings
+	for _, v := range found.Errors {
+		if slices.Contains(accepted, git.OID(v.Commit)) {
+			v.Message, v.Hint = v.Message+" (accepted)", ""
+			s.Warnings = append(s.Warnings, v)
+		} else {
+			v = v.Try("a pushed commit stays; once it has been looked into, ci --accept %s makes this a warning", git.OID(v.Commit).Short())
+			s.Errors = append(s.Errors, v)
+		}
+	}
+	if found.Record == nil {
+		return s
+	}
+	for _, test := range found.Record.Tests() {
+		if _, err := report.FindTest(found.Record, test.ID()); err == nil {
+			s.Verdicts = append(s.Verdicts, report.VerdictOf(test, nil, nil).Brief())
+		}
 	}
 	return s
-}
-
-func (s *Study) audit(repo *git.Repo, accepted []git.OID) error {
-	found, err := s.auditAt(repo, s.Commit)
-	if err != nil {
-		return err
-	}
-	s.Events, s.Errors, s.Warnings = found.Events, found.Errors, found.Warnings
-	if found.Record != nil {
-		for _, test := range found.Record.Tests() {
-			if _, err := report.FindTest(found.Record, test.ID()); err == nil {
-				s.Verdicts = append(s.Verdicts, report.VerdictOf(test, nil, nil).Brief())
-			}
-		}
-	}
-	if len(accepted) == 0 {
-		return nil
-	}
-	for c, err := range repo.FirstParents(s.Commit) {
-		if err == nil && slices.Contains(accepted, c.ID) {
-			err = s.accept(repo, c)
-		}
-		if err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func (s *Study) auditAt(repo *git.Repo, commit git.OID) (*verify.Report, error) {
-	if commit == "" {
-		return new(verify.Report), nil
-	}
-	return refs.AuditStudy(repo, s.Name, "", commit, refs.AuditOptions{})
-}
-
-// accept turns into warnings the errors that a commit brought: those that the
-// history has with it and not without. Earlier and later ones still fail.
-func (s *Study) accept(repo *git.Repo, c *git.Commit) error {
-	with, err := s.auditAt(repo, c.ID)
-	if err != nil {
-		return err
-	}
-	without, err := s.auditAt(repo, c.Parent())
-	if err != nil {
-		return err
-	}
-	var remaining []*rules.Violation
-	for _, v := range s.Errors {
-		same := func(other *rules.Violation) bool { return *other == *v }
-		if slices.ContainsFunc(with.Errors, same) && !slices.ContainsFunc(without.Errors, same) {
-			known := *v
-			known.Message, known.Hint = fmt.Sprintf("%s (accepted with the commit %s)", v.Message, c.ID.Short()), ""
-			s.Warnings = append(s.Warnings, &known)
-		} else {
-			remaining = append(remaining, v)
-		}
-	}
-	s.Errors = remaining
-	return nil
 }
 
 // resolveAccepted takes only hashes: a branch would accept whatever came next.
