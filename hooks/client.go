@@ -1,26 +1,142 @@
 package hooks
 
 import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"os"
+	"slices"
+	"strings"
+
 	"claimset/git-claimset/rules"
 	"claimset/refs"
+	"claimset/refs/git"
 )
 
+// checkCommit judges the commit that git is about to make.
 func (c Call) checkCommit() error {
 	all, err := c.Repo.Refs("refs/heads", "refs/remotes")
 	if err != nil {
 		return err
 	}
 	studies, _ := refs.SortRefs(all)
-	if len(studies) == 0 || !refs.IsCode(c.Repo.Branch()) {
+	if len(studies) == 0 {
 		return nil
 	}
 	staged, err := c.Repo.Staged()
 	if err != nil {
 		return err
 	}
-	found, err := refs.Separation(c.Repo, studies, refs.CodeRange{Ref: c.Repo.Branch(), Tip: staged.ID, Known: staged.Parents[:min(1, len(staged.Parents))]})
+	branch := c.Repo.Branch()
+	var found []*rules.Violation
+	if study, ok := refs.StudyOf(branch); ok {
+		found, err = c.checkStudy(study, staged.Parent(), staged.ID)
+	} else if branch == "" && onStudy(studies, staged.Parent()) {
+		return nil // no branch moves, and pre-push judges what comes of it
+	} else {
+		found, err = refs.Separation(c.Repo, studies, refs.CodeRange{Ref: cmp.Or(branch, "HEAD"), Tip: staged.ID, Known: []git.OID{staged.Parent()}})
+	}
+	for _, v := range found {
+		// The user has never seen this commit's name, and has no history to mend.
+		v.Message = strings.ReplaceAll(v.Message, "commit "+staged.ID.Short(), "staged commit")
+		v.Hint = unstageHint(v, staged)
+	}
+	return cmp.Or(err, rules.Err(found))
+}
+
+// onStudy reports whether a commit is the tip of a study.
+func onStudy(studies []refs.StudyTip, commit git.OID) bool {
+	return slices.ContainsFunc(studies, func(s refs.StudyTip) bool { return s.Commit == commit })
+}
+
+func unstageHint(v *rules.Violation, staged *git.Commit) string {
+	switch {
+	case len(staged.Parents) > 1:
+		return "git merge --abort; a study is never merged with anything, and git claimset sync joins two clones' work"
+	case v.Rule == "L20":
+		return "unstage the record with git restore --staged, or drop a whole squash or cherry-pick with git reset --merge"
+	}
+	return "only git claimset writes under lab/: unstage it with git restore --staged lab; git claimset doctor --fix restores the files"
+}
+
+// A pushed is one line of what git gives pre-push.
+type pushed struct {
+	ref      string // on the remote
+	old, tip git.OID
+}
+
+// checkPush judges what a push would add to the remote.
+func (c Call) checkPush() error {
+	if os.Getenv(git.OwnPush) != "" {
+		return nil
+	}
+	remote, updates, err := c.readPush()
 	if err != nil {
 		return err
 	}
+	all, err := c.Repo.Refs("refs/heads", "refs/remotes")
+	if err != nil {
+		return err
+	}
+	studies, _ := refs.SortRefs(all)
+	maps.DeleteFunc(all, func(ref string, _ git.OID) bool { return !strings.HasPrefix(ref, "refs/remotes/"+remote+"/") })
+	_, published := refs.SortRefs(all)
+
+	var found []*rules.Violation
+	for _, u := range updates {
+		var more []*rules.Violation
+		if study, ok := refs.StudyOf(u.ref); ok {
+			more, err = c.checkStudy(study, u.old, u.tip)
+		} else if refs.IsCode(u.ref) {
+			more, err = refs.Separation(c.Repo, studies, refs.CodeRange{Ref: u.ref, Tip: u.tip, Known: append(published, u.old)})
+		}
+		if err != nil {
+			return err
+		}
+		found = append(found, more...)
+	}
 	return rules.Err(found)
+}
+
+func (c Call) readPush() (remote string, updates []pushed, err error) {
+	// The pre-commit framework keeps git's list to itself, and names one ref of it.
+	if ref := os.Getenv("PRE_COMMIT_REMOTE_BRANCH"); ref != "" && len(c.Args) == 0 {
+		remote = os.Getenv("PRE_COMMIT_REMOTE_NAME")
+		tip, errTip := c.Repo.Resolve(cmp.Or(os.Getenv("PRE_COMMIT_TO_REF"), os.Getenv("PRE_COMMIT_LOCAL_BRANCH")))
+		old, errOld := c.Repo.Resolve("refs/remotes/" + remote + "/" + strings.TrimPrefix(ref, "refs/heads/"))
+		return remote, []pushed{{ref, old, tip}}, cmp.Or(errTip, errOld)
+	}
+	if len(c.Args) == 0 {
+		return "", nil, errors.New(`pre-push needs the arguments that git gave the hook: git claimset hook pre-push -- "$@"`)
+	}
+	text, err := io.ReadAll(c.Stdin)
+	for line := range strings.Lines(string(text)) {
+		// The first field is what the user typed, and may hold spaces.
+		f := strings.Fields(line)
+		n := len(f)
+		if n < 4 || !git.OID(f[n-1]).Valid() || !git.OID(f[n-3]).Valid() {
+			return "", nil, fmt.Errorf("pre-push was given %q, which is not one of git's lines", line)
+		}
+		updates = append(updates, pushed{f[n-2], git.ParseOID(f[n-1]), git.ParseOID(f[n-3])})
+	}
+	return c.Args[0], updates, err
+}
+
+// checkStudy judges a move of a study's branch that was made by hand.
+func (c Call) checkStudy(study string, old, tip git.OID) ([]*rules.Violation, error) {
+	ref := refs.Ref(study)
+	if tip == "" {
+		return []*rules.Violation{rules.Refuse("L1", "%s would be deleted, and a study's branch only grows", ref).Try("leave the branch; a finished study stays as it is")}, nil
+	}
+	// Only the remote knows whether it is a mirror, so the order of pushes is left to it.
+	report, err := refs.AuditStudy(c.Repo, study, old, tip, refs.AuditOptions{Push: true, Mirror: true, Brief: true})
+	if err != nil {
+		return nil, err
+	}
+	for _, v := range report.Errors {
+		v.Message, v.Hint = ref+": "+v.Message, cmp.Or(v.Hint, "git claimset doctor --fix puts the branch back, and keeps those commits")
+	}
+	return report.Errors, nil
 }

@@ -28,6 +28,8 @@ func Run(hook Name, c Call) (err error) {
 		return c.checkReceive()
 	case PreCommit, PreMergeCommit:
 		return c.checkCommit()
+	case PrePush:
+		return c.checkPush()
 	}
 	return fmt.Errorf("there is no check for the hook %q", hook)
 }

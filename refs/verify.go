@@ -54,7 +54,7 @@ func (p *Place) Verify(o VerifyOptions) (*verify.Report, error) {
 	for _, lack := range s.code.unignored() {
 		report.Warn(rules.Layout, "%s, so a build could ship the studies; git claimset setup adds the lines", lack)
 	}
-	if err := errors.Join(s.verifyCheckout(report, texts), s.verifyFork(report)); err != nil || !o.Remote {
+	if err := errors.Join(s.verifyCheckout(report, texts), s.verifyFork(report), s.verifyApart(report)); err != nil || !o.Remote {
 		return report, err
 	}
 	return report, s.verifyRemote(report, o, fetchErr)

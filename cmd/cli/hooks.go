@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"claimset/git-claimset/event"
+	"claimset/git-claimset/lab"
 	"claimset/hooks"
 	"claimset/refs"
 	"claimset/refs/git"
@@ -103,4 +105,35 @@ func (c *Call) showHooks(step hooksStep) ([]hooks.Status, error) {
 		}
 	})
 	return statuses, nil
+}
+
+// offerHooks installs the hooks that a clone with studies lacks, and says so. A
+// failure is only a warning, since the studies work without them.
+func (c *Call) offerHooks(done []refs.Setup) {
+	if len(done) == 0 || done[0].Study == nil {
+		return
+	}
+	repo := done[0].Code.Repo
+	before, err := hooks.Statuses(repo)
+	var after []hooks.Status
+	if err == nil {
+		after, err = hooks.Install(repo)
+	}
+	if err != nil {
+		c.Say(lab.Warning, "the git hooks were not installed: %v", err)
+	}
+	var installed, inactive []hooks.Name
+	for i, s := range after {
+		if s.State != hooks.Active {
+			inactive = append(inactive, s.Hook)
+		} else if before[i].State != hooks.Active {
+			installed = append(installed, s.Hook)
+		}
+	}
+	if len(installed) > 0 {
+		c.Say(lab.Info, "installed the git hooks %s; git claimset hooks uninstall removes them", event.Join(installed, ", "))
+	}
+	if len(inactive) > 0 {
+		c.Say(lab.Info, "left the git hooks %s alone, as something else manages them; git claimset hooks status says what to add", event.Join(inactive, ", "))
+	}
 }

@@ -27,6 +27,8 @@ git claimset setup --study cache-size --remote origin`,
 			declareNewLab(f, &o)
 			f.Text(&o.Remote, "remote", "the `REMOTE` to push to; by default origin, or the only one")
 			f.Switch(&o.Desk, "desk", "commit, but push nothing")
+			var noHooks bool
+			f.Switch(&noHooks, "no-hooks", "do not install the git hooks")
 			return func(c *Call) error {
 				if o.Desk && o.Remote != "" {
 					return usagef("a study in desk mode has no remote").try("give --desk or --remote")
@@ -34,6 +36,9 @@ git claimset setup --study cache-size --remote origin`,
 				done, err := refs.SetUp(c.Where(), o)
 				if err == nil {
 					c.printSetups(done)
+				}
+				if err == nil && !noHooks {
+					c.offerHooks(done)
 				}
 				return err
 			}

@@ -64,6 +64,7 @@ func setUpScript(env *testscript.Env) error {
 	env.Setenv("GIT_CEILING_DIRECTORIES", filepath.Dir(env.WorkDir))
 	env.Setenv("CLAIMSET_CORPUS", os.Getenv("CLAIMSET_CORPUS"))
 
+	env.Values[scriptKey{}] = env.T()
 	tampered := new(bool)
 	env.Values[tamperedKey{}] = tampered
 	if oracle := os.Getenv("CLAIMSET_CHAIN_CHECK"); oracle != "" {

@@ -14,6 +14,9 @@ import (
 // Build may be called again: what the rules refuse here may pass once the work
 // of other clones is taken in.
 func (l *Lab) Write(build func(*Tx) error) (*Change, error) {
+	if !l.DryRun && l.Protected() { // a replay would have to rewrite the log
+		l.Keeper.Refresh()
+	}
 	c, err := l.Store(build)
 	curable := func(v *rules.Violation) bool {
 		return slices.Contains([]rules.Rule{"L5", "L8", "L10", "L11", "L12", "L16", "L17", "L21", "L22", "L23", "L30"}, v.Rule)

@@ -1,0 +1,41 @@
+package cli
+
+func init() {
+	register(&Verb{
+		Name: "protect", Group: Guarding, Order: 30, Access: Keeps,
+		Summary: "have the operating system keep the logs append-only",
+		Help: `Sets the append-only attribute on the main log and on the agent logs that exist:
+chattr +a on Linux, chflags sappend on macOS. That takes an administrator; anyone
+else is given the command to ask for. Every command works as before, but fetches
+before it writes. Only a sync that has to reorder events needs --undo first.`,
+		Example: `git claimset protect
+git claimset protect --undo`,
+		Declare: func(f *Flags) Action {
+			var undo bool
+			f.Switch(&undo, "undo", "lift the attribute")
+			return func(c *Call) error {
+				place, err := c.Open()
+				if err != nil {
+					return err
+				}
+				files, err := place.Protect(!undo)
+				if err != nil {
+					return err
+				}
+				state := "append-only"
+				if undo {
+					state = "no longer append-only"
+				}
+				c.Print(struct {
+					Protected bool     `json:"protected"`
+					Files     []string `json:"files"`
+				}{!undo, files}, func() {
+					for _, file := range files {
+						c.Linef("%s: %s", shownPath(file), state)
+					}
+				})
+				return nil
+			}
+		},
+	})
+}
