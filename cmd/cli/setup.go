@@ -29,9 +29,14 @@ git claimset setup --study cache-size --remote origin`,
 			f.Switch(&o.Desk, "desk", "commit, but push nothing")
 			var noHooks bool
 			f.Switch(&noHooks, "no-hooks", "do not install the git hooks")
+			var workflow ciSetup
+			workflow.declare(f)
 			return func(c *Call) error {
 				if o.Desk && o.Remote != "" {
 					return usagef("a study in desk mode has no remote").try("give --desk or --remote")
+				}
+				if err := workflow.run(c); err != nil {
+					return err
 				}
 				done, err := refs.SetUp(c.Where(), o)
 				if err == nil {
