@@ -53,6 +53,11 @@ func (r Rewrite) Violation() *rules.Violation {
 // the last is read: the others are recognised by their size and name, and all
 // share its memory.
 func ReadHistory(repo *git.Repo, base, tip git.OID) (*History, error) {
+	return ReadHistoryIn(repo, LabDir, base, tip)
+}
+
+// ReadHistoryIn is ReadHistory for a branch that has the lab in the folder dir.
+func ReadHistoryIn(repo *git.Repo, dir string, base, tip git.OID) (*History, error) {
 	commits, _, err := repo.Since(base, tip)
 	if err != nil || len(commits) == 0 {
 		return &History{}, err
@@ -69,7 +74,7 @@ func ReadHistory(repo *git.Repo, base, tip git.OID) (*History, error) {
 			return nil, err
 		}
 		for _, d := range differences {
-			if _, grows := appendOnly(d.Path); grows && d.Old.Mode.IsRegular() {
+			if _, grows := appendOnlyIn(dir, d.Path); grows && d.Old.Mode.IsRegular() {
 				older = append(older, d.Old.ID)
 			}
 		}
@@ -80,13 +85,13 @@ func ReadHistory(repo *git.Repo, base, tip git.OID) (*History, error) {
 	if err != nil {
 		return nil, err
 	}
-	texts, err := TextsAt(repo, tip)
+	texts, err := textsIn(repo, tip, dir)
 	for _, c := range slices.Backward(h.Commits) {
 		if err != nil {
 			return nil, err
 		}
 		c.Texts = texts
-		texts, err = h.undo(repo, c, sizes)
+		texts, err = h.undo(repo, dir, c, sizes)
 		c.Before = texts
 	}
 	slices.Reverse(h.Rewrites)
@@ -94,10 +99,10 @@ func ReadHistory(repo *git.Repo, base, tip git.OID) (*History, error) {
 }
 
 // undo returns the append-only files as they were before c.
-func (h *History) undo(repo *git.Repo, c *Revision, sizes map[git.OID]int64) (lab.Texts, error) {
+func (h *History) undo(repo *git.Repo, dir string, c *Revision, sizes map[git.OID]int64) (lab.Texts, error) {
 	before := maps.Clone(c.Texts)
 	for _, d := range c.Differences {
-		file, grows := appendOnly(d.Path)
+		file, grows := appendOnlyIn(dir, d.Path)
 		if !grows {
 			continue
 		}

@@ -1,6 +1,8 @@
 package refs
 
 import (
+	"cmp"
+
 	"claimset/git-claimset/lab"
 	"claimset/git-claimset/rules"
 	"claimset/refs/git"
@@ -45,19 +47,25 @@ func (p *Place) Pinnable(commit string) bool {
 	if p.Study == nil || commit == "" {
 		return false
 	}
-	refuse := func(why string, args ...any) bool {
+	commits, ok := p.canPin(git.OID(commit), cmp.Or(p.Study.Remote(), DefaultRemote)) // it may be pushed one day
+	if commits > 0 && p.Study.Anchors() {
+		p.Say(lab.Warning, "this run publishes %d unpushed code commit(s) to %s with the study; --no-pin leaves them out", commits, p.Study.Remote())
+	}
+	return ok
+}
+
+// canPin reports whether a code commit can be pushed with the study, and how
+// many commits that would publish.
+func (p *Place) canPin(commit git.OID, remote string) (unpublished int, ok bool) {
+	refuse := func(why string, args ...any) (int, bool) {
 		p.Say(lab.Warning, "the code commit is recorded, but not kept with the study: "+why, args...)
-		return false
+		return 0, false
 	}
-	remote := p.Study.Remote()
-	if remote == "" { // it may be pushed one day
-		remote = DefaultRemote
-	}
-	commits, oversized, err := p.Code.Unpublished(git.OID(commit), remote, p.MaxFileSize())
+	commits, oversized, err := p.Code.Unpublished(commit, remote, p.MaxFileSize())
 	if err != nil {
 		return refuse("%v", err)
 	}
-	cut, err := p.Code.CutShort(git.OID(commit), remote)
+	cut, err := p.Code.CutShort(commit, remote)
 	switch {
 	case err != nil:
 		return refuse("%v", err)
@@ -65,8 +73,6 @@ func (p *Place) Pinnable(commit string) bool {
 		return refuse("this clone is shallow, and %s may lack the history before it", remote)
 	case oversized != "":
 		return refuse("its history holds %s, which is larger than claimset.maxFileSize and could make the study impossible to push", oversized)
-	case commits > 0 && p.Study.Anchors():
-		p.Say(lab.Warning, "this run publishes %d unpushed code commit(s) to %s with the study; --no-pin leaves them out", commits, remote)
 	}
-	return true
+	return commits, true
 }

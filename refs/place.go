@@ -57,6 +57,9 @@ func Find(w Where) (*Place, error) {
 	} else {
 		p, err = w.byName(code)
 	}
+	if err == nil {
+		err = p.finishMoving()
+	}
 	if err != nil {
 		code.Close()
 		return nil, err
@@ -219,6 +222,8 @@ func (w Where) folder(code *Checkout, dir string) (*Place, error) {
 	case inCode && p.Name != "":
 		p.Keeper = offBranch{refusal: rules.Refuse("L20", "%s is not on a study branch, and inside a repository a study is written only there", path).
 			Try("git claimset setup --study %s --adopt", p.Name)}
+	case anchorKeeperOf(p.Lab, config) != nil:
+		p.Keeper = anchorKeeperOf(p.Lab, config)
 	}
 	return p, err
 }

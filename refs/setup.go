@@ -49,9 +49,7 @@ func SetUp(w Where, o SetupOptions) ([]Setup, error) {
 		return nil, errNoRemote(o.Remote)
 	}
 	if !o.Desk {
-		if err := code.fetchStudies(o.Remote); err != nil && !errors.Is(err, git.ErrMissing) && w.Tell != nil {
-			w.Tell(lab.Notice{Level: lab.Warning, Text: "the remote's studies could not be fetched: " + err.Error()})
-		}
+		w.fetchStudies(code, o.Remote)
 	}
 	names := []string{w.Study}
 	if w.Study == "" {
@@ -76,6 +74,13 @@ func SetUp(w Where, o SetupOptions) ([]Setup, error) {
 		done[0].Say(lab.Info, "commit this before you plan, or the code counts as changed: git add %[1]s && git commit -m 'Ignore the studies' %[1]s", event.ShellWords(changed...))
 	}
 	return done, err
+}
+
+// fetchStudies only warns of a failure, since a study can be set up offline.
+func (w Where) fetchStudies(code *Checkout, remote string) {
+	if err := code.fetchStudies(remote); err != nil && !errors.Is(err, git.ErrMissing) && w.Tell != nil {
+		w.Tell(lab.Notice{Level: lab.Warning, Text: "the remote's studies could not be fetched: " + err.Error()})
+	}
 }
 
 func errNoRemote(remote string) error {
@@ -161,7 +166,9 @@ func (s *Study) repair() error {
 	return s.checkOut(tip)
 }
 
-func (s *Study) create(o SetupOptions) error {
+// newConfig returns the configuration of a branch that is about to be made, and
+// fills in the repository's address.
+func (s *Study) newConfig(o *SetupOptions) (lab.Config, error) {
 	remote := cmp.Or(o.Remote, DefaultRemote)
 	if remotes := s.code.Remotes(); o.Remote == "" && len(remotes) == 1 {
 		remote = remotes[0]
@@ -169,16 +176,23 @@ func (s *Study) create(o SetupOptions) error {
 	o.Repository = cmp.Or(o.Repository, s.code.RemoteURL(remote))
 	config := s.config(remote)
 	switch clash, _ := s.code.Resolve(heads + Folder); {
-	case lab.Exists(s.lab.Dir):
-		return rules.Refuse("L20", "%s already holds a lab, which is not on a study branch", s.Dir).Try("git claimset setup --study %s --adopt", s.Name)
 	case clash != "":
-		return rules.Refuse(rules.Layout, "git cannot have both the branch %s and the branch %s", Folder, s.Branch()).Try("git branch -m %[1]s %[1]s-old", Folder)
-	case o.check(s.Name) != nil:
-		return o.check(s.Name)
+		return config, rules.Refuse(rules.Layout, "git cannot have both the branch %s and the branch %s", Folder, s.Branch()).Try("git branch -m %[1]s %[1]s-old", Folder)
 	case o.Desk:
 		config.Record.Remote, config.Record.Mode = nil, "desk"
 	case s.code.RemoteURL(remote) == "":
-		return errNoRemote(remote)
+		return config, errNoRemote(remote)
+	}
+	return config, nil
+}
+
+func (s *Study) create(o SetupOptions) error {
+	if lab.Exists(s.lab.Dir) {
+		return rules.Refuse("L20", "%s already holds a lab, which is not on a study branch", s.Dir).Try("git claimset setup --study %s --adopt", s.Name)
+	}
+	config, err := s.newConfig(&o)
+	if err = cmp.Or(o.check(s.Name), err); err != nil {
+		return err
 	}
 	subject := "claimset: study " + s.Name
 	root, err := s.Tip()
@@ -186,7 +200,7 @@ func (s *Study) create(o SetupOptions) error {
 		root, err = s.createRoot(subject)
 	}
 	if err == nil && !o.Desk {
-		err = s.track(remote)
+		err = s.track(*config.Record.Remote)
 	}
 	if err != nil {
 		return err

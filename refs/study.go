@@ -5,6 +5,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"claimset/git-claimset/lab"
 	"claimset/git-claimset/record"
@@ -110,8 +111,10 @@ func (s *Study) textsAt(commit git.OID) (lab.Texts, error) {
 }
 
 // TextsAt reads the append-only files of a study's commit.
-func TextsAt(repo *git.Repo, commit git.OID) (lab.Texts, error) {
-	files, err := repo.FS(commit, LabDir)
+func TextsAt(repo *git.Repo, commit git.OID) (lab.Texts, error) { return textsIn(repo, commit, LabDir) }
+
+func textsIn(repo *git.Repo, commit git.OID, dir string) (lab.Texts, error) {
+	files, err := repo.FS(commit, dir)
 	if err != nil {
 		return nil, err
 	}
@@ -119,9 +122,11 @@ func TextsAt(repo *git.Repo, commit git.OID) (lab.Texts, error) {
 }
 
 // appendOnly returns the file of the lab that path is, if it may only grow.
-func appendOnly(path string) (file string, ok bool) {
-	file, ok = inLab(path)
-	return file, ok && record.AppendOnly(file)
+func appendOnly(path string) (file string, ok bool) { return appendOnlyIn(LabDir, path) }
+
+func appendOnlyIn(dir, path string) (file string, ok bool) {
+	file, ok = strings.CutPrefix(path, dir+"/")
+	return file, (ok || dir == ".") && record.AppendOnly(file)
 }
 
 // Marks are commits that this clone remembers, each in a file of the lab's State.

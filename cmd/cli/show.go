@@ -2,6 +2,7 @@ package cli
 
 import (
 	"claimset/git-claimset/event"
+	"claimset/git-claimset/lab"
 	"claimset/git-claimset/report"
 	"claimset/git-claimset/rules"
 )
@@ -31,6 +32,9 @@ git claimset show PL1 --diff`,
 					c.printView(report.HistoryOf(r, id))
 				default:
 					c.PrintJSON(report.Show(r, id))
+					for _, m := range r.Moved(r.Latest(id)) {
+						c.Say(lab.Info, "%s has moved, and is now %s", m.From, m.To)
+					}
 				}
 				return nil
 			}

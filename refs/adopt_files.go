@@ -1,0 +1,138 @@
+package refs
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"claimset/git-claimset/lab"
+	"claimset/git-claimset/record"
+	"claimset/refs/git"
+)
+
+// eachFile visits everything below dir that is not a folder.
+func eachFile(dir string, visit func(file string) error) error {
+	return fs.WalkDir(os.DirFS(dir), ".", func(file string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() {
+			return err
+		}
+		return visit(file)
+	})
+}
+
+// storeAdopted stores the tree of the study's first commit. It is read from the
+// disk, since the code branch may have ignored or converted hashed files.
+func (s *Study) storeAdopted(a *adoption) (git.OID, error) {
+	keptOut, err := lab.ReadText(s.lab.FS(), record.KeptOutPath)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return "", err
+	}
+	stay, err := s.ignoredBeside(a)
+	if err != nil {
+		return "", err
+	}
+	listed, _ := record.ParseLines[record.KeptOut](keptOut) // the lab has been verified
+	for _, k := range listed {
+		stay = append(stay, path.Join(LabDir, k.Path))
+	}
+	patterns := make([]string, len(stay))
+	for i, file := range stay {
+		patterns[i] = pattern(file)
+	}
+	stay = append(stay, "code", path.Join(LabDir, record.PrivateDir), path.Join(LabDir, lab.LocalDir), path.Join(LabDir, lab.LockPath))
+	edits := git.Edits{}
+	err = eachFile(s.Dir, func(file string) error {
+		if _, isOutput := runFolder(file); !isOutput && lab.IsLitter(path.Base(file)) ||
+			slices.ContainsFunc(stay, func(dir string) bool { return record.Under(file, dir) }) {
+			return nil
+		}
+		return s.adoptFile(a, file, edits)
+	})
+	if err = errors.Join(err, s.code.exclude(patterns...)); err != nil {
+		return "", err
+	}
+	return s.code.EditTree("", edits)
+}
+
+// ignoredBeside lists what the code ignores in the study's folder, outside the
+// lab and the code. Its rules will not reach into the study's checkout.
+func (s *Study) ignoredBeside(a *adoption) ([]string, error) {
+	if a.Brought != nil { // all of claimset/ may be ignored, and what is here was moved on purpose
+		return nil, nil
+	}
+	ignored, err := s.code.Command("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory", "--", s.folder()).Fields()
+	var beside []string
+	for _, file := range ignored {
+		if file, ok := strings.CutPrefix(path.Clean(file), s.folder()+"/"); ok && !record.Under(file, LabDir) && !record.Under(file, "code") {
+			beside = append(beside, file)
+		}
+	}
+	return beside, err
+}
+
+// adoptFile adds a file to edits, unless it is unfit for a branch that is never rewritten.
+func (s *Study) adoptFile(a *adoption, file string, edits git.Edits) error {
+	onDisk := filepath.Join(s.Dir, filepath.FromSlash(file))
+	_, isOutput := runFolder(file)
+	if target, err := os.Readlink(onDisk); err == nil && isOutput {
+		id, err := s.code.WriteText(target)
+		edits[file] = git.Entry{Mode: git.Symlink, ID: id}
+		return err
+	}
+	inner, ofLab := inLab(file)
+	reason, err := s.unfit(onDisk)
+	switch {
+	case err != nil:
+		return err
+	case reason == "" || ofLab && (record.AppendOnly(inner) || record.Under(inner, record.SourcesDir)):
+		edits[file], _, err = s.storeFile(file)
+		return errors.Join(err, s.neutralise(file))
+	case isOutput:
+		k := record.KeptOut{Path: inner, Reason: reason}
+		if k.Hash, k.Size, err = lab.HashFile(s.lab.FS(), inner); err != nil {
+			return err
+		}
+		a.KeptOut = append(a.KeptOut, k)
+	}
+	s.lab.Say(lab.Warning, "%s stays out of git: %s", file, reason)
+	return nil
+}
+
+// leaveCode moves the study's code, and stages the code branch's side of an adoption.
+func (s *Study) leaveCode(a *adoption) error {
+	if err := renameAll(s.code.Top, a.Move.Moved); err != nil {
+		return err
+	}
+	files, err := s.code.Diff("", a.Code)
+	if err != nil {
+		return err
+	}
+	edits := git.Edits{}
+	for _, d := range files {
+		now := d.Path
+		if a.Brought != nil {
+			now = record.Relocate(now, a.Brought)
+		}
+		if now = record.Relocate(now, &a.Move); record.Under(now, s.folder()) {
+			edits[d.Path] = git.Entry{}
+		} else if now != d.Path {
+			edits[d.Path], edits[now] = git.Entry{}, d.New
+		}
+	}
+	if err := s.code.Stage(edits); err != nil {
+		return err
+	}
+	// The user may have staged the folder after moving it.
+	if err := s.code.Command("rm", "-r", "-q", "--cached", "--force", "--ignore-unmatch", "--", s.folder()).Run(); err != nil {
+		return err
+	}
+	changed, err := s.code.ignoreStudies()
+	if err != nil {
+		return err
+	}
+	return s.code.Command(append([]string{"add", "--force", "--", ".gitignore"}, changed...)...).Run()
+}
