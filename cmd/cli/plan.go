@@ -25,6 +25,8 @@ is computed. Without, they are text, and you later say which one was met.
 Commit the analysis code first: the plan records the commit, and a test whose
 code changed afterwards is flagged.
 
+A quantity may also be a count of coded material: see git claimset help count.
+
 These frameworks need parameters:
 
   frequentist   alpha, test, sides, correction, sample
@@ -104,7 +106,8 @@ func (p *planFlags) write(c *Call) error {
 	if err != nil {
 		return err
 	}
-	if p.Planned() && len(dirty) > 0 {
+	// The counter is no part of the code, whose state then does not matter.
+	if p.Planned() && len(dirty) > 0 && !qualitative.OnlyCounts(&p.Plan) {
 		warnings = append(warnings, dirtyWarning(dirty, change.Events[len(change.Events)-1].ID))
 	}
 	c.warn(warnings)

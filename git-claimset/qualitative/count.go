@@ -116,6 +116,16 @@ func Counts(plan *event.Plan) canon.Map[Count] {
 	return counts
 }
 
+// OnlyCounts reports whether a plan has quantities, and the counter reports them all.
+func OnlyCounts(plan *event.Plan) bool {
+	all := quantities(plan)
+	return len(all) > 0 && !slices.ContainsFunc(all, func(q canon.Entry[event.Quantity]) bool { return !isCount(q.Value) })
+}
+
+func isCount(q event.Quantity) bool {
+	return !q.Count.IsNull() || strings.HasPrefix(q.Name(), Variable(""))
+}
+
 // PlaceCounts takes a plan whose counts stand in its quantities, as they are
 // typed, and gives it the form of records with these features.
 func PlaceCounts(plan *event.Plan, f event.Features) {

@@ -2,8 +2,11 @@ package source
 
 import (
 	"errors"
+	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
 )
 
 // A Quote is a passage of a source's text and its place there. Positions count
@@ -32,10 +35,14 @@ func Locate(text, words string) (q Quote, occurrences int, err error) {
 	if words == "" {
 		return Quote{}, 0, ErrNoWords
 	}
-	before, _, found := strings.Cut(collapsed, words)
-	if !found {
+	// An accent may be typed as part of its letter and stored apart, or the reverse.
+	spellings := []string{words, norm.NFC.String(words), norm.NFD.String(words)}
+	spelling := slices.IndexFunc(spellings, func(s string) bool { return strings.Contains(collapsed, s) })
+	if spelling < 0 {
 		return Quote{}, 0, ErrNotFound
 	}
+	words = spellings[spelling]
+	before, _, _ := strings.Cut(collapsed, words)
 	// Collapsing keeps every visible character, so counting them leads back
 	// from the collapsed text to the original.
 	first := visible(before)
