@@ -4,6 +4,7 @@
 package verify
 
 import (
+	"crypto/x509"
 	"fmt"
 	"io/fs"
 	"slices"
@@ -23,6 +24,8 @@ type Options struct {
 	NoFiles bool
 	// Receipts returns receipts that the lab, which holds these, lacks.
 	Receipts func(held []record.Receipt) []record.Receipt
+	// Roots, if set, are what the signers of timestamps must lead to.
+	Roots *x509.CertPool
 	// Study is the name that the lab is kept under, if any (L19).
 	Study    string
 	Code     record.Code
@@ -224,7 +227,9 @@ func (v *verifier) anchored() func(plan, run *event.Event) bool {
 
 func (v *verifier) receipts() {
 	receipts := v.Logs.Receipts
-	for _, r := range receipts[min(v.Accepted[record.ReceiptsPath], len(receipts)):] {
+	receipts = receipts[min(v.Accepted[record.ReceiptsPath], len(receipts)):]
+	for _, r := range receipts {
 		v.Fail(rules.Receipt(v.Logs, r)...)
 	}
+	v.timestamps(receipts)
 }
