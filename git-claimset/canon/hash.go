@@ -6,6 +6,7 @@ import (
 	"hash"
 	"io"
 	"strings"
+	"sync"
 )
 
 // A Hash is "sha256:" and 64 lower-case hexadecimal digits (§4.1).
@@ -47,8 +48,25 @@ func hashOf(digest []byte) Hash {
 
 // Hash returns the hash of v's canonical form.
 func (v Value) Hash() Hash {
-	var room [1024]byte
-	return Sum(canonical.append(room[:0], v, 0))
+	digest := v.digest()
+	return hashOf(digest[:])
+}
+
+// HasHash is v.Hash() == h, without leaving garbage for each line of a log.
+func (v Value) HasHash(h Hash) bool {
+	digest := v.digest()
+	var room [2 * sha256.Size]byte
+	digits, prefixed := strings.CutPrefix(string(h), hashPrefix)
+	return prefixed && string(hex.AppendEncode(room[:0], digest[:])) == digits
+}
+
+var scratch = sync.Pool{New: func() any { return new([]byte) }}
+
+func (v Value) digest() [sha256.Size]byte {
+	room := scratch.Get().(*[]byte)
+	defer scratch.Put(room)
+	*room = canonical.append((*room)[:0], v, 0)
+	return sha256.Sum256(*room)
 }
 
 // Hex returns the digits of h.

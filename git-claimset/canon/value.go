@@ -12,7 +12,6 @@ import (
 	"math"
 	"math/big"
 	"strconv"
-	"strings"
 )
 
 // A Value is the text of one well-formed JSON value, without space around it.
@@ -104,7 +103,12 @@ func (v Value) Float() (float64, bool) {
 
 // IsInt reports whether v is a number written without fraction or exponent.
 func (v Value) IsInt() bool {
-	return v.Kind() == KindNumber && !strings.ContainsAny(string(v), ".eEIN")
+	for i := range len(v) {
+		if c := v[i]; (c < '0' || c > '9') && c != '-' {
+			return false
+		}
+	}
+	return v != ""
 }
 
 // Exact returns the finite number that v holds without rounding an integer.

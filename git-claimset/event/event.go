@@ -109,10 +109,12 @@ func (e *Event) Hash() canon.Hash {
 
 // BodyHash returns the hash of the body as it stands in the line.
 func (e *Event) BodyHash() canon.Hash {
-	if e.bodyHash == "" {
-		if e.bodyHash = e.Raw.Hash(); e.bodyHash == e.ContentHash {
-			e.bodyHash = e.ContentHash // shares the log's memory
-		}
+	switch {
+	case e.bodyHash != "":
+	case e.Raw.HasHash(e.ContentHash):
+		e.bodyHash = e.ContentHash
+	default:
+		e.bodyHash = e.Raw.Hash()
 	}
 	return e.bodyHash
 }

@@ -3,9 +3,7 @@ package event
 import (
 	"errors"
 	"fmt"
-	"runtime"
 	"strings"
-	"sync"
 )
 
 // A LineError reports a line of a log that is not an event.
@@ -63,20 +61,4 @@ func Lines(events []*Event) string {
 		b.WriteByte('\n')
 	}
 	return b.String()
-}
-
-// InParallel calls do for each index below n, on all processors when n is
-// large enough to repay it.
-func InParallel(n int, do func(i int)) {
-	const minBatch = 512
-	batch := max(minBatch, n/runtime.GOMAXPROCS(0)+1)
-	var wg sync.WaitGroup
-	for start := 0; start < n; start += batch {
-		wg.Go(func() {
-			for i := start; i < min(start+batch, n); i++ {
-				do(i)
-			}
-		})
-	}
-	wg.Wait()
 }

@@ -2,6 +2,7 @@ package record
 
 import (
 	"slices"
+	"strings"
 
 	"claimset/git-claimset/event"
 )
@@ -14,6 +15,12 @@ func (r *Record) Results(run event.ID) []*event.Event {
 }
 
 func (r *Record) runOfResult(e *event.Event) event.ID {
+	// Nearly every result ends in these words, which spares reading the rest of it.
+	if head, usual := strings.CutSuffix(string(e.Raw), `","source":"results.json"}`); usual {
+		if i := strings.LastIndexAny(head, `"\`) + 1; strings.HasSuffix(head[:i], `,"run":"`) {
+			return event.ID(head[i:])
+		}
+	}
 	if id, ok := e.Raw.Get("run").Text(); ok {
 		return event.ID(id)
 	}
