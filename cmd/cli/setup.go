@@ -5,7 +5,9 @@ import (
 	"os"
 	"path/filepath"
 
+	"claimset/git-claimset/event"
 	"claimset/git-claimset/lab"
+	"claimset/git-claimset/record"
 	"claimset/refs"
 )
 
@@ -18,10 +20,14 @@ claimset/NAME and pushes it. Without --study, checks out every study that the
 remote has. It is safe to repeat, and repairs a checkout that was moved or deleted.
 
 With --desk nothing is pushed, so nothing is anchored; a later setup --remote
-starts anchoring. Outside git, a study is the plain folder claimset/NAME.`,
+starts anchoring. Outside git, a study is the plain folder claimset/NAME.
+
+With --adopt, a study that is committed at claimset/NAME on a code branch moves to
+a branch of its own, and its code/ to claimset-code/NAME.`,
 		Example: `git claimset setup --study cache-size --title "Does a larger cache help?"
 git claimset setup
-git claimset setup --study cache-size --remote origin`,
+git claimset setup --study cache-size --remote origin
+git claimset setup --study cache-size --adopt --by AC1`,
 		Declare: func(f *Flags) Action {
 			var o refs.SetupOptions
 			declareNewLab(f, &o)
@@ -31,6 +37,10 @@ git claimset setup --study cache-size --remote origin`,
 			f.Switch(&noHooks, "no-hooks", "do not install the git hooks")
 			var workflow ciSetup
 			workflow.declare(f)
+			var adopt bool
+			var by event.ID
+			f.Switch(&adopt, "adopt", "move a study from the code branch to its own")
+			f.ID(&by, "by", "the `ACTOR` who records the adoption")
 			return func(c *Call) error {
 				if o.Desk && o.Remote != "" {
 					return usagef("a study in desk mode has no remote").try("give --desk or --remote")
@@ -38,7 +48,10 @@ git claimset setup --study cache-size --remote origin`,
 				if err := workflow.run(c); err != nil {
 					return err
 				}
-				done, err := refs.SetUp(c.Where(), o)
+				if c.By = by; by != "" && !adopt {
+					return usagef("only an adoption has a writer").try("add --adopt, or leave out --by")
+				}
+				done, err := setUp(c, o, adopt)
 				if err == nil {
 					c.printSetups(done)
 				}
@@ -49,6 +62,20 @@ git claimset setup --study cache-size --remote origin`,
 			}
 		},
 	})
+}
+
+func setUp(c *Call, o refs.SetupOptions, adopt bool) ([]refs.Setup, error) {
+	if !adopt {
+		return refs.SetUp(c.Where(), o)
+	}
+	done, err := refs.Adopt(c.Where(), o, func(old *refs.Place, r *record.Record) event.ID {
+		c.place = old // where the default writer is remembered
+		return c.Writer(r)
+	})
+	if err != nil {
+		return nil, err
+	}
+	return []refs.Setup{done}, nil
 }
 
 func declareNewLab(f *Flags, o *refs.SetupOptions) {
