@@ -2,6 +2,7 @@ package refs
 
 import (
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"path"
@@ -104,6 +105,10 @@ func (s *Study) adoptFile(a *adoption, file string, edits git.Edits) error {
 
 // leaveCode moves the study's code, and stages the code branch's side of an adoption.
 func (s *Study) leaveCode(a *adoption) error {
+	// Stage would take the lock over, but the user's may be held by an open editor.
+	if lock := filepath.Join(s.code.GitDir, "index.lock"); exists(lock) {
+		return fmt.Errorf("another git command is at work, or has left %s behind", lock)
+	}
 	if err := renameAll(s.code.Top, a.Move.Moved); err != nil {
 		return err
 	}

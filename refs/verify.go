@@ -47,8 +47,11 @@ func (p *Place) Verify(o VerifyOptions) (*verify.Report, error) {
 	if err != nil {
 		return nil, err
 	}
+	if o.Remote && p.verifyAnchorBranches(report, texts) == 0 && s == nil {
+		report.Fail(rules.Refuse(rules.Anchor, "--remote cannot be checked: this lab is not in the checkout of a study branch, and has no anchor branch"))
+	}
 	if s == nil {
-		p.verifyFolder(report, o)
+		p.verifyFolder(report)
 		return report, nil
 	}
 	for _, lack := range s.code.unignored() {
@@ -60,12 +63,9 @@ func (p *Place) Verify(o VerifyOptions) (*verify.Report, error) {
 	return report, s.verifyRemote(report, o, fetchErr)
 }
 
-func (p *Place) verifyFolder(report *verify.Report, o VerifyOptions) {
+func (p *Place) verifyFolder(report *verify.Report) {
 	if off, ok := p.Keeper.(offBranch); ok {
 		report.Note("it can be read here but not written: %s", off.refusal.Message)
-	}
-	if o.Remote {
-		report.Fail(rules.Refuse(rules.Anchor, "--remote cannot be checked: this lab is not in the checkout of a study branch"))
 	}
 }
 
