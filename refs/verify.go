@@ -1,6 +1,7 @@
 package refs
 
 import (
+	"crypto/x509"
 	"errors"
 	"maps"
 	"slices"
@@ -19,6 +20,8 @@ type VerifyOptions struct {
 	NoFiles bool
 	// Remote also fetches the branch, and audits its history and the receipts.
 	Remote bool
+	// Roots, if set, are what the signers of timestamps must lead to.
+	Roots *x509.CertPool
 }
 
 // Verify checks the lab by the rules, and against what git holds of it.
@@ -41,7 +44,7 @@ func (p *Place) Verify(o VerifyOptions) (*verify.Report, error) {
 		return nil, err
 	}
 	report, err := verify.Lab(p.FS(), verify.Options{
-		Texts: texts, NoFiles: o.NoFiles, Study: p.Name, Code: p.Code, Attempts: attempts,
+		Texts: texts, NoFiles: o.NoFiles, Roots: o.Roots, Study: p.Name, Code: p.Code, Attempts: attempts,
 		Receipts: func(held []record.Receipt) []record.Receipt { return record.NewReceipts(held, unfiled) },
 	})
 	if err != nil {
@@ -136,7 +139,7 @@ func (s *Study) verifyFork(report *verify.Report) error {
 	}
 	switch {
 	case !s.Anchors():
-		report.Note("the study is in desk mode: nothing is pushed, so its times are this machine's word")
+		report.Note("the study is in desk mode: nothing is pushed, so times without a timestamp token are this machine's word")
 	case len(f.Ours) > 0 && len(f.Theirs) > 0:
 		report.Warn(rules.Anchor, "%d commit(s) are not pushed, and %s has %d that this clone lacks; run git claimset sync", len(f.Ours), s.Remote(), len(f.Theirs))
 	case len(f.Ours) > 0:

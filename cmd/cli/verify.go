@@ -19,7 +19,15 @@ git claimset verify --lab published/lab --no-files`,
 			var o refs.VerifyOptions
 			f.Switch(&o.Remote, "remote", "also fetch the study's branch, and check the log and its receipts against it")
 			f.Switch(&o.NoFiles, "no-files", "pass over the files of runs and sources")
-			return func(c *Call) error { return verifyLab(c, o) }
+			roots := f.String("tsa-roots", "", "a PEM `FILE` of the root certificates that timestamps must lead to")
+			return func(c *Call) (err error) {
+				if f.Changed("tsa-roots") {
+					if o.Roots, err = readRoots(*roots); err != nil {
+						return err
+					}
+				}
+				return verifyLab(c, o)
+			}
 		},
 	})
 }

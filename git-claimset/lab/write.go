@@ -12,7 +12,7 @@ import (
 // the change it returns are as they finally stand in the record.
 //
 // Build may be called again: what the rules refuse here may pass once the work
-// of other clones is taken in.
+// of other clones is taken in, or a plan has got the timestamp that it lacked.
 func (l *Lab) Write(build func(*Tx) error) (*Change, error) {
 	if !l.DryRun && l.Protected() { // a replay would have to rewrite the log
 		l.Keeper.Refresh()
@@ -21,13 +21,16 @@ func (l *Lab) Write(build func(*Tx) error) (*Change, error) {
 	curable := func(v *rules.Violation) bool {
 		return slices.Contains([]rules.Rule{"L5", "L8", "L10", "L11", "L12", "L16", "L17", "L21", "L22", "L23", "L30"}, v.Rule)
 	}
-	if slices.ContainsFunc(rules.Violations(err), curable) && !l.DryRun && l.Keeper.Refresh() {
+	if slices.ContainsFunc(rules.Violations(err), curable) && !l.DryRun && (l.Keeper.Refresh() || l.TimestampPlans()) {
 		c, err = l.Store(build)
 	}
 	if err != nil || l.DryRun {
 		return c, err
 	}
-	return c, l.Publish(c)
+	if err = l.Publish(c); err == nil && slices.ContainsFunc(c.Events, isPlan) {
+		l.TimestampPlans() // only now is the plan's place in the log final
+	}
+	return c, err
 }
 
 // Store is the part of Write that needs no network.
@@ -62,10 +65,7 @@ func (l *Lab) prepare(texts Texts, build func(*Tx) error) (*Change, error) {
 	}
 	unfiled := l.Keeper.Receipts(logs.Receipts)
 	logs.Receipts = append(logs.Receipts, unfiled...)
-	env := rules.Env{Writing: true, Text: source.Texts(l.FS())}
-	if l.Keeper.Anchors() {
-		env.Anchored = rules.AnchoredBy(logs.Receipts)
-	}
+	env := rules.Env{Writing: true, Text: source.Texts(l.FS()), Anchored: l.anchored(logs.Receipts)}
 	tx := NewTx(logs, texts, env)
 	tx.allowSecrets = l.AllowSecrets
 	if err := build(tx); err != nil {
