@@ -206,6 +206,10 @@ func (s *Study) checkCommitted(a *adoption) error {
 
 // mayKeepCode reports whether the code's history can become part of the study's.
 func (s *Study) mayKeepCode(a *adoption) bool {
+	if held, _ := holdsStudies(s.code.Repo, a.Code); !held && a.Brought == nil {
+		s.lab.Say(lab.Warning, "the code is not kept with the study, since it ignores %s and does not hold it", s.folder())
+		return false
+	}
 	args := []string{"rev-list", "-1", "--full-history", string(a.Code), "--", path.Join(a.Move.From, record.PrivateDir)}
 	if a.Brought != nil {
 		args = append(args, path.Join(a.Brought.From, record.PrivateDir))
@@ -222,6 +226,16 @@ func (s *Study) mayKeepCode(a *adoption) bool {
 	return ok
 }
 
+// holdsStudies reports whether a commit of the code has the folder of the studies.
+func holdsStudies(repo *git.Repo, code git.OID) (bool, error) {
+	tree, err := repo.TreeOf(code)
+	if err != nil {
+		return false, err
+	}
+	folder, err := repo.Entry(tree, Folder)
+	return folder.Mode == git.Dir, err
+}
+
 // inherit copies what belongs to this clone alone to the study's State: the
 // private files, and who writes by default.
 func (s *Study) inherit(old *lab.Lab) error {
@@ -229,7 +243,6 @@ func (s *Study) inherit(old *lab.Lab) error {
 		if !exists(from) {
 			continue
 		}
-		// There is no branch yet, so what is there was left by an adoption that failed.
 		if err := eachFile(from, func(file string) error {
 			data, err := os.ReadFile(filepath.Join(from, file))
 			if err != nil {

@@ -156,13 +156,12 @@ func (p *Place) UseAnchorBranch(want lab.AnchorConfig) error {
 			return err
 		}
 		defer b.code.Close()
-		switch local, err := b.code.Resolve(heads + branch); {
-		case err != nil:
-			return err
-		case want.Remote != "" && b.remote != want.Remote:
+		if want.Remote != "" && b.remote != want.Remote {
 			return errNoAnchorRemote(want.Remote)
-		default:
-			if err := b.checkDedicated(local); err != nil {
+		}
+		for _, ref := range []string{heads + branch, b.tracking()} {
+			tip, err := b.code.Resolve(ref)
+			if err = cmp.Or(err, b.checkDedicated(tip)); err != nil {
 				return err
 			}
 		}

@@ -11,9 +11,9 @@ import (
 )
 
 // IsAnchorBranch reports whether a full ref name is one of the branches to which
-// tools before v0.7 pushed their logs.
+// records without a study branch push their logs.
 func IsAnchorBranch(ref string) bool {
-	return strings.HasPrefix(ref+"/", heads+"claimset-lab/")
+	return strings.HasPrefix(ref+"/", heads+AnchorPrefix+"/")
 }
 
 // AuditAnchors checks that an anchor branch, in moving from old to tip, only

@@ -53,7 +53,7 @@ func IsCode(ref string) bool {
 	branch := branchOf(ref)
 	_, isStudy := StudyOf(heads + branch)
 	first, _, _ := strings.Cut(branch, "/")
-	return branch != "" && !isStudy && first != "claimset-lab"
+	return branch != "" && !isStudy && first != AnchorPrefix
 }
 
 // SortRefs tells the studies' tips from the code's, among refs as
