@@ -1,0 +1,81 @@
+package harness
+
+import (
+	"fmt"
+	"strings"
+)
+
+// A part is something of ours in one file of a project. Its methods take the
+// file's text and return the new one, where "" stands for no file. Each changes
+// nothing the second time, and remove undoes add.
+type part interface {
+	file() string
+	add(text string) (string, error)
+	remove(text string) (string, error)
+}
+
+// signature marks a file as ours to rewrite and to delete.
+const signature = "Written by git claimset init. Delete this line to keep your own changes."
+
+// An ownFile is a part that takes a whole file.
+type ownFile struct {
+	name, text string
+	essence    string // a file of the user's that holds this serves as well
+	executable bool
+}
+
+func (f ownFile) file() string { return f.name }
+
+func (f ownFile) add(text string) (string, error) {
+	switch {
+	case text == "" || strings.Contains(text, signature):
+		return f.text, nil
+	case strings.Contains(text, f.essence):
+		return text, nil
+	}
+	return "", fmt.Errorf("it is your own file, which is never overwritten; move it away, or have it run %s", f.essence)
+}
+
+func (ownFile) remove(text string) (string, error) {
+	if strings.Contains(text, signature) {
+		return "", nil
+	}
+	return text, nil
+}
+
+// lineEnd returns the line ending that text uses.
+func lineEnd(text string) string {
+	if strings.Contains(text, "\r\n") {
+		return "\r\n"
+	}
+	return "\n"
+}
+
+// like gives lines the line ending of text.
+func like(text, lines string) string { return strings.ReplaceAll(lines, "\n", lineEnd(text)) }
+
+// appendParagraph adds lines after an empty one. The result ends in a line
+// ending if text did, so that cutParagraph can give the same bytes back.
+func appendParagraph(text, lines string) string {
+	switch {
+	case text == "":
+		return lines + "\n"
+	case strings.HasSuffix(text, "\n"):
+		return text + like(text, "\n"+lines+"\n")
+	}
+	return text + like(text, "\n\n"+lines)
+}
+
+// cutParagraph takes out the lines text[start:end], and the empty line before them.
+func cutParagraph(text string, start, end int) string {
+	before, after, eol := text[:start], text[end:], lineEnd(text)
+	if after == "" {
+		return strings.TrimSuffix(strings.TrimSuffix(before, eol), eol)
+	}
+	after = strings.TrimPrefix(after, eol)
+	// Text that follows at once still needs the empty line to set it apart.
+	if strings.HasSuffix(before, "\n"+eol) && (after == "" || strings.HasPrefix(after, eol)) || before == eol {
+		before = strings.TrimSuffix(before, eol)
+	}
+	return before + after
+}
