@@ -66,7 +66,9 @@ func TestCheck(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	holding := func(der []byte) canon.Value { return canon.Marshal(proof{Token: base64.StdEncoding.EncodeToString(der)}) }
+	holding := func(der []byte) canon.Value {
+		return canon.Marshal(proof{Token: base64.StdEncoding.EncodeToString(der)})
+	}
 	for _, c := range []struct {
 		want  string
 		alter func(*record.Receipt)

@@ -59,7 +59,7 @@ func (v *verifier) lateTimestamps(r *record.Record, stamps []record.Receipt) {
 			if run == nil || plan == nil || r.Log != "" && e.ID.Log() != r.Log {
 				continue
 			}
-			if first := record.AnchorBetween(stamps, plan, nil); first != nil && later(first.At, run.StartedAt) {
+			if first := record.AnchorBetween(stamps, plan, e); first != nil && later(first.At, run.StartedAt) {
 				v.Warn("L5", "it started at %s, and %s was first timestamped at %s, so no token shows that the plan came first", run.StartedAt, plan.ID, first.At).At(e)
 			}
 		}
