@@ -9,8 +9,14 @@ import (
 	"claimset/refs/git"
 )
 
-// Local lists the hooks of a clone.
-var Local = []Name{PreCommit, PreMergeCommit, PrePush}
+// A Set is hooks that are installed together.
+type Set []Name
+
+// The hooks of a clone, and of the bare repository that it pushes to.
+var (
+	Local  = Set{PreCommit, PreMergeCommit, PrePush}
+	Server = Set{PreReceive}
+)
 
 // A State says whether git runs a check.
 type State string
@@ -18,11 +24,11 @@ type State string
 // The states of a hook.
 const (
 	Active  State = "active"
-	Missing State = "not installed" // and [Install] would install it
+	Missing State = "not installed" // and [Set.Install] would install it
 	Manual  State = "not active"    // and only the user can add it
 )
 
-// A Status describes one of a clone's hooks.
+// A Status describes one of a repository's hooks.
 type Status struct {
 	Hook  Name   `json:"hook"`
 	State State  `json:"state"`
@@ -33,44 +39,56 @@ type Status struct {
 	Remedy string `json:"remedy,omitempty"`
 }
 
-// Statuses describes the hooks that git runs in a checkout.
-func Statuses(repo *git.Repo) ([]Status, error) {
+// shimsIn returns the set's shims in a folder of hooks.
+func (set Set) shimsIn(dir string) []Shim {
+	shims := make([]Shim, len(set))
+	for i, hook := range set {
+		path := filepath.Join(dir, string(hook))
+		if exists(filepath.Join(path+".d", "gitea")) { // which writes the hook itself, again and again
+			path = filepath.Join(path+".d", "claimset")
+		}
+		shims[i] = Shim{hook, path}
+	}
+	return shims
+}
+
+// Statuses describes the hooks as git would run them in a repository.
+func (set Set) Statuses(repo *git.Repo) ([]Status, error) {
 	dir, err := repo.HooksDir()
 	if err != nil {
 		return nil, err
 	}
-	statuses := make([]Status, len(Local))
-	for i, hook := range Local {
-		statuses[i] = statusOf(repo, Shim{hook, filepath.Join(dir, string(hook))})
+	var statuses []Status
+	for _, shim := range set.shimsIn(dir) {
+		statuses = append(statuses, statusOf(repo, dir, shim))
 	}
 	return statuses, nil
 }
 
-// Install installs each of a clone's hooks where that is safe, and describes all.
-func Install(repo *git.Repo) ([]Status, error) {
-	statuses, err := Statuses(repo)
+// Install installs each hook where that is safe, and describes all.
+func (set Set) Install(repo *git.Repo) ([]Status, error) {
+	dir, err := repo.HooksDir()
 	if err != nil {
 		return nil, err
 	}
-	for _, s := range statuses {
-		shim := Shim{s.Hook, s.Path}
-		if s.State == Missing || shim.Installed() && isOwnDir(repo, filepath.Dir(s.Path)) {
+	for _, shim := range set.shimsIn(dir) {
+		if managerOf(repo, dir, shim) == nil {
 			if err := shim.Install(); err != nil {
 				return nil, err
 			}
 		}
 	}
-	return Statuses(repo)
+	return set.Statuses(repo)
 }
 
-// Uninstall removes a clone's shims, and describes what is left.
-func Uninstall(repo *git.Repo) ([]Status, error) {
-	for _, hook := range Local {
-		if err := (Shim{hook, filepath.Join(ownDir(repo), string(hook))}).Uninstall(); err != nil {
+// Uninstall removes the shims, and describes what is left.
+func (set Set) Uninstall(repo *git.Repo) ([]Status, error) {
+	for _, shim := range set.shimsIn(ownDir(repo)) {
+		if err := shim.Uninstall(); err != nil {
 			return nil, err
 		}
 	}
-	return Statuses(repo)
+	return set.Statuses(repo)
 }
 
 func ownDir(repo *git.Repo) string { return filepath.Join(repo.CommonDir, "hooks") }
@@ -82,14 +100,16 @@ func isOwnDir(repo *git.Repo, dir string) bool {
 	return !isLink && (dir == ownDir(repo) || git.SameFile(dir, ownDir(repo)))
 }
 
-func statusOf(repo *git.Repo, shim Shim) Status {
+func statusOf(repo *git.Repo, dir string, shim Shim) Status {
 	s := Status{Hook: shim.Hook, Path: shim.Path, State: Active}
-	m := managerOf(repo, shim)
+	m := managerOf(repo, dir, shim)
 	switch {
 	case shim.Installed() && executable(shim.Path):
 		if executable(shim.Earlier()) {
 			s.Note = "also runs " + filepath.Base(shim.Earlier())
 		}
+	case m == nil && shim.Hook == PreReceive:
+		s.State, s.Remedy = Missing, "git claimset hooks install --server"
 	case m == nil:
 		s.State, s.Remedy = Missing, "git claimset hooks install"
 	case m.calls(shim.Hook) && executable(shim.Path):
@@ -122,8 +142,8 @@ var (
 )
 
 // managerOf returns nil if the shim can be installed.
-func managerOf(repo *git.Repo, shim Shim) *manager {
-	hook, dir := string(shim.Hook), filepath.Dir(shim.Path)
+func managerOf(repo *git.Repo, dir string, shim Shim) *manager {
+	hook := string(shim.Hook)
 	command := "git claimset hook " + hook
 	line := command + ` -- "$@" || exit`
 	script, _ := os.ReadFile(shim.Path) // most often there is none

@@ -1,11 +1,13 @@
 package cli
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
 	"claimset/git-claimset/event"
 	"claimset/git-claimset/lab"
+	"claimset/git-claimset/rules"
 	"claimset/hooks"
 	"claimset/refs"
 	"claimset/refs/git"
@@ -17,46 +19,29 @@ func init() {
 		Summary: "install the git hooks that keep record and code apart",
 		Help: `Installs pre-commit, pre-merge-commit and pre-push in this clone. A hook that is
 there already keeps running. Where husky, lefthook, pre-commit or a shared folder
-has the hooks in its charge, nothing is changed: it prints what to add, and exits 1.`,
+has the hooks in its charge, nothing is changed: it prints what to add, and exits 1.
+
+With --server it installs pre-receive in a bare repository, Gitea's too, which then
+refuses every push that damages a record.`,
 		Example: `git claimset hooks install`,
-		Args:    []Arg{{Name: "BARE-REPO", Help: "with --server, the repository; by default this one", Optional: true}},
-		Declare: func(f *Flags) Action {
-			var server bool
-			f.Switch(&server, "server", "install pre-receive in a bare repository instead")
-			return func(c *Call) error {
-				if !server && len(c.Args) > 0 {
-					return usagef("a repository is named only with --server")
-				} else if !server {
-					return c.requireHooks(hooks.Install)
-				}
-				path, err := hooks.InstallServer(append(c.Args, ".")[0])
-				if err == nil {
-					c.Print(hooks.Status{Hook: hooks.PreReceive, State: hooks.Active, Path: path}, func() { c.Linef("installed %s", path) })
-				}
-				return err
-			}
-		},
+		Args:    bareRepoArg,
+		Declare: hooksAction(hooks.Set.Install, true),
 	})
 	register(&Verb{
 		Name: "hooks status", Group: Guarding, Order: 11,
-		Summary: "say which of this clone's hooks are active",
-		Help:    `Exits 1 unless all three are active, and says what would make them so.`,
+		Summary: "say which hooks are active",
+		Help:    `Exits 1 unless all are active, and says what would make them so.`,
 		Example: `git claimset hooks status`,
-		Declare: func(*Flags) Action {
-			return func(c *Call) error { return c.requireHooks(hooks.Statuses) }
-		},
+		Args:    bareRepoArg,
+		Declare: hooksAction(hooks.Set.Statuses, true),
 	})
 	register(&Verb{
 		Name: "hooks uninstall", Group: Guarding, Order: 12,
-		Summary: "remove this clone's hooks, and put back the earlier ones",
+		Summary: "remove the hooks, and put back the earlier ones",
 		Help:    `Removes only what hooks install wrote. A line that you added yourself stays.`,
 		Example: `git claimset hooks uninstall`,
-		Declare: func(*Flags) Action {
-			return func(c *Call) error {
-				_, err := c.showHooks(hooks.Uninstall)
-				return err
-			}
-		},
+		Args:    bareRepoArg,
+		Declare: hooksAction(hooks.Set.Uninstall, false),
 	})
 	register(&Verb{
 		Name: "hook", Hidden: true,
@@ -70,30 +55,64 @@ has the hooks in its charge, nothing is changed: it prints what to add, and exit
 	})
 }
 
-// A hooksStep does something to a clone's hooks, and describes them.
-type hooksStep func(*git.Repo) ([]hooks.Status, error)
+var bareRepoArg = []Arg{{Name: "BARE-REPO", Help: "with --server, the repository; by default this one", Optional: true}}
 
-// requireHooks is showHooks, and fails unless every hook is active.
-func (c *Call) requireHooks(step hooksStep) error {
-	statuses, err := c.showHooks(step)
-	if err == nil && slices.ContainsFunc(statuses, func(s hooks.Status) bool { return s.State != hooks.Active }) {
-		return ExitCode(exitRefused)
+// hooksAction declares a verb that does a step to a repository's hooks and
+// describes them. With mustBeActive, it fails unless every hook is then active.
+func hooksAction(step func(hooks.Set, *git.Repo) ([]hooks.Status, error), mustBeActive bool) func(*Flags) Action {
+	return func(f *Flags) Action {
+		var server bool
+		f.Switch(&server, "server", "pre-receive in a bare repository, instead of this clone's hooks")
+		return func(c *Call) error {
+			repo, err := c.hookedRepo(server)
+			if err != nil {
+				return err
+			}
+			defer repo.Close()
+			set := hooks.Local
+			if server {
+				set = hooks.Server
+			}
+			statuses, err := step(set, repo)
+			if err != nil {
+				return err
+			}
+			c.showHooks(statuses)
+			if mustBeActive && slices.ContainsFunc(statuses, func(s hooks.Status) bool { return s.State != hooks.Active }) {
+				return ExitCode(exitRefused)
+			}
+			return nil
+		}
 	}
-	return err
 }
 
-func (c *Call) showHooks(step hooksStep) ([]hooks.Status, error) {
+// hookedRepo opens the repository whose hooks are meant.
+func (c *Call) hookedRepo(server bool) (*git.Repo, error) {
+	if server {
+		dir := append(c.Args, ".")[0]
+		repo, err := git.Open(dir)
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", dir, err)
+		} else if repo.Top != "" {
+			return nil, rules.Refuse(rules.Layout, "%s is a checkout, not a bare repository", repo.Top).Try("name the repository that is pushed to")
+		}
+		return repo, nil
+	}
+	if len(c.Args) > 0 {
+		return nil, usagef("a repository is named only with --server")
+	}
 	code, err := refs.OpenCheckout(".")
 	if err != nil {
 		return nil, err
 	} else if code == nil {
 		return nil, git.ErrNoRepository
+	} else if code.Enabled("core.bare") && git.SameFile(code.GitDir, ".") {
+		return nil, rules.Refuse(rules.Layout, "%s is a bare repository", code.GitDir).Try("for its pre-receive hook, add --server")
 	}
-	defer code.Close()
-	statuses, err := step(code.Repo)
-	if err != nil {
-		return nil, err
-	}
+	return code.Repo, nil
+}
+
+func (c *Call) showHooks(statuses []hooks.Status) {
 	c.Print(statuses, func() {
 		for _, s := range statuses {
 			c.Linef("%s", strings.TrimSuffix(string(s.Hook)+": "+string(s.State)+"; "+s.Note, "; "))
@@ -104,7 +123,6 @@ func (c *Call) showHooks(step hooksStep) ([]hooks.Status, error) {
 			}
 		}
 	})
-	return statuses, nil
 }
 
 // offerHooks installs the hooks that a clone with studies lacks, and says so. A
@@ -114,10 +132,10 @@ func (c *Call) offerHooks(done []refs.Setup) {
 		return
 	}
 	repo := done[0].Code.Repo
-	before, err := hooks.Statuses(repo)
+	before, err := hooks.Local.Statuses(repo)
 	var after []hooks.Status
 	if err == nil {
-		after, err = hooks.Install(repo)
+		after, err = hooks.Local.Install(repo)
 	}
 	if err != nil {
 		c.Say(lab.Warning, "the git hooks were not installed: %v", err)
