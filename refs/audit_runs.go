@@ -143,17 +143,21 @@ func ownerOf(file string) (event.ID, string) {
 
 // checkTouchedFiles checks the files that the commits changed after their event
 // was recorded. A file that the branch once held cannot later be excused as
-// withheld, kept out or a link.
+// withheld, kept out or a link, and none arrives withheld after the founding.
 func (a *audit) checkTouchedFiles() error {
 	if a.NoFiles {
 		return nil
 	}
 	touched, held := map[string]git.OID{}, map[string]bool{}
+	founding := a.founding()
 	for _, c := range a.Commits {
 		for _, d := range c.Differences {
-			if id, _ := ownerOf(d.Path); id != "" && (a.old != "" || d.Old.ID != "") {
+			id, _ := ownerOf(d.Path)
+			// Verification has judged a file that came with its event, unless it warns that it could not.
+			excused := id != "" && c != founding && d.New.Mode.IsRegular() && slices.ContainsFunc(a.Warnings, about(id, "L13"))
+			if id != "" && (a.old != "" || d.Old.ID != "" || excused) {
 				touched[d.Path] = c.ID
-				held[d.Path] = held[d.Path] || d.Old.Mode.IsRegular()
+				held[d.Path] = held[d.Path] || d.Old.Mode.IsRegular() || excused
 			}
 		}
 	}
@@ -163,12 +167,12 @@ func (a *audit) checkTouchedFiles() error {
 	}
 	for _, file := range slices.Sorted(maps.Keys(touched)) {
 		id, name := ownerOf(file)
-		log, e := a.find(id)
+		log, e := findEvent(a.Logs, id)
 		if e == nil || a.isNew(log, e) && !held[file] { // a stray, or checked with its event
 			continue
 		}
 		rule, want := recordedHash(e, name)
-		if rule == "" || slices.ContainsFunc(a.Errors, func(v *rules.Violation) bool { return v.Event == id && v.Rule == rule }) {
+		if rule == "" || slices.ContainsFunc(a.Errors, about(id, rule)) {
 			continue
 		}
 		now, err := a.repo.Entry(a.last().Tree, file)
@@ -188,6 +192,10 @@ func (a *audit) checkTouchedFiles() error {
 		a.failAt(touched[file], rules.Refuse(rule, "%s is not as %s recorded it", file, id).At(e).Try("put the folder back as it was recorded"))
 	}
 	return nil
+}
+
+func about(id event.ID, rule rules.Rule) func(*rules.Violation) bool {
+	return func(v *rules.Violation) bool { return v.Event == id && v.Rule == rule }
 }
 
 // recordedHash returns the rule that guards an event's folder, and the hash that

@@ -72,6 +72,7 @@ func AuditStudy(repo *git.Repo, study string, old, tip git.OID, o AuditOptions) 
 	}
 	if known {
 		a.checkPlansCameFirst()
+		a.checkNothingWithheld()
 		for _, check := range []func() error{a.checkParents, a.checkAttempts, a.checkTouchedFiles, a.checkReceipts} {
 			if err := check(); err != nil {
 				return nil, err
@@ -125,6 +126,9 @@ func (a *audit) checkRecord() (known bool, err error) {
 		for file, text := range a.Commits[0].Before {
 			a.accepted[file] = strings.Count(text, "\n")
 		}
+		// Receipts may have blank lines between them. A damaged one is reported below.
+		receipts, _ := record.ParseLines[record.Receipt](a.Commits[0].Before[record.ReceiptsPath])
+		a.accepted[record.ReceiptsPath] = len(receipts)
 		o.Accepted = a.accepted
 	} else if o.Attempts, err = OpenAttempts(a.repo, a.tip); err != nil {
 		return false, err
@@ -132,8 +136,10 @@ func (a *audit) checkRecord() (known bool, err error) {
 	if a.Report, err = verify.Lab(files, o); err != nil {
 		return false, err
 	}
-	if known = !a.Unreadable(); known || !a.Push {
-		return known, nil
+	if known = !a.Unreadable(); known {
+		return true, a.forgivePast()
+	} else if !a.Push {
+		return false, nil
 	}
 	if a.Report, err = verify.Chains(files, o); err == nil {
 		a.Warn("L29", "the record is of a later version than this tool knows: checked only that it grows and that its hash chains hold")
@@ -141,15 +147,30 @@ func (a *audit) checkRecord() (known bool, err error) {
 	return false, err
 }
 
-// isNew reports whether an event of a log came after the old tip.
-func (a *audit) isNew(log string, e *event.Event) bool {
-	return e.Seq > a.accepted[record.LogPath(log)]
+// forgivePast drops the errors that the old tip had already. The rules of merges
+// look at the whole record, and a past fault must not close the branch for ever.
+func (a *audit) forgivePast() error {
+	if a.OK || a.accepted[record.MainLogPath] == 0 {
+		return nil
+	}
+	files, err := a.repo.FS(a.old, LabDir)
+	if err != nil {
+		return err
+	}
+	past, err := verify.Lab(files, verify.Options{Texts: a.Commits[0].Before, NoFiles: true, Study: a.study, Accepted: a.accepted})
+	if err != nil {
+		return err
+	}
+	// What concerns no event, such as a damaged line, keeps the rest from being judged.
+	a.Errors = unsaid(a.Errors, slices.DeleteFunc(past.Errors, func(v *rules.Violation) bool { return v.Event == "" }))
+	a.OK = len(a.Errors) == 0
+	return nil
 }
 
-// find returns an event as it was first written, and the name of its log.
-func (a *audit) find(id event.ID) (log string, e *event.Event) {
-	for _, log := range a.Logs.All() {
-		if i := slices.IndexFunc(log.Events, func(e *event.Event) bool { return e.ID == id && e.Origin == nil }); i >= 0 {
+// findEvent returns an event and the name of its log: its agent's, if that is there.
+func findEvent(logs *record.Logs, id event.ID) (log string, e *event.Event) {
+	for _, log := range slices.Backward(logs.All()) {
+		if i := slices.IndexFunc(log.Events, func(e *event.Event) bool { return e.ID == id }); i >= 0 {
 			return log.Name, log.Events[i]
 		}
 	}
@@ -163,7 +184,7 @@ func (a *audit) blame(v *rules.Violation) git.OID {
 	if v.Log != "" {
 		file = v.Log
 	}
-	if log, e := a.find(v.Event); line == 0 && e != nil {
+	if log, e := findEvent(a.Logs, v.Event); line == 0 && e != nil {
 		file, line = record.LogPath(log), e.Seq
 		for _, c := range slices.Backward(a.Commits) {
 			if slices.ContainsFunc(c.Differences, func(d git.Difference) bool { id, _ := ownerOf(d.Path); return id == e.ID }) {
@@ -207,33 +228,6 @@ func (a *audit) checkPrivate() error {
 		}
 	}
 	return nil
-}
-
-// checkPlansCameFirst holds the anchoring clause of L5 to what the remote had,
-// since a receipt is only the pusher's word.
-func (a *audit) checkPlansCameFirst() {
-	if !a.Push || a.Mirror || a.accepted[record.ReceiptsPath] == 0 {
-		return
-	}
-	for _, log := range a.Logs.All() {
-		for _, e := range log.Events {
-			if !a.isNew(log.Name, e) || e.Origin != nil {
-				continue
-			}
-			run := event.As[event.Run](e)
-			if run == nil || run.Label != event.Confirmatory {
-				continue
-			}
-			version := a.Logs.View(log.Name).PlanVersion(e)
-			if version == nil {
-				continue
-			}
-			if home, plan := a.find(version.ID); plan != nil && a.isNew(home, plan) {
-				a.Fail(rules.Refuse("L5", "%s arrives in the same push as its plan %s, so nothing shows that the plan came first", e.ID, plan.ID).At(e).
-					Try("a plan is pushed before it is run; a server that only receives copies sets claimset.mirror"))
-			}
-		}
-	}
 }
 
 // checkReceipts looks in the history for the commits that receipts name (L14).
