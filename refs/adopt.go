@@ -134,6 +134,10 @@ func (s *Study) planAdoption(old *Place, o SetupOptions, by func(*Place, *record
 	if a.Config, err = lab.ReadConfig(old.FS()); err != nil {
 		return nil, err
 	}
+	if kept := a.Config.Record; kept != nil { // its receipts name commits that a new branch would lack
+		return nil, rules.Refuse("L20", "%s is a copy of a record that is kept on the branch %s", s.folder(), kept.Branch).
+			Try("fetch that branch from the repository that has it, then run git claimset setup")
+	}
 	if anchorKeeperOf(old.Lab, a.Config) != nil {
 		if a.Config.Anchor = nil; o.Desk { // its receipts say where they are checked
 			return nil, rules.Refuse(rules.Anchor, "the study %s is anchored, and cannot go back to desk mode", s.Name).Try("leave out --desk")
