@@ -74,12 +74,11 @@ func (a *audit) adopts(c *Revision, code git.OID) (bool, error) {
 	if err != nil || first.Parent() != "" {
 		return false, err
 	}
-	tree, err := a.repo.TreeOf(code)
-	if err != nil {
-		return false, err
+	// A lab that was moved and then adopted at once never lay under claimset/ in the code.
+	if last, _ := event.Last(c.Before[record.MainLogPath]); last != nil && last.Type == event.TypeRelocation {
+		return true, nil
 	}
-	folder, err := a.repo.Entry(tree, Folder)
-	return folder.Mode == git.Dir, err
+	return holdsStudies(a.repo, code)
 }
 
 // checkAttempts judges the reservations and closings in the commits' trailers. A
