@@ -77,7 +77,7 @@ func furnish(dir string) error {
 	if runtime.GOOS == "windows" {
 		name += ".exe"
 	}
-	for _, folder := range []string{"bin", "home", researcher, colleague} {
+	for _, folder := range []string{"bin", "home", researcher, colleague, forger} {
 		if err := os.Mkdir(filepath.Join(dir, folder), 0o777); err != nil {
 			return err
 		}

@@ -18,15 +18,17 @@ type step struct {
 const (
 	researcher = "researcher"
 	colleague  = "colleague"
+	forger     = "forger"
 )
 
 const plannedRun = `git claimset run --plan PL1 --seed 2 -- sh measure.sh 2`
 
 var steps = []step{{
-	say: "A project with one script, and a remote to push to.",
+	say: "A project with one script, and a remote that checks what is pushed to it.",
 	commands: []string{
 		`git init -q -b main`,
 		`git init -q -b main --bare ../remote.git`,
+		`git claimset hooks install --server ../remote.git`,
 		`git remote add origin ../remote.git`,
 	},
 }, {
@@ -69,6 +71,15 @@ var steps = []step{{
 	say:       "A plan gets one attempt, so a test cannot be repeated until it comes out well.",
 	commands:  []string{plannedRun},
 	refusedBy: "L16",
+}, {
+	say:   "Someone rewrites a result with plain git, in a clone without hooks. The server refuses it.",
+	clone: forger,
+	commands: []string{
+		`git clone -q -b claimset/deltas ../remote.git . &&
+    sed '/"id":"RS4"/s/"value":[0-9]*/"value":1/' lab/lab.jsonl >better && mv better lab/lab.jsonl &&
+    git commit -q -am "Improve the result" && git push -q`,
+	},
+	refusedBy: "L1",
 }, {
 	say:   "A colleague checks all of it from a fresh clone: the hash chain, the rules, the files and the pushes.",
 	clone: colleague,
