@@ -20,7 +20,7 @@ const (
 // Flags returns the extension's flags of a test. There are none unless it was
 // decided by a run that read codings.
 func Flags(t *record.Test) []record.Flag {
-	if !t.Decided() || !slices.ContainsFunc(t.Runs, readCodings) {
+	if !t.Decided() || !slices.ContainsFunc(t.Runs, ReadCodings) {
 		return nil
 	}
 	r, plan, run := t.Record(), t.ID(), t.Runs[len(t.Runs)-1].ID

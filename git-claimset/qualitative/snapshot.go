@@ -111,8 +111,8 @@ func (t taker) codes(ids []event.ID) {
 	}
 }
 
-// readCodings reports whether a run was given a snapshot.
-func readCodings(e *event.Event) bool {
+// ReadCodings reports whether a run was given a snapshot.
+func ReadCodings(e *event.Event) bool {
 	run := event.As[event.Run](e)
 	return run != nil && !part(run.Blocks, codingsKey, run.Codings).IsNull()
 }

@@ -1,0 +1,89 @@
+package export
+
+import (
+	"fmt"
+	"strings"
+
+	"claimset/git-claimset/event"
+)
+
+// An Item is something that a draft still needs.
+type Item struct {
+	// Where is a path into the draft, such as claims.C2.about.
+	Where string `json:"where"`
+	What  string `json:"what"`
+	// Rule is the rule of the claimset specification that is broken until then, if any.
+	Rule string `json:"rule,omitempty"`
+}
+
+func (i Item) String() string {
+	if i.Rule == "" {
+		return i.Where + ": " + i.What
+	}
+	return fmt.Sprintf("%s: %s [rule %s]", i.Where, i.What, i.Rule)
+}
+
+// todo puts a decision or some wording on the completion list.
+func (b *builder) todo(where, format string, args ...any) { b.breaks("", where, format, args...) }
+
+// breaks puts a broken rule on the completion list.
+func (b *builder) breaks(rule, where, format string, args ...any) {
+	if item := (Item{where, fmt.Sprintf(format, args...), rule}); !b.listed[item] {
+		b.listed[item], b.Completion = true, append(b.Completion, item)
+	}
+}
+
+// addDefaults lists the neutral defaults that §9 always names.
+func (b *builder) addDefaults() {
+	b.breaks("19", "paper.licence", "ask the responsible person which licence the paper has")
+	b.breaks("16", "contributors", "ask who is supervisor and who is guarantor; exactly one person is guarantor, with an ORCID iD")
+	b.todo("paper.contributions", "give the main claims the role principal, and list them here")
+	b.todo("paper.autonomy", "say how autonomous the work was, in place of unknown")
+	b.todo("claims", "confirm each claim's type and novelty, exported as descriptive and no_prior_found, and give its scope")
+	b.todo("claims", "link each claim to the assumptions that it rests on")
+	b.todo("evidence", "confirm each profile and design, and reword the descriptions for readers")
+	b.todo("definitions", "add the missing ones; for each method or model of the study's own that a test compares, give every equation and check it against the code that ran")
+	b.todo("definitions", "have the supervisor approve the definitions as well as the claims")
+	for _, d := range b.Draft.Definitions {
+		if d.Source != "" {
+			b.todo("definitions."+d.ID+".source", "make %q an entry of references, and name that here", d.Source)
+		}
+	}
+	for _, c := range b.Draft.Claims {
+		b.addClaimDefaults(&c)
+	}
+	b.addOmissions()
+}
+
+func (b *builder) addClaimDefaults(c *Claim) {
+	if c.Hypothesis == nil {
+		if b.paper != nil {
+			b.todo("claims."+c.ID, "remove this assumption if no claim of this paper rests on it")
+		}
+		return
+	}
+	if c.Hypothesis.Outcome != event.Supported {
+		b.todo(c.where("statement"), "the outcome is %s: reword it to say plainly what was not found, and under what scope", c.Hypothesis.Outcome)
+	}
+	if c.About == nil {
+		b.todo(c.where("about"), "give its subject, relation, object, comparator and conditions")
+	}
+}
+
+// addOmissions names the events that the draft has nothing of.
+func (b *builder) addOmissions() {
+	var withheld []string
+	for _, e := range b.record.Events() {
+		if e.Withheld() {
+			withheld = append(withheld, fmt.Sprintf("%s (%s)", e.ID, e.Type))
+		}
+	}
+	if len(withheld) > 0 {
+		b.todo("paper", "nothing is taken from the withheld %s; supply what may be published", strings.Join(withheld, ", "))
+	}
+	for _, e := range b.record.Current(event.TypeCheck) {
+		if _, exported := b.idOf(e.ID); !exported && !e.Withheld() {
+			b.todo("claims", "the check %s is on no claim: %s", e.ID, e.Body().Gist())
+		}
+	}
+}

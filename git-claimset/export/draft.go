@@ -1,0 +1,361 @@
+package export
+
+import (
+	"claimset/git-claimset/canon"
+	"claimset/git-claimset/event"
+	"claimset/git-claimset/record"
+	"claimset/git-claimset/report"
+)
+
+// SchemaVersion is the version of the claimset specification that drafts follow.
+const SchemaVersion = "0.41"
+
+// A Draft is a claimset as far as a record can supply it.
+type Draft struct {
+	SchemaVersion string            `json:"schema_version"`
+	Paper         Paper             `json:"paper"`
+	Contributors  []Contributor     `json:"contributors"`
+	Models        []Model           `json:"models"`
+	Definitions   []Definition      `json:"definitions"`
+	Claims        []Claim           `json:"claims"`
+	Evidence      []Evidence        `json:"evidence"`
+	Warrants      []canon.Value     `json:"warrants"` // a record holds none
+	Limitations   []Limitation      `json:"limitations"`
+	Artefacts     []Artefact        `json:"artefacts"`
+	References    []Reference       `json:"references,omitempty"`
+	Extensions    canon.Map[string] `json:"extensions,omitempty"`
+}
+
+// Bytes returns the draft as its file holds it.
+func (d *Draft) Bytes() []byte { return canon.Marshal(d).Indented(2) }
+
+// Paper describes the claimset as a whole.
+type Paper struct {
+	Title              string      `json:"title,omitempty"`
+	Contributions      []string    `json:"contributions"`
+	Autonomy           string      `json:"autonomy"`
+	ContributionRecord string      `json:"contribution_record"`
+	Origin             string      `json:"origin"`
+	Study              string      `json:"study,omitempty"`
+	Exploration        Exploration `json:"exploration"`
+}
+
+// Exploration counts everything that was tried, so that readers see what the
+// claims were picked from.
+type Exploration struct {
+	LabRecord string `json:"lab_record"`
+	Counts
+	Runs   RunCounts `json:"runs"`
+	Covers *Covers   `json:"covers,omitempty"`
+}
+
+// Counts are those of one paper's questions, or of the whole record.
+type Counts struct {
+	Questions  int              `json:"questions"`
+	Hypotheses HypothesisCounts `json:"hypotheses"`
+	Tests      OutcomeCounts    `json:"tests"`
+}
+
+// OutcomeCounts counts by outcome.
+type OutcomeCounts struct {
+	Total        int `json:"total"`
+	Supported    int `json:"supported"`
+	NotSupported int `json:"not_supported"`
+	Inconclusive int `json:"inconclusive"`
+}
+
+// HypothesisCounts counts hypotheses by final status. FromExploration is outside the sum.
+type HypothesisCounts struct {
+	OutcomeCounts
+	Revised         int `json:"revised"`
+	Abandoned       int `json:"abandoned"`
+	Open            int `json:"open"`
+	FromExploration int `json:"from_exploration"`
+}
+
+// RunCounts counts runs by label. Failed is outside the sum.
+type RunCounts struct {
+	Total        int `json:"total"`
+	Confirmatory int `json:"confirmatory"`
+	Exploratory  int `json:"exploratory"`
+	Failed       int `json:"failed"`
+}
+
+// Covers says which part of the record a paper reports.
+type Covers struct {
+	Questions   []event.ID   `json:"questions"`
+	Lab         Counts       `json:"lab"`
+	OtherPapers []OtherPaper `json:"other_papers,omitempty"`
+}
+
+// An OtherPaper is a paper of the same study.
+type OtherPaper struct {
+	Name      string     `json:"name"`
+	Questions []event.ID `json:"questions"`
+}
+
+// A Contributor is an actor.
+type Contributor struct {
+	ID           string          `json:"id"`
+	Type         event.ActorKind `json:"type"`
+	Name         string          `json:"name"`
+	Positions    []string        `json:"positions"`
+	ORCID        string          `json:"orcid,omitempty"`
+	Models       []ModelUse      `json:"models,omitempty"`
+	Tools        []string        `json:"tools,omitempty"`
+	RunPeriod    *Period         `json:"run_period,omitempty"`
+	AITasks      []Task          `json:"ai_tasks,omitempty"`
+	System       *event.System   `json:"system,omitempty"`
+	Label        string          `json:"label,omitempty"`
+	RecordSource string          `json:"record_source,omitempty"`
+}
+
+// A ModelUse ties an agent to a model.
+type ModelUse struct {
+	Model string `json:"model"`
+	Role  string `json:"role,omitempty"`
+}
+
+// A Period runs from one date to another.
+type Period struct {
+	Start string `json:"start"`
+	End   string `json:"end"`
+}
+
+// A Task is something that an agent did.
+type Task struct {
+	Task   string `json:"task"`
+	Extent string `json:"extent"`
+}
+
+// A Model is a model that some agent ran on.
+type Model struct {
+	ID string `json:"id"`
+	event.Model
+	Accessed string `json:"accessed,omitempty"`
+}
+
+// A Definition is a term.
+type Definition struct {
+	ID         string       `json:"id"`
+	Term       string       `json:"term"`
+	Kind       string       `json:"kind"`
+	Definition string       `json:"definition"`
+	Source     string       `json:"source,omitempty"`
+	Broader    []string     `json:"broader,omitempty"`
+	Ext        canon.Object `json:"ext,omitempty"`
+}
+
+// A Claim is a hypothesis with an outcome, or an assumption.
+type Claim struct {
+	ID         string          `json:"id"`
+	Statement  report.Optional `json:"statement"`
+	About      *event.About    `json:"about,omitempty"`
+	Type       string          `json:"type"`
+	Role       string          `json:"role"`
+	Novelty    string          `json:"novelty,omitempty"`
+	Provenance string          `json:"provenance"`
+	Finding
+	Limitations []string `json:"limitations,omitempty"`
+	Checks      []Check  `json:"checks,omitempty"`
+
+	AssumptionCategory string `json:"assumption_category,omitempty"`
+	Check              string `json:"check,omitempty"`
+	CheckEvidence      string `json:"check_evidence,omitempty"`
+
+	Ext canon.Object `json:"ext,omitempty"`
+}
+
+// A Finding is the part of a claim that the record decides, and that no
+// rewording may change.
+type Finding struct {
+	Support         []Support      `json:"support"`
+	Hypothesis      *Hypothesis    `json:"hypothesis,omitempty"`
+	Planning        string         `json:"planning,omitempty"`
+	PlannedAt       event.Time     `json:"planned_at,omitempty"`
+	PlannedAtAnchor record.Service `json:"planned_at_anchor,omitempty"`
+	Test            *Test          `json:"test,omitempty"`
+}
+
+// Support says what a claim rests on.
+type Support struct {
+	Kind     string   `json:"kind"`
+	Evidence string   `json:"evidence,omitempty"`
+	Results  []string `json:"results,omitempty"`
+}
+
+// A Hypothesis ties a claim to the record.
+type Hypothesis struct {
+	LabEvent event.ID       `json:"lab_event"`
+	Outcome  event.Standing `json:"outcome"`
+}
+
+// A Test is a plan's decision rule for one hypothesis.
+type Test struct {
+	Framework    string                    `json:"framework"`
+	Parameters   canon.Object              `json:"parameters,omitempty"`
+	Quantities   canon.Map[event.Quantity] `json:"quantities,omitempty"`
+	Supported    string                    `json:"supported"`
+	NotSupported string                    `json:"not_supported"`
+	Verdict      string                    `json:"verdict"`
+	Runs         int                       `json:"runs"`
+	LabPlan      event.ID                  `json:"lab_plan"`
+	Flags        []record.Flag             `json:"flags,omitempty"`
+	Addresses    []string                  `json:"addresses,omitempty"`
+	Registration canon.Value               `json:"registration,omitempty"` // never comes from a record
+}
+
+// The values of a test's Verdict.
+const (
+	computed = "computed"
+	judged   = "judged"
+)
+
+// A Check is someone's independent check of a claim.
+type Check struct {
+	By         string             `json:"by"`
+	Outcome    event.CheckOutcome `json:"outcome"`
+	Extent     string             `json:"extent"`
+	Notes      string             `json:"notes,omitempty"`
+	Resolution string             `json:"resolution,omitempty"`
+}
+
+// Evidence is the runs behind one claim.
+type Evidence struct {
+	ID               string       `json:"id"`
+	Profile          string       `json:"profile"`
+	Design           string       `json:"design,omitempty"`
+	AnalyticApproach string       `json:"analytic_approach,omitempty"`
+	DataSources      []string     `json:"data_sources,omitempty"`
+	Cases            *int         `json:"n_participants_or_cases,omitempty"`
+	Description      string       `json:"description"`
+	Availability     Availability `json:"availability"`
+	Observations
+	Artefacts []string            `json:"artefacts,omitempty"`
+	Setup     canon.Map[[]string] `json:"setup,omitempty"`
+	Execution Execution           `json:"execution,omitempty"`
+}
+
+// Observations are the part of evidence that a test's quantities bind in.
+type Observations struct {
+	LabRuns []event.ID `json:"lab_runs"`
+	Results []Result   `json:"results,omitempty"`
+	Tables  []Table    `json:"tables,omitempty"`
+}
+
+// Availability says who can get at something.
+type Availability struct {
+	Level       string     `json:"level"`
+	Reason      string     `json:"reason,omitempty"`
+	ContentHash canon.Hash `json:"content_hash,omitempty"`
+}
+
+var public = Availability{Level: "public"}
+
+// Execution says what the runs ran on.
+type Execution struct {
+	CodeVersion string      `json:"code_version,omitempty"`
+	Software    canon.Value `json:"software,omitempty"`
+	Notes       string      `json:"notes,omitempty"`
+}
+
+// A Result is an observation that stands outside any table.
+type Result struct {
+	ID string `json:"id"`
+	event.Observation
+	Ext canon.Object `json:"ext,omitempty"`
+}
+
+// A Table holds observations as cells, each under the conditions of its table,
+// row and column together.
+type Table struct {
+	ID          string            `json:"id"`
+	Description string            `json:"description"`
+	Conditions  canon.Object      `json:"conditions,omitempty"`
+	RowLabels   []string          `json:"row_labels"`
+	Columns     []Column          `json:"columns"`
+	Units       []report.Optional `json:"units,omitempty"`
+	Artefact    string            `json:"artefact,omitempty"`
+	Rows        []Row             `json:"rows"`
+}
+
+// A Row has one label for each of its table's RowLabels, and one value or null
+// for each column.
+type Row struct {
+	ID     string        `json:"id"`
+	Label  []canon.Value `json:"label"`
+	Values []canon.Value `json:"values"`
+}
+
+// A Column is written as its variable alone, if it has nothing else.
+type Column struct {
+	Variable   string       `json:"variable"`
+	Conditions canon.Object `json:"conditions,omitempty"`
+	Statistic  canon.Value  `json:"statistic,omitempty"`
+}
+
+type columnObject Column
+
+// AppendJSON implements canon.Marshaler.
+func (c Column) AppendJSON(dst []byte) []byte {
+	if len(c.Conditions) == 0 && c.Statistic == "" {
+		return append(dst, canon.Marshal(c.Variable)...)
+	}
+	return append(dst, canon.Marshal(columnObject(c))...)
+}
+
+// DecodeJSON implements canon.Unmarshaler.
+func (c *Column) DecodeJSON(v canon.Value) error {
+	if variable, ok := v.Text(); ok {
+		*c = Column{Variable: variable}
+		return nil
+	}
+	return canon.Unmarshal(v, (*columnObject)(c))
+}
+
+// A Limitation is a weakness of the claims that it affects.
+type Limitation struct {
+	ID         string   `json:"id"`
+	Category   string   `json:"category"`
+	Statement  string   `json:"statement"`
+	Affects    []string `json:"affects"`
+	Impact     string   `json:"impact"`
+	Mitigation string   `json:"mitigation"`
+}
+
+// An Artefact is a file that goes with the claimset.
+type Artefact struct {
+	ID             string          `json:"id"`
+	Kind           string          `json:"kind"`
+	URI            string          `json:"uri,omitempty"`
+	Availability   Availability    `json:"availability"`
+	Version        canon.Hash      `json:"version,omitempty"`
+	Licence        string          `json:"licence,omitempty"`
+	Description    string          `json:"description,omitempty"`
+	Reference      string          `json:"reference,omitempty"`
+	Columns        []DataColumn    `json:"columns,omitempty"`
+	WithheldEvents []WithheldEvent `json:"withheld_events,omitempty"`
+	Ext            canon.Object    `json:"ext,omitempty"`
+}
+
+// A DataColumn describes a column of a data file, as a variable or a dimension.
+type DataColumn struct {
+	Name      string `json:"name"`
+	Variable  string `json:"variable,omitempty"`
+	Dimension string `json:"dimension,omitempty"`
+}
+
+// A WithheldEvent is an event whose body the published record lacks.
+type WithheldEvent struct {
+	Event   event.ID `json:"event"`
+	Reason  string   `json:"reason"`
+	Comment string   `json:"comment,omitempty"`
+}
+
+// A Reference is a cited work.
+type Reference struct {
+	ID         string `json:"id"`
+	Target     string `json:"target"`
+	IDType     string `json:"id_type"`
+	ArchiveURI string `json:"archive_uri,omitempty"`
+}

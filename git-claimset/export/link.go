@@ -1,0 +1,52 @@
+package export
+
+import (
+	"net/url"
+	"strings"
+)
+
+// link returns the address of a file in a repository, and whether it is pinned
+// to commit. A repository that is only a path on some machine gives the file alone.
+func link(repository, commit, file string) (address string, pinned bool) {
+	u := parseRepository(repository)
+	if u == nil {
+		return file, false
+	}
+	route := commitRoute(strings.ToLower(u.Hostname()))
+	if route != "" && u.Scheme != "http" && u.Scheme != "https" {
+		u.Scheme, u.Host = "https", u.Hostname() // these hosts serve under the same path
+	}
+	if route == "" || commit == "" {
+		return u.JoinPath(file).String(), false
+	}
+	return u.JoinPath(route, commit, file).String(), true
+}
+
+var scpLike = pattern(`^(?:[^@/]+@)?([^:/\\]{2,}):([^/].*)$`)
+
+// parseRepository reads a remote's address without its user and its .git, or
+// returns nil if it names no host.
+func parseRepository(repository string) *url.URL {
+	repository = scpLike().ReplaceAllString(repository, "ssh://$1/$2")
+	u, err := url.Parse(strings.TrimSuffix(strings.TrimRight(repository, "/"), ".git"))
+	if err != nil || u.Host == "" {
+		return nil
+	}
+	u.User = nil
+	return u
+}
+
+// commitRoute returns what a host puts between a repository and a commit.
+func commitRoute(host string) string {
+	switch {
+	case host == "github.com":
+		return "blob"
+	case strings.Contains(host, "gitlab"):
+		return "-/blob"
+	case host == "codeberg.org" || strings.Contains(host, "gitea") || strings.Contains(host, "forgejo"):
+		return "src/commit"
+	case host == "bitbucket.org":
+		return "src"
+	}
+	return ""
+}

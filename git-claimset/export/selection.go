@@ -1,0 +1,173 @@
+package export
+
+import (
+	"slices"
+	"strconv"
+
+	"claimset/git-claimset/canon"
+	"claimset/git-claimset/decision"
+	"claimset/git-claimset/event"
+)
+
+// runKey is the condition by which a claimset tells the runs of evidence apart.
+const runKey = "run"
+
+// A selection is the results that go into one piece of evidence, with the
+// quantities that must bind among them as they did in the record.
+//
+// The two bind differently. The record looks only at the deciding runs and
+// ignores a quantity's statistic; a reader of the draft looks at all of the
+// evidence, knows a run only by a condition, and applies the statistic.
+type selection struct {
+	runs    []*event.Event
+	results []decision.Candidate // numbered by their place in runs
+
+	quantities canon.Map[event.Quantity]
+	bindings   []decision.Binding // in the record, one for each quantity
+	// named are the results that the status cites, and matched those that the quantities read.
+	named, matched []event.ID
+}
+
+func (b *builder) selectResults(o outcome, runs []*event.Event) *selection {
+	s := &selection{runs: runs}
+	if o.rule != nil && o.rule.Computed() {
+		s.bind(b, o)
+	}
+	for _, id := range o.cited {
+		if run := b.record.RunOf(id); run != "" && run != id {
+			s.named = append(s.named, id)
+		}
+	}
+	if s.results, _ = b.record.Candidates(s.runs); len(s.named) > 0 {
+		s.results = slices.DeleteFunc(s.results, func(c decision.Candidate) bool {
+			return !slices.Contains(s.named, c.ID) && !slices.Contains(s.matched, c.ID)
+		})
+	}
+	return s
+}
+
+func (s *selection) bind(b *builder, o outcome) {
+	// A quantity counts among the deciding runs, and a reader among all.
+	s.runs = appendNew(slices.Clone(o.deciding), s.runs...)
+
+	candidates, _ := b.record.Candidates(o.deciding)
+	all := o.rule.Quantities
+	trim := o.ownRule && slices.ContainsFunc(all.Keys(), o.rule.Uses)
+	for i, binding := range decision.Bind(all, candidates) {
+		// A quantity that is unbound decides the test, even if no rule uses it.
+		if trim && binding.Problem == "" && !o.rule.Uses(binding.Name) {
+			continue
+		}
+		s.quantities, s.bindings = append(s.quantities, all[i]), append(s.bindings, binding)
+		for _, match := range binding.Matches {
+			s.matched = append(s.matched, match.ID)
+		}
+	}
+}
+
+// resembles reports whether a quantity would match c, were c of the right run.
+func (s *selection) resembles(c decision.Candidate) bool {
+	return slices.ContainsFunc(s.quantities, func(q canon.Entry[event.Quantity]) bool {
+		q.Value.Run = ""
+		return decision.Matches(q.Key, q.Value, c)
+	})
+}
+
+// confusable reports whether a reader could take one run's result for another's.
+func (s *selection) confusable() bool {
+	for i, q := range s.quantities {
+		q.Value.Run = ""
+		if len(decision.Bind(canon.Map[event.Quantity]{q}, s.results)[0].Matches) > len(s.bindings[i].Matches) {
+			return true
+		}
+	}
+	return false
+}
+
+func (s *selection) anyQuantity(holds func(event.Quantity) bool) bool {
+	return slices.ContainsFunc(s.quantities, func(q canon.Entry[event.Quantity]) bool { return holds(q.Value) })
+}
+
+// present returns the results as the draft shows them, and the quantities as it
+// states them. Definitions replace the record's words unless that would merge
+// two words that the test tells apart, such as two versions of one term.
+func (s *selection) present(b *builder, where string) (layout, canon.Map[event.Quantity]) {
+	shown, quantities := s.presentIn(wording{builder: b, where: where})
+	if !slices.EqualFunc(s.bindings, bind(quantities, shown.Observations), sameBinding) {
+		b.todo(where, "variables and conditions keep the record's words, because definitions would merge some that the test tells apart")
+		return s.presentIn(wording{builder: b, where: where, verbatim: true})
+	}
+	return shown, quantities
+}
+
+func sameBinding(a, b decision.Binding) bool {
+	return len(a.Matches) == len(b.Matches) && canon.Equal(a.Value, b.Value)
+}
+
+func (s *selection) presentIn(w wording) (layout, canon.Map[event.Quantity]) {
+	byRun := s.confusable()
+	if byRun || s.anyQuantity(func(q event.Quantity) bool { return !q.Run.IsNull() }) {
+		w.ownRun = "run (as recorded)"
+	}
+	observations := make([]*observation, len(s.results))
+	for i, c := range s.results {
+		o := &observation{id: c.ID, run: s.runs[c.Run-1].ID, Observation: *c.Observation, recordedAs: c.Name()}
+		o.conditions = w.conditions(conditionsOf(c.Observation))
+		o.Named, o.Conditions = event.Named{Variable: w.variable(c.Name())}, ""
+		if result := event.As[event.Result](w.record.Get(c.ID)); result != nil {
+			o.ext = w.declared(result.Ext)
+		}
+		if !s.resembles(c) {
+			o.Value = round(o.Value)
+		}
+		if byRun {
+			o.conditions.Set(runKey, canon.Marshal(o.run))
+		}
+		observations[i] = o
+	}
+	readsStatistic := s.anyQuantity(func(q event.Quantity) bool {
+		_, asCondition := q.Conditions.Lookup(statisticKey)
+		return asCondition || !q.Statistic.IsNull()
+	})
+	shown := lay(observations, !readsStatistic)
+	shown.LabRuns = event.IDs(s.runs)
+	return shown, s.restate(w, byRun)
+}
+
+// conditionsOf returns o's conditions. Real records hold some that are no
+// object; these are kept as the value of one condition.
+func conditionsOf(o *event.Observation) canon.Object {
+	if kind := o.Conditions.Kind(); kind != canon.KindObject && kind != canon.KindNull {
+		return canon.Object{{Key: "conditions", Value: o.Conditions}}
+	}
+	return o.Conditions.Object()
+}
+
+func (s *selection) restate(w wording, byRun bool) canon.Map[event.Quantity] {
+	quantities := slices.Clone(s.quantities)
+	for i := range quantities {
+		name, q := quantities[i].Key, &quantities[i].Value
+		q.Named, q.Count = event.Named{Variable: w.variable(decision.Variable(name, *q))}, ""
+		if q.Conditions = w.conditions(q.Conditions); byRun && q.Run.IsNull() {
+			q.Run = canon.Int(1)
+		}
+		if slices.ContainsFunc(s.bindings[i].Matches, func(c decision.Candidate) bool { return !hasStatistic(c.Observation, q.Statistic) }) {
+			w.todo(w.where, "the quantity %s is stated without its statistic %s, because the verdict read a result that lacks it", name, q.Statistic)
+			q.Statistic = ""
+		}
+	}
+	return quantities
+}
+
+// round returns a float to four significant digits, and an integer as it is.
+func round(v canon.Value) canon.Value {
+	f, ok := v.Float()
+	if !ok || v.IsInt() {
+		return v
+	}
+	rounded, err := strconv.ParseFloat(strconv.FormatFloat(f, 'e', 3, 64), 64)
+	if err != nil { // it would round past the largest float
+		return v
+	}
+	return canon.Float(rounded)
+}
