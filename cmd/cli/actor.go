@@ -8,6 +8,7 @@ import (
 	"claimset/git-claimset/event"
 	"claimset/git-claimset/lab"
 	"claimset/git-claimset/rules"
+	"claimset/hooks/harness"
 )
 
 func init() {
@@ -82,7 +83,9 @@ func (a *actorFlags) complete() error {
 		if model := os.Getenv("CLAIMSET_MODEL"); len(a.models) == 0 && model != "" {
 			a.models, a.RecordSource = []string{model}, cmp.Or(a.RecordSource, "user_reported")
 		}
-		a.system = cmp.Or(a.system, currentHarness())
+		if name := currentHarness(); name != "" && a.system == "" {
+			a.system = name + "|" + harness.Version(os.Getenv)
+		}
 	}
 	for _, model := range a.models {
 		p := barParts(model, 4)

@@ -28,7 +28,8 @@ type Call struct {
 	DryRun, AllowSecrets bool
 
 	place     *refs.Place
-	warned    bool // of writing as a person inside a harness
+	warned    bool     // of writing as a person inside a harness
+	advised   []string // the ways through a sandbox that have been given
 	outputErr error
 }
 

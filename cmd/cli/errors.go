@@ -84,6 +84,7 @@ func (c *Call) report(err error) int {
 		if r.Hint != "" {
 			c.remark("  hint: %s", indentRest(r.Hint))
 		}
+		c.adviseOnSandbox(r.Message)
 	}
 	if c.JSON {
 		c.PrintJSON(refusal{Errors: reasons})

@@ -42,6 +42,9 @@ func (c *Call) print(text string) {
 func (c *Call) Tell(n lab.Notice) {
 	label := map[lab.Level]string{lab.Warning: "warning: ", lab.Alert: "WARNING: "}[n.Level]
 	c.remark("claimset: %s%s", label, indentRest(n.Text))
+	if n.Level != lab.Info {
+		c.adviseOnSandbox(n.Text)
+	}
 }
 
 // Say is Tell with formatting.

@@ -36,3 +36,21 @@ func Detect(getenv func(string) string) string {
 	}
 	return strings.TrimSpace(getenv("AI_AGENT"))
 }
+
+// Version returns the version of the harness that Detect finds, or "" if the
+// environment does not give it.
+func Version(getenv func(string) string) string {
+	switch Detect(getenv) {
+	case "Claude Code": // as in claude-code_2-1-292_agent
+		if parts := strings.Split(getenv("AI_AGENT"), "_"); len(parts) > 1 && parts[0] == "claude-code" {
+			return strings.ReplaceAll(parts[1], "-", ".")
+		}
+	case "Codex CLI":
+		return getenv("CODEX_VERSION")
+	case "GitHub Copilot":
+		return getenv("COPILOT_CLI_BINARY_VERSION")
+	case "Cursor":
+		return getenv("CURSOR_VERSION")
+	}
+	return ""
+}

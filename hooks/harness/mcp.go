@@ -22,7 +22,9 @@ func mcpServer(file string) part {
 // the project has its servers directly under mcp, as opencode 1 does.
 type opencodeServer struct{}
 
-func (opencodeServer) file() string { return "opencode.json" }
+const opencodeConfig = "opencode.json"
+
+func (opencodeServer) file() string { return opencodeConfig }
 
 func (s opencodeServer) add(text string) (string, error) {
 	return jsonFile{entries: []jsonEntry{s}}.add(text)

@@ -1,0 +1,28 @@
+package cli
+
+import (
+	"cmp"
+	"strings"
+
+	"claimset/hooks/harness"
+)
+
+func init() {
+	register(&Verb{
+		Name: "briefing", Hidden: true,
+		Summary: "print context as a harness wants it at the start of a session",
+		Declare: func(f *Flags) Action {
+			var agent string
+			Choice(f, &agent, "agent", harness.Names(), "the `NAME` of the harness")
+			f.Require("agent")
+			return func(c *Call) error {
+				// A session must start whatever state the record is in, so a refusal is the briefing.
+				var text, refusal strings.Builder
+				Main([]string{"context"}, strings.NewReader(""), &text, &refusal)
+				h, _ := harness.Find(agent)
+				c.print(h.Briefing(cmp.Or(text.String(), "git claimset context says:\n"+refusal.String())))
+				return nil
+			}
+		},
+	})
+}
