@@ -16,7 +16,11 @@ func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	if err == nil {
 		err = c.outputErr
 	}
-	return c.report(err)
+	code := c.report(err)
+	if _, ran := errors.AsType[ExitCode](err); ran || err == nil {
+		c.sayNext()
+	}
+	return code
 }
 
 func (c *Call) dispatch(args []string) (err error) {

@@ -55,6 +55,9 @@ git claimset setup --study cache-size --adopt --by AC1`,
 				if err == nil {
 					c.printSetups(done)
 				}
+				if err == nil && len(done) == 1 {
+					c.place = done[0].Place
+				}
 				if err == nil && !noHooks {
 					c.offerHooks(done)
 				}

@@ -3,6 +3,7 @@ package cli
 import (
 	"claimset/git-claimset/event"
 	"claimset/git-claimset/lab"
+	"claimset/git-claimset/record"
 	"claimset/git-claimset/report"
 	"claimset/git-claimset/rules"
 )
@@ -36,8 +37,22 @@ git claimset show PL1 --diff`,
 						c.Say(lab.Info, "%s has moved, and is now %s", m.From, m.To)
 					}
 				}
+				c.sayRelayed(r, r.Latest(id))
 				return nil
 			}
 		},
 	})
+}
+
+// sayRelayed points out that e is a relayed approval, or has one.
+func (c *Call) sayRelayed(r *record.Record, e *event.Event) {
+	target := e.ID
+	if approval := event.As[event.Approval](e); approval != nil {
+		target = approval.Target
+	}
+	for _, a := range report.ApprovalsOf(r, target) {
+		if a.Relayed && (a.ID == e.ID || target == e.ID) {
+			c.Say(lab.Info, "%s", a)
+		}
+	}
 }

@@ -18,7 +18,7 @@ const testedPage = "<!-- TestDocs runs the console blocks of this page. -->"
 // in an empty folder, and compares what they print with what the page shows.
 // In a page, … stands for any text, and a line of only … for any lines. A
 // command must fail exactly when the page shows a line beginning with ERROR or
-// FAILED under it.
+// FAILED under it. A page may leave out the next step that ends a command.
 func TestDocs(t *testing.T) {
 	pages, err := filepath.Glob("../../docs/*.md")
 	if err != nil {
@@ -53,6 +53,8 @@ func TestDocsNoticeAWrongPage(t *testing.T) {
 		{"$ cat <<'EOF' >f\n$ a\nEOF\n$ wc -l <f\n…1", ""},
 		{"$ echo one\ntwo", "printed"},
 		{"$ printf 'a\\nb\\n'\na…", "printed"},
+		{"$ echo 'claimset: next: a'", ""},
+		{"$ echo 'claimset: next: a'\nclaimset: next: b", "printed"},
 		{"$ false", "exit code 1"},
 		{"$ echo ERROR\nERROR", "exit code 0"},
 		{"$ exit", "ended the shell"},
@@ -74,6 +76,7 @@ type example struct {
 var (
 	hereDocument = regexp.MustCompile(`<<'(\w+)'`)
 	failure      = regexp.MustCompile(`(?m)^(ERROR|FAILED)`)
+	nextStep     = regexp.MustCompile(`(?m)^claimset: next: .*\n\z`)
 )
 
 func examples(page string) []example {
@@ -136,7 +139,7 @@ func followPage(dir, page string) error {
 		}
 		output, code := parts[0], parts[1]
 		parts = parts[2:]
-		if !e.shows(output) {
+		if !e.shows(output) && !e.shows(nextStep.ReplaceAllString(output, "")) {
 			return fmt.Errorf("%d: %s\nprinted:\n%s\nbut the page shows:\n%s", e.line, e.command, output, e.output)
 		}
 		if (code != "0") != failure.MatchString(e.output) {

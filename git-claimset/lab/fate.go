@@ -71,6 +71,7 @@ func (l *Lab) followFates(c *Change) error {
 				break
 			}
 			delete(fates, was)
+			l.replayed = true
 			now, err := event.Parse(f.Line)
 			if err != nil {
 				return cmp.Or(rules.Err(f.Refusal), err)

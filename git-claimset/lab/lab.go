@@ -29,7 +29,9 @@ type Lab struct {
 	// Tell receives what the user should know that is no result.
 	Tell func(Notice)
 
-	token string // what this process wrote in the lock
+	token    string // what this process wrote in the lock
+	written  *Tx    // the last change that it stored
+	replayed bool   // whether that was then put on top of another clone's
 }
 
 // A Notice is a remark for the user.

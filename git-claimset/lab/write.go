@@ -40,7 +40,8 @@ func (l *Lab) Store(build func(*Tx) error) (c *Change, err error) {
 		if err != nil {
 			return nil, err
 		}
-		return l.prepare(texts, build)
+		_, c, err = l.prepare(texts, build)
+		return c, err
 	}
 	if err := os.MkdirAll(l.Dir, 0o777); err != nil {
 		return nil, err
@@ -50,18 +51,22 @@ func (l *Lab) Store(build func(*Tx) error) (c *Change, err error) {
 		if err != nil {
 			return err
 		}
-		if c, err = l.prepare(texts, build); err != nil || c.Empty() {
+		var tx *Tx
+		if tx, c, err = l.prepare(texts, build); err != nil || c.Empty() {
 			return err
 		}
-		return l.keep(append(waiting, c), texts)
+		if err = l.keep(append(waiting, c), texts); err == nil && c.Opens == nil { // not held while a run lasts
+			l.written, l.replayed = tx, false
+		}
+		return err
 	})
 	return c, err
 }
 
-func (l *Lab) prepare(texts Texts, build func(*Tx) error) (*Change, error) {
+func (l *Lab) prepare(texts Texts, build func(*Tx) error) (*Tx, *Change, error) {
 	logs, err := texts.Usable()
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	unfiled := l.Keeper.Receipts(logs.Receipts)
 	logs.Receipts = append(logs.Receipts, unfiled...)
@@ -69,12 +74,12 @@ func (l *Lab) prepare(texts Texts, build func(*Tx) error) (*Change, error) {
 	tx := NewTx(logs, texts, env)
 	tx.allowSecrets = l.AllowSecrets
 	if err := build(tx); err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	if !tx.empty() { // receipts alone are not a change (§7.1)
 		tx.AddReceipts(unfiled)
 	}
-	return tx.Finish(), nil
+	return tx, tx.Finish(), nil
 }
 
 // keep journals, applies and commits the last of changes, with those before it

@@ -61,6 +61,18 @@ func (r *Record) Statuses(hypothesis event.ID) []*event.Event {
 	})
 }
 
+// StatusesByHypothesis is Statuses for every hypothesis at once, under its first ID.
+func (r *Record) StatusesByHypothesis() map[event.ID][]*event.Status {
+	statuses := map[event.ID][]*event.Status{}
+	for _, e := range r.Current(event.TypeStatus) {
+		if status := event.As[event.Status](e); status != nil {
+			root := r.Root(status.Target)
+			statuses[root] = append(statuses[root], status)
+		}
+	}
+	return statuses
+}
+
 // Standing returns where a hypothesis stands, and the status that says so.
 func (r *Record) Standing(hypothesis event.ID) (event.Standing, *event.Event) {
 	if e := last(r.Statuses(hypothesis)); e != nil {

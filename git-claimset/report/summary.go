@@ -51,23 +51,6 @@ type Hypothesis struct {
 	Status   event.Standing `json:"status"`
 }
 
-// An Approval says who approved what. One that an agent recorded for a person
-// is relayed: the tool cannot tell whether its words are genuine (§5.8).
-type Approval struct {
-	ID      event.ID `json:"id"`
-	Target  event.ID `json:"target"`
-	By      event.ID `json:"by"`
-	Relayed bool     `json:"relayed"`
-	event.Relay
-}
-
-func (a Approval) String() string {
-	if a.Relayed {
-		return fmt.Sprintf("%s %s approved by %s, relayed by %s: “%s”", a.ID, a.Target, a.OnBehalfOf, a.By, a.Words)
-	}
-	return fmt.Sprintf("%s %s approved by %s", a.ID, a.Target, a.By)
-}
-
 // RunCounts counts runs by label, and those of either label that did not succeed.
 type RunCounts struct {
 	Confirmatory int `json:"confirmatory"`
@@ -118,7 +101,7 @@ func Summarise(logs *record.Logs, r *record.Record, code record.Code, open []rec
 		Tests:          convert(r.Tests(), func(t *record.Test) Verdict { return VerdictOf(t, code, open) }),
 		Runs:           CountRuns(r), Attempts: open,
 		Decisions: convert(decisions[max(len(decisions)-recentDecisions, 0):], itemOf),
-		AgentLogs: verify.AgentLogs(logs),
+		Approvals: Approvals(r), AgentLogs: verify.AgentLogs(logs),
 	}
 	for _, e := range r.Current(event.TypeHypothesis) {
 		h := Hypothesis{Item: itemOf(e)}
@@ -127,11 +110,6 @@ func Summarise(logs *record.Logs, r *record.Record, code record.Code, open []rec
 			h.Question = r.Latest(body.Question).ID
 		}
 		s.Hypotheses = append(s.Hypotheses, h)
-	}
-	for _, e := range r.Current(event.TypeApproval) {
-		if a := event.As[event.Approval](e); a != nil {
-			s.Approvals = append(s.Approvals, Approval{e.ID, a.Target, e.By, a.OnBehalfOf != "", a.Relay})
-		}
 	}
 	for _, e := range r.Current(event.TypeCheck) {
 		if c := event.As[event.Check](e); c != nil && c.Outcome == event.Disputed && c.Resolution == "" {

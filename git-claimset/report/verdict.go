@@ -39,7 +39,8 @@ type Verdict struct {
 	Flags      []record.Flag     `json:"flags"`
 	Warnings   []string          `json:"warnings"`
 	// Recorded names the status that reports each hypothesis's verdict.
-	Recorded canon.Map[event.ID] `json:"recorded,omitempty"`
+	Recorded  canon.Map[event.ID] `json:"recorded,omitempty"`
+	Approvals []Approval          `json:"approvals,omitempty"`
 
 	Test *record.Test
 	// Each holds the verdict on each hypothesis, in the plan's order.
@@ -66,7 +67,7 @@ func VerdictOf(t *record.Test, code record.Code, open []record.Attempt) Verdict 
 	v := Verdict{
 		Plan: t.ID(), Decided: t.Decided(), DecidingRuns: event.IDs(t.Runs), RunsNeeded: t.Plan.RunsNeeded(),
 		Flags: t.Flags(code), Warnings: append(t.Warnings(), t.AttemptWarnings(open)...),
-		Test: t, Each: t.Verdicts(),
+		Approvals: ApprovalsOf(t.Record(), t.ID()), Test: t, Each: t.Verdicts(),
 	}
 	if v.Decided && !t.Obscured() {
 		for _, b := range t.Bindings() {
@@ -114,6 +115,7 @@ func (v Verdict) Unrecorded() []record.Verdict {
 // Lines returns the rules and what they gave.
 func (v Verdict) Lines() []string {
 	l := v.ruleLines()
+	l.each("Approval: ", convert(v.Approvals, Approval.String))
 	if !v.Decided {
 		l.add("Not decided yet: %s", v.Progress())
 		return l

@@ -1,0 +1,121 @@
+package cli
+
+import (
+	"slices"
+	"strings"
+
+	"claimset/git-claimset/event"
+	"claimset/git-claimset/lab"
+	"claimset/git-claimset/record"
+	"claimset/git-claimset/report"
+	"claimset/git-claimset/rules"
+)
+
+func init() {
+	register(&Verb{
+		Name: "confirm", Group: Recording, Order: 55, Access: Writes, Without: []string{"supersedes", "allow-secrets"},
+		Summary: "list the approvals relayed for you, and give them in your own name",
+		Help: `An agent can only quote your approval, and nothing shows that the words are yours.
+Alone, confirm lists such approvals and writes nothing. Given their IDs or --all,
+it records each as your own. The relayed one stays, and is shown as confirmed.
+
+It writes only for a person, and not inside a coding agent's harness.`,
+		Example: `git claimset confirm
+git claimset confirm AP1 --by AC1`,
+		Args: []Arg{{Name: "APPROVAL", Help: "the relayed approvals to confirm", Optional: true, Many: true}},
+		Declare: func(f *Flags) Action {
+			var all bool
+			f.Switch(&all, "all", "confirm every approval that is listed")
+			return func(c *Call) error {
+				switch named := splitIDs(strings.Join(c.Args, " ")); {
+				case all && len(named) > 0:
+					return usagef("give the approvals or --all, not both")
+				case all || len(named) > 0:
+					return c.confirm(named)
+				}
+				return c.listUnconfirmed()
+			}
+		},
+	})
+}
+
+func (c *Call) listUnconfirmed() error {
+	_, r, err := c.Load()
+	if err != nil {
+		return err
+	}
+	person := c.Actor(r)
+	if r.ActorKind(person) != event.Human {
+		person = ""
+	}
+	waiting := report.Unconfirmed(r, person)
+	c.Print(waiting, func() {
+		for _, a := range waiting {
+			c.Linef("%s", a)
+			if target := r.Latest(a.Target); target != nil {
+				c.Linef("  %s %s", target.ID, report.Gist(target))
+			}
+		}
+	})
+	if len(waiting) == 0 {
+		c.Say(lab.Info, "no relayed approval waits to be confirmed")
+	} else {
+		c.Say(lab.Info, "if these are your words, name each or add --all: git claimset confirm %s --by %s", waiting[0].ID, waiting[0].OnBehalfOf)
+	}
+	return nil
+}
+
+// confirm gives the named approvals, or else all that wait, in the writer's own name.
+func (c *Call) confirm(named []event.ID) error {
+	if name := currentHarness(); name != "" {
+		return rules.Refuse("L22", "only the person confirms an approval, and this command comes from inside %s", name).
+			Try("ask them to run git claimset confirm in a terminal of their own")
+	}
+	change, err := c.writeOnLatest(func(tx *lab.Tx, d lab.Draft) error {
+		r := tx.ViewOf(d.By)
+		if r.ActorKind(d.By) != event.Human {
+			return rules.Refuse("L22", "only a person confirms an approval").Try("say who you are with --by; git claimset list --type actor has the IDs")
+		}
+		chosen, err := toConfirm(r, d.By, named)
+		for i := 0; i < len(chosen) && err == nil; i++ {
+			a := chosen[i]
+			// One approval confirms all that were relayed for its target.
+			if !slices.ContainsFunc(chosen[:i], func(done report.Approval) bool { return r.Same(done.Target, a.Target) }) {
+				d.Body = &event.Approval{Target: r.Latest(a.Target).ID, Comment: "Confirms " + string(a.ID) + ", which " + string(a.By) + " relayed."}
+				_, err = tx.Append(d)
+			}
+		}
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	if len(change.Events) == 0 {
+		c.Say(lab.Info, "there was nothing left to confirm; nothing was written")
+	}
+	c.Print(change.Events, func() { c.PrintChange(change) })
+	return nil
+}
+
+func toConfirm(r *record.Record, person event.ID, named []event.ID) (chosen []report.Approval, err error) {
+	if len(named) == 0 {
+		return report.Unconfirmed(r, person), nil
+	}
+	all := report.Approvals(r)
+	for _, id := range named {
+		i := slices.IndexFunc(all, func(a report.Approval) bool { return a.Relayed && r.Same(a.ID, id) })
+		if i < 0 {
+			return nil, rules.Refuse("L12", "%s is not a relayed approval that %s can see", id, person).Try("git claimset confirm lists them; one in an agent's log must be merged first")
+		}
+		switch a := all[i]; {
+		case !r.Same(a.OnBehalfOf, person):
+			return nil, rules.Refuse("L22", "%s was relayed for %s, and so %s cannot confirm it", id, a.OnBehalfOf, person).Try("to approve it yourself: git claimset approve %s", a.Target)
+		case a.Confirmed != "":
+		case a.Outdated != "":
+			return nil, rules.Refuse("L23", "%s has been corrected since %s approved it", a.Target, id).Try("read git claimset show %[1]s --diff, then git claimset approve %[1]s", a.Outdated)
+		default:
+			chosen = append(chosen, a)
+		}
+	}
+	return chosen, nil
+}

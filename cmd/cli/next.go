@@ -1,0 +1,93 @@
+package cli
+
+import (
+	"iter"
+	"slices"
+
+	"claimset/git-claimset/event"
+	"claimset/git-claimset/lab"
+	"claimset/git-claimset/record"
+	"claimset/git-claimset/report"
+)
+
+func init() {
+	register(&Verb{
+		Name: "next", Group: Reading, Order: 5, Access: Reads,
+		Summary: "list the open steps, each with its command",
+		Help: `The steps come in the order in which to take them. In a command, … and words in
+capitals are for you to fill in. Every command that writes ends by printing the
+first step on standard error.`,
+		Example: `git claimset next`,
+		Declare: func(*Flags) Action {
+			return func(c *Call) error {
+				logs, r, err := c.Load()
+				if err != nil {
+					return err
+				}
+				situation, err := c.situation(logs, r)
+				if err != nil {
+					return err
+				}
+				steps := slices.Collect(c.steps(situation))
+				c.Print(steps, func() {
+					for i, step := range steps {
+						c.Linef("%d. %s", i+1, step.Step)
+						c.Linef("   %s", step.Command)
+					}
+				})
+				return nil
+			}
+		},
+	})
+}
+
+// situation describes r, a view of the open lab's logs, as it stands for the caller.
+func (c *Call) situation(logs *record.Logs, r *record.Record) (report.Situation, error) {
+	open, err := c.place.Keeper.Attempts()
+	s := report.Situation{Logs: logs, Record: r, Actor: c.Actor(r), InHarness: currentHarness() != "", Attempts: open}
+	switch {
+	case c.Lab != "":
+		s.Where = []string{"--lab", c.Lab}
+	case c.Study != "":
+		s.Where = []string{"--study", c.Study}
+	}
+	if c.By != "" {
+		s.As = []string{"--by", string(c.By)}
+	}
+	return s, err
+}
+
+// steps yields the open steps. Stages that need more than the record are added here.
+func (c *Call) steps(s report.Situation) iter.Seq[report.Step] { return s.Steps(c.anchorStage) }
+
+func (c *Call) anchorStage(s report.Situation) []report.Step {
+	keeper, held := c.place.Keeper, s.Logs.Receipts
+	if !keeper.Anchors() || record.AnchorBetween(slices.Concat(held, keeper.Receipts(held)), s.Record.Head(), nil) != nil {
+		return nil
+	}
+	return []report.Step{{Step: "anchor the latest events", Command: s.Command("anchor")}}
+}
+
+// sayNext ends a command that has written with the first open step. The record
+// is safe by now, so a failure only costs the line.
+func (c *Call) sayNext() {
+	if c.place == nil || c.Verb.Access < Keeps {
+		return
+	}
+	tx, err := c.place.Written()
+	if tx == nil || err != nil {
+		return
+	}
+	r := tx.ViewOf(c.Actor(tx.Main()))
+	situation, err := c.situation(tx.Logs, r)
+	if err != nil {
+		return
+	}
+	if runs := r.All(event.TypeRun); len(runs) == 1 && slices.Contains(tx.Events, runs[0]) && len(r.Tests()) == 0 {
+		c.Say(lab.Info, "an exploratory run can suggest a hypothesis, but only a run under a plan can confirm one")
+	}
+	for step := range c.steps(situation) {
+		c.Say(lab.Info, "next: %s", step)
+		break
+	}
+}

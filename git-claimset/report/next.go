@@ -1,0 +1,241 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"iter"
+	"slices"
+	"strings"
+
+	"claimset/git-claimset/event"
+	"claimset/git-claimset/record"
+)
+
+// A Step is something that remains to be done. In its command, … and words in
+// capitals are for the user to fill in.
+type Step struct {
+	Step    string `json:"step"`
+	Command string `json:"command"`
+}
+
+func (s Step) String() string { return s.Step + ": " + s.Command }
+
+// A Situation is a record as it stands for whoever is to take the next step.
+type Situation struct {
+	Logs   *record.Logs
+	Record *record.Record // the view of Logs that Actor has
+	Actor  event.ID       // empty if nobody writes by default
+	// InHarness says that an agent is asking, even if it has not registered.
+	InHarness bool
+	Attempts  []record.Attempt
+	// Where holds the flags that a command needs to find the lab, and As those
+	// that it needs to write as Actor.
+	Where, As []string
+}
+
+// A Stage finds the open steps of one kind.
+type Stage func(Situation) []Step
+
+// Steps yields the open steps in the order in which to take them; there is always
+// one. Those of further stages come after the study's own, and before the export.
+// A stage is consulted only once it is reached, so the first step is cheap.
+func (s Situation) Steps(further ...Stage) iter.Seq[Step] {
+	own := []Stage{
+		Situation.register, Situation.ask, Situation.hypothesise, Situation.plan,
+		Situation.approve, Situation.run, Situation.recordVerdicts, Situation.confirm, Situation.merge,
+	}
+	return func(yield func(Step) bool) {
+		finished := true
+		for _, stage := range slices.Concat(own, further) {
+			for _, step := range stage(s) {
+				if finished = false; !yield(step) {
+					return
+				}
+			}
+		}
+		if finished {
+			yield(Step{"export the study, as nothing is open", s.Command("export")})
+		}
+	}
+}
+
+// Command returns a command line that finds the situation's lab. Args are shell text.
+func (s Situation) Command(verb string, args ...string) string {
+	words := event.ShellWords(append([]string{"git", "claimset", verb}, s.Where...)...)
+	return strings.Join(append([]string{words}, args...), " ")
+}
+
+// write is Command for a verb that has a writer.
+func (s Situation) write(verb, format string, args ...any) string {
+	s.Where = slices.Concat(s.Where, s.As)
+	return s.Command(verb, fmt.Sprintf(format, args...))
+}
+
+// first returns the first actor of a kind, or "". A withheld actor may be of any.
+func (s Situation) first(kind event.ActorKind) event.ID {
+	for _, e := range s.Record.Current(event.TypeActor) {
+		if k := s.Record.ActorKind(e.ID); k == kind || k == "" {
+			return e.ID
+		}
+	}
+	return ""
+}
+
+func (s Situation) byAgent() bool { return s.InHarness || s.Record.ActorKind(s.Actor) == event.Agent }
+
+// register asks for an agent only inside a harness, since a person may work alone.
+func (s Situation) register() (steps []Step) {
+	agent := s.first(event.Agent)
+	if s.InHarness && agent == "" {
+		agent = "AGENT"
+		steps = append(steps, Step{"register yourself", s.Command("actor", `--kind agent --name "…" --model "PROVIDER|NAME|VERSION"`)})
+	} else if s.Record.ActorKind(s.Actor) == event.Agent {
+		agent = s.Actor
+	}
+	const person = `--kind human --name "…"`
+	switch {
+	case s.first(event.Human) != "":
+	case !s.byAgent():
+		steps = append(steps, Step{"register yourself", s.Command("actor", person)})
+	case s.Record.Features.QuotedPeople:
+		steps = append(steps, Step{"ask the person you work for their name, and register them", s.Command("actor", "--by", string(agent), person, `--words "their reply"`)})
+	default:
+		steps = append(steps, Step{"register the person you work for", s.Command("actor", "--by", string(agent), person)})
+	}
+	return steps
+}
+
+func (s Situation) ask() []Step {
+	if len(s.Record.All(event.TypeQuestion)) > 0 {
+		return nil
+	}
+	return []Step{{"record the question", s.write("question", `"…"`)}}
+}
+
+func (s Situation) hypothesise() (steps []Step) {
+	r, addressed := s.Record, map[event.ID]bool{}
+	for _, e := range r.Current(event.TypeHypothesis) {
+		if h := event.As[event.Hypothesis](e); h != nil {
+			addressed[r.Root(h.Question)] = true
+		}
+	}
+	for _, q := range r.Current(event.TypeQuestion) {
+		if !addressed[r.Root(q.ID)] {
+			steps = append(steps, Step{"state a hypothesis for " + string(q.ID), s.write("hypothesis", `"…" --question %s`, q.ID)})
+		}
+	}
+	return steps
+}
+
+func (s Situation) plan() (steps []Step) {
+	r, planned := s.Record, map[event.ID]bool{}
+	for _, e := range r.Current(event.TypePlan) {
+		if plan := event.As[event.Plan](e); plan != nil && plan.Planned() {
+			for _, h := range plan.Hypotheses {
+				planned[r.Root(h)] = true
+			}
+		}
+	}
+	rule := `--framework deterministic --quantity x="…" --supported "…" --not-supported "…"`
+	if !r.Features.DecisionRules {
+		rule = `--kind confirmatory --criterion "…"`
+	}
+	statuses := r.StatusesByHypothesis()
+	for _, h := range r.Current(event.TypeHypothesis) {
+		if root := r.Root(h.ID); !planned[root] && standingAfter(statuses[root]).IsOpen() {
+			steps = append(steps, Step{"plan a test of " + string(h.ID), s.write("plan", `--hypotheses %s --design "…" --analysis "…" %s`, h.ID, rule)})
+		}
+	}
+	return steps
+}
+
+func standingAfter(statuses []*event.Status) event.Standing {
+	if len(statuses) == 0 {
+		return event.Open
+	}
+	return statuses[len(statuses)-1].To
+}
+
+// pending returns the undecided tests, except those whose hypotheses were all given up.
+func (s Situation) pending() []*record.Test {
+	statuses := s.Record.StatusesByHypothesis()
+	return slices.DeleteFunc(s.Record.PendingTests(), func(t *record.Test) bool {
+		return len(t.Plan.Hypotheses) > 0 && !slices.ContainsFunc(t.Plan.Hypotheses, func(h event.ID) bool {
+			standing := standingAfter(statuses[s.Record.Root(h)])
+			return standing.IsOpen() || standing.IsOutcome()
+		})
+	})
+}
+
+func (s Situation) approve() (steps []Step) {
+	for _, t := range s.pending() {
+		switch plan := s.Record.Latest(t.ID()).ID; {
+		case !t.AwaitsApproval():
+		case s.byAgent():
+			steps = append(steps, Step{
+				fmt.Sprintf("ask a person to approve %s, wait, and record their answer", plan),
+				s.write("approve", `%s --on-behalf-of %s --words "their reply"`, plan, cmp.Or(s.first(event.Human), "PERSON")),
+			})
+		default:
+			steps = append(steps, Step{fmt.Sprintf("have %s approved", plan), s.write("approve", "%s", plan)})
+		}
+	}
+	return steps
+}
+
+func (s Situation) run() (steps []Step) {
+	for _, t := range s.pending() {
+		switch open := t.Attempts(s.Attempts); {
+		case t.AwaitsApproval() || t.Obscured():
+		case len(t.Runs)+len(open) >= t.Plan.RunsNeeded():
+			steps = append(steps, Step{fmt.Sprintf("wait for the run of %s, or close it if it was lost", t.ID()), s.Command("doctor")})
+		default:
+			steps = append(steps, Step{"run the test of " + string(t.ID()), s.write("run", "--plan %s -- COMMAND", t.ID())})
+		}
+	}
+	return steps
+}
+
+func (s Situation) recordVerdicts() (steps []Step) {
+	r := s.Record
+	statuses := r.StatusesByHypothesis()
+	for _, t := range r.Tests() {
+		i := slices.IndexFunc(t.Plan.Hypotheses, func(h event.ID) bool {
+			own := statuses[r.Root(h)]
+			// A second test of a settled hypothesis has a verdict too.
+			due := standingAfter(own).IsOpen() || standingAfter(own).IsOutcome() && r.Features.DecisionRules
+			return due && !slices.ContainsFunc(own, func(status *event.Status) bool { return r.Same(status.Plan, t.ID()) })
+		})
+		if i < 0 || !t.Decided() {
+			continue
+		}
+		h, command := t.Plan.Hypotheses[i], s.write("verdict", "%s --record", t.ID())
+		if !r.Features.DecisionRules {
+			command = s.write("status", `%s OUTCOME --evidence %s --why "…"`, h, event.Join(event.IDs(t.Runs), " "))
+		} else if !t.Verdict(h).Rule.Computed() {
+			command += " --rule RULE"
+		}
+		steps = append(steps, Step{"record the verdict of " + string(t.ID()), command})
+	}
+	return steps
+}
+
+func (s Situation) confirm() []Step {
+	if s.Actor == "" || s.byAgent() {
+		return nil
+	}
+	if n := len(Unconfirmed(s.Record, s.Actor)); n > 0 {
+		s.Where = slices.Concat(s.Where, s.As)
+		return []Step{{"look over " + Count(n, "approval") + " relayed in your name", s.Command("confirm")}}
+	}
+	return nil
+}
+
+func (s Situation) merge() (steps []Step) {
+	for _, log := range s.Logs.Unmerged() {
+		if len(log.Events) > 0 && (s.Record.Log == "" || s.Record.Log == log.Name) {
+			steps = append(steps, Step{fmt.Sprintf("merge the log of %s once its work is done", log.Name), s.write("merge", "%s", log.Name)})
+		}
+	}
+	return steps
+}
