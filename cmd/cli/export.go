@@ -7,6 +7,7 @@ import (
 
 	"claimset/git-claimset/canon"
 	"claimset/git-claimset/export"
+	"claimset/git-claimset/lab"
 	"claimset/git-claimset/report"
 	"claimset/git-claimset/rules"
 	"claimset/refs"
@@ -41,15 +42,7 @@ git claimset export --check claimset/deltas/deltas.claimset.json`,
 				case f.AnyGiven("output", "force"):
 					return usagef("--check writes nothing, so it takes neither --output nor --force")
 				}
-				content, err := os.ReadFile(check)
-				if err != nil {
-					return err
-				}
-				_, result, err := e.compare(c, check, content)
-				if err != nil {
-					return err
-				}
-				return printComparison(c, check, result)
+				return e.check(c, check)
 			}
 		},
 	})
@@ -121,19 +114,25 @@ func fromHere(path string) string {
 	return path
 }
 
+// openStudyOf opens the lab that the call means, which is by default that of the
+// study whose paper file is. A study that is not checked out is attached.
+func (c *Call) openStudyOf(file string) (*refs.Place, error) {
+	switch study, err := refs.StudyOfPaper(file); {
+	case err != nil || c.Lab != "" || c.Study != "":
+	case lab.Exists(filepath.Join(filepath.Dir(file), refs.LabDir)):
+		c.Lab = filepath.Dir(file)
+	default:
+		c.Study = study
+	}
+	return c.Open()
+}
+
 // compare checks the content of a completed claimset against a fresh export.
-func (e exporting) compare(c *Call, file string, content []byte) (*export.Claimset, export.Comparison, error) {
+func (e exporting) compare(place *refs.Place, file string, content []byte) (*export.Claimset, export.Comparison, error) {
 	var none export.Comparison
 	completed, err := export.Read(content)
 	if err != nil {
 		return nil, none, rules.Refuse(export.Rule, "%s is not a claimset: %v", file, err)
-	}
-	if study, err := refs.StudyOfPaper(file); err == nil && c.Lab == "" && c.Study == "" {
-		c.Study = study
-	}
-	place, err := c.Open()
-	if err != nil {
-		return nil, none, err
 	}
 	verified, err := place.Verify(refs.VerifyOptions{NoFiles: e.noFiles})
 	if err != nil {
@@ -149,7 +148,19 @@ func (e exporting) compare(c *Call, file string, content []byte) (*export.Claims
 	return completed, completed.Compare(&x.Draft), nil
 }
 
-func printComparison(c *Call, file string, result export.Comparison) error {
+func (e exporting) check(c *Call, file string) error {
+	place, err := c.openStudyOf(file)
+	if err != nil {
+		return err
+	}
+	content, err := os.ReadFile(file)
+	if err != nil {
+		return err
+	}
+	_, result, err := e.compare(place, file, content)
+	if err != nil {
+		return err
+	}
 	c.Print(result, func() {
 		for _, item := range result.Differences {
 			c.Linef("DIFFERS %s", item)

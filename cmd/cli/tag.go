@@ -39,19 +39,18 @@ func tagPaper(c *Call, e exporting, file, message string) error {
 	if _, err := refs.StudyOfPaper(file); err != nil {
 		return err
 	}
-	c.Lab = filepath.Dir(file)
-	place, err := c.Open()
+	place, err := c.openStudyOf(file)
 	if err != nil {
 		return err
 	}
-	if place.Study == nil {
+	if place.Study == nil || !git.SameFile(place.Study.Dir, filepath.Dir(file)) {
 		return rules.Refuse(export.Rule, "%s is not on a study branch, so there is no commit to tag", file)
 	}
 	paper, err := place.Study.CommittedPaper(file)
 	if err != nil {
 		return err
 	}
-	completed, result, err := e.compare(c, file, paper.Content)
+	completed, result, err := e.compare(place, file, paper.Content)
 	if err != nil {
 		return err
 	}
