@@ -88,4 +88,10 @@ var steps = []step{{
 		`git claimset verify --remote`,
 		`git claimset list`,
 	},
+}, {
+	say: "The researcher drafts the paper from the record. What needs a person's judgement is listed, not guessed.",
+	commands: []string{
+		`git claimset export`,
+		`git claimset export --check claimset/deltas/deltas.claimset.json`,
+	},
 }}

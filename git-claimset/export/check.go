@@ -199,6 +199,14 @@ func (r *Comparison) compare(where string, stated, recorded canon.Value) {
 			r.compare(where+"."+key, stated.Get(key), recorded.Get(key))
 		}
 	} else if !canon.Equal(stated, recorded) {
-		r.differs(where, "the file has %s; the record gives %s", cmp.Or(stated, "nothing"), cmp.Or(recorded, "nothing"))
+		r.differs(where, "the file has %s; the record gives %s", spell(stated), spell(recorded))
 	}
+}
+
+// spell returns a value as JSON on one line, so that 1 and "1" read differently.
+func spell(v canon.Value) string {
+	if v == "" {
+		return "nothing"
+	}
+	return string(v.Compact())
 }
