@@ -61,7 +61,7 @@ func unstageHint(v *rules.Violation, staged *git.Commit) string {
 	return "only git claimset writes under lab/: unstage it with git restore --staged lab; git claimset doctor --fix restores the files"
 }
 
-// A pushed is one line of what git gives pre-push.
+// A pushed is one line of what git gives pre-push or pre-receive.
 type pushed struct {
 	ref      string // on the remote
 	old, tip git.OID
@@ -91,6 +91,8 @@ func (c Call) checkPush() error {
 			more, err = c.checkStudy(study, u.old, u.tip)
 		} else if refs.IsCode(u.ref) {
 			more, err = refs.Separation(c.Repo, studies, refs.CodeRange{Ref: u.ref, Tip: u.tip, Known: append(published, u.old)})
+		} else {
+			more, err = c.auditRecordRef(u)
 		}
 		if err != nil {
 			return err

@@ -51,7 +51,7 @@ func (c Call) checkReceive() error {
 		if refs.IsCode(u.ref) {
 			found, err = refs.Separation(c.Repo, studies, refs.CodeRange{Ref: u.ref, Tip: u.tip, Known: code})
 		} else {
-			found, err = c.auditReceived(u)
+			found, err = c.auditRecordRef(u)
 		}
 		if err != nil {
 			return fmt.Errorf("%s could not be checked, and so is refused: %w", u.ref, err)
@@ -61,8 +61,8 @@ func (c Call) checkReceive() error {
 	return rules.Err(refusals)
 }
 
-// auditReceived judges a study branch, an anchor branch or a paper tag.
-func (c Call) auditReceived(u pushed) (found []*rules.Violation, err error) {
+// auditRecordRef judges a study branch, an anchor branch or a paper tag.
+func (c Call) auditRecordRef(u pushed) (found []*rules.Violation, err error) {
 	switch study, isStudy := refs.StudyOf(u.ref); {
 	case isStudy:
 		report, err := refs.AuditStudy(c.Repo, study, u.old, u.tip, refs.AuditOptions{Push: true, Mirror: c.Repo.Enabled("claimset.mirror")})
