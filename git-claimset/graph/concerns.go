@@ -1,0 +1,133 @@
+package graph
+
+import (
+	"slices"
+	"strings"
+
+	"claimset/git-claimset/canon"
+	"claimset/git-claimset/event"
+)
+
+// A Concern is a finding or decision that needs a review or a second look.
+type Concern struct {
+	ID     event.ID `json:"id"`
+	Mark   Mark     `json:"mark"`
+	Causes []Cause  `json:"causes"`
+	// LookedAt is the note, check, decision or correction that has dealt with it
+	// since the last of its causes, if there is one.
+	LookedAt event.ID `json:"looked_at,omitempty"`
+}
+
+// Why gives the first few causes.
+func (c Concern) Why() string {
+	const shown = 3
+	var texts []string
+	for _, cause := range c.Causes[:min(len(c.Causes), shown)] {
+		texts = append(texts, cause.Text)
+	}
+	if len(c.Causes) > shown {
+		texts = append(texts, "and more")
+	}
+	return strings.Join(texts, "; ")
+}
+
+func (c Concern) String() string {
+	text := string(c.ID) + " " + string(c.Mark) + ": " + c.Why()
+	if c.LookedAt != "" {
+		text += " (looked at in " + string(c.LookedAt) + ")"
+	}
+	return text
+}
+
+func (s Standing) concerns() []Concern {
+	own := MarkFallen
+	if s.Review == Contested {
+		own = MarkContested
+	}
+	return slices.DeleteFunc([]Concern{
+		{ID: s.ID, Mark: own, Causes: s.Fallen},
+		{ID: s.ID, Mark: MarkAtRisk, Causes: s.AtRisk},
+		{ID: s.ID, Mark: MarkStale, Causes: s.Stale},
+		{ID: s.ID, Mark: MarkBasisChanged, Causes: s.BasisChanged},
+	}, func(c Concern) bool { return len(c.Causes) == 0 })
+}
+
+// An Assessment is the standing of a whole study.
+type Assessment struct {
+	Findings []Finding `json:"findings"`
+	Concerns []Concern `json:"concerns"`
+}
+
+// Assess returns the findings, and the concerns about them and about decisions.
+func (g *Graph) Assess() Assessment {
+	a := Assessment{Findings: g.Findings()}
+	for _, f := range a.Findings {
+		a.Concerns = append(a.Concerns, g.concerns(f.Standing)...)
+		var causes []Cause
+		for _, rerun := range f.Reruns {
+			if rerun.Challenges() {
+				causes = append(causes, causef(rerun.Run, rerun.Run, "does not agree with %s", rerun.Of))
+			}
+		}
+		if len(causes) > 0 {
+			a.Concerns = append(a.Concerns, Concern{ID: f.ID, Mark: MarkChallenged, Causes: causes})
+		}
+	}
+	for _, s := range g.Decisions() {
+		a.Concerns = append(a.Concerns, g.concerns(s)...)
+	}
+	if len(a.Concerns) > 0 {
+		looks := g.looks()
+		for i, c := range a.Concerns {
+			a.Concerns[i].LookedAt = g.lookedAt(c, looks[c.ID])
+		}
+	}
+	return a
+}
+
+func (g *Graph) concerns(s Standing) []Concern {
+	concerns := s.concerns()
+	if review, check := g.review(s.ID); review == NeedsRevalidation {
+		cause := causef(check.ID, s.ID, "confirmed an earlier version")
+		concerns = append(concerns, Concern{ID: s.ID, Mark: MarkCorrected, Causes: []Cause{cause}})
+	}
+	return concerns
+}
+
+// looks returns, for each event, the events that speak of it.
+func (g *Graph) looks() map[event.ID][]*event.Event {
+	looks := map[event.ID][]*event.Event{}
+	for _, t := range []event.Type{event.TypeNote, event.TypeCheck, event.TypeDecision} {
+		for _, e := range g.Record.Current(t) {
+			for _, ref := range event.Refs(e.Body()) {
+				// To build on something is not to look at it again.
+				if id := g.node(ref.ID); ref.Field != "prompted_by" {
+					looks[id] = append(looks[id], e)
+				}
+			}
+		}
+	}
+	return looks
+}
+
+func (g *Graph) lookedAt(c Concern, looks []*event.Event) event.ID {
+	if c.Mark == MarkContested {
+		return "" // only a resolution ends a dispute
+	}
+	if e := g.Record.Get(c.ID); e.Supersedes != "" {
+		looks = append(slices.Clip(looks), e)
+	}
+	for _, e := range looks {
+		// A file's change has no place in the log, so a look at it names the new hash.
+		missed := func(cause Cause) bool {
+			return !g.Record.Before(cause.Since, e.ID) || !strings.Contains(string(e.Raw), ShortHash(cause.Hash))
+		}
+		if !slices.ContainsFunc(c.Causes, missed) {
+			return e.ID
+		}
+	}
+	return ""
+}
+
+// ShortHash returns as much of a hash as a reader needs.
+func ShortHash(hash canon.Hash) string { return hash.Hex()[:min(len(hash.Hex()), 12)] }

@@ -1,0 +1,213 @@
+package graph
+
+import (
+	"fmt"
+	"path"
+	"slices"
+
+	"claimset/git-claimset/canon"
+	"claimset/git-claimset/event"
+	"claimset/git-claimset/record"
+)
+
+// A Cause is one reason to look at something again.
+type Cause struct {
+	// ID is the event that is at fault, and Text says how, beginning with that ID.
+	ID   event.ID `json:"id"`
+	Text string   `json:"text"`
+	// Since is the event with which the fault entered the record. A change in a
+	// data file has none, but has the file's present hash.
+	Since event.ID   `json:"since,omitempty"`
+	Hash  canon.Hash `json:"hash,omitempty"`
+}
+
+func causef(id, since event.ID, format string, args ...any) Cause {
+	return Cause{ID: id, Since: since, Text: string(id) + " " + fmt.Sprintf(format, args...)}
+}
+
+// Disputes returns the checks that dispute something and have no resolution.
+func (g *Graph) Disputes() []*event.Event {
+	return slices.DeleteFunc(g.Record.Current(event.TypeCheck), func(e *event.Event) bool { return !isOpenDispute(e) })
+}
+
+func isOpenDispute(e *event.Event) bool {
+	check := event.As[event.Check](e)
+	return check != nil && check.Outcome == event.Disputed && check.Resolution == ""
+}
+
+// checksOf returns the checks of a node. Those of a hypothesis are also checks of
+// what was found about it.
+func (g *Graph) checksOf(id event.ID) []*event.Event {
+	if e := g.Record.Get(id); e != nil && e.Type == event.TypeStatus {
+		if status := event.As[event.Status](e); status != nil {
+			return slices.Concat(g.checks[id], g.checks[g.node(status.Target)])
+		}
+	}
+	return g.checks[id]
+}
+
+// Fallen returns why nothing can safely rest on id: it is disputed, or is a run
+// that did not succeed, or a hypothesis that was abandoned.
+func (g *Graph) Fallen(id event.ID) []Cause {
+	e := g.Record.Latest(id)
+	if e == nil {
+		return nil
+	}
+	var causes []Cause
+	for _, check := range g.checksOf(e.ID) {
+		if isOpenDispute(check) {
+			causes = append(causes, causef(g.node(event.As[event.Check](check).Target), check.ID, "is disputed in %s", check.ID))
+		}
+	}
+	if failed(e) {
+		causes = append(causes, causef(e.ID, e.ID, "ended as %s", event.As[event.Run](e).ExitStatus))
+	}
+	if standing, status := g.standing(e.ID); standing == event.Abandoned {
+		causes = append(causes, causef(e.ID, status.ID, "was abandoned in %s", status.ID))
+	}
+	return causes
+}
+
+// AtRisk returns what has fallen among all that id rests on.
+func (g *Graph) AtRisk(id event.ID) []Cause {
+	id = g.node(id)
+	var causes []Cause
+	for _, from := range g.upstream([]event.ID{id}, g.stillSupported) {
+		if g.stillSupported(from) {
+			continue
+		}
+		for _, edge := range g.Basis(from) {
+			for _, cause := range g.fallenAt(edge) {
+				if cause.ID != id && !slices.Contains(causes, cause) {
+					causes = append(causes, cause)
+				}
+			}
+		}
+	}
+	return causes
+}
+
+func (g *Graph) fallenAt(edge Edge) []Cause {
+	causes := g.Fallen(edge.To)
+	if !edge.Whole() {
+		return causes
+	}
+	results := g.Record.Results(edge.To)
+	if edge.Relation == BasedOn && len(results) == 0 {
+		// A decision that answers a crash rests on no number of that run.
+		return slices.DeleteFunc(causes, func(c Cause) bool { return c.Since == edge.To })
+	}
+	for _, result := range results {
+		if len(g.checks[result.ID]) > 0 {
+			causes = append(causes, g.Fallen(result.ID)...)
+		}
+	}
+	return causes
+}
+
+// stillSupported reports whether id is a hypothesis with several findings, of
+// which one is sound. It then does not matter what became of the others.
+func (g *Graph) stillSupported(id event.ID) bool {
+	if len(g.statuses[id]) < 2 {
+		return false
+	}
+	if _, known := g.supported[id]; !known {
+		g.supported[id] = false // for a finding that cites its own hypothesis
+		g.supported[id] = slices.ContainsFunc(g.Basis(id), func(edge Edge) bool {
+			return len(g.Fallen(edge.To)) == 0 && len(g.AtRisk(edge.To)) == 0
+		})
+	}
+	return g.supported[id]
+}
+
+// Stale returns the changes in the data that id, or any run it rests on, declared.
+func (g *Graph) Stale(id event.ID) []Cause {
+	var causes []Cause
+	for _, id := range g.upstream([]event.ID{id}, nil) {
+		if e := g.Record.Get(id); e.Type == event.TypeRun {
+			causes = append(causes, g.changedData(e)...)
+		}
+	}
+	return causes
+}
+
+func (g *Graph) changedData(e *event.Event) []Cause {
+	run := event.As[event.Run](e)
+	if _, known := g.changes[e.ID]; known || run == nil {
+		return g.changes[e.ID]
+	}
+	var causes []Cause
+	for _, file := range run.Data {
+		if now := g.PresentHash(e, file); now != file.Hash {
+			cause := causef(e.ID, "", "read %s, which has changed since", file.Path)
+			cause.Hash = now
+			causes = append(causes, cause)
+		}
+	}
+	g.changes[e.ID] = causes
+	return causes
+}
+
+// PresentHash returns the hash that a data file of a run has now. Where the file
+// is not at hand, that is the last hash that the record gives for its path.
+func (g *Graph) PresentHash(run *event.Event, file event.File) canon.Hash {
+	where := g.locate(run, file)
+	if hash := g.files.DataHash(where); hash != "" {
+		return hash
+	}
+	if g.declared == nil {
+		g.declared = map[string]canon.Hash{}
+		for _, e := range g.Record.Events() {
+			for _, file := range declared(e) {
+				g.declared[g.locate(e, file)] = file.Hash
+			}
+		}
+	}
+	return g.declared[where]
+}
+
+func (g *Graph) locate(e *event.Event, file event.File) string {
+	return path.Clean(g.Record.Locate(e, file.Path))
+}
+
+// declared returns the files outside the record whose hash e gives.
+func declared(e *event.Event) []event.File {
+	if e.Type != event.TypeRun && e.Type != event.TypeArtefact {
+		return nil
+	}
+	if run := event.As[event.Run](e); run != nil {
+		return run.Data
+	}
+	return slices.DeleteFunc(held(e), func(file event.File) bool { return file.Hash == "" })
+}
+
+// basisChanged returns what has changed in a decision's basis since it was written.
+func (g *Graph) basisChanged(decision event.ID) []Cause {
+	r := g.Record
+	var causes []Cause
+	for _, edge := range g.Basis(decision) {
+		if then := r.AsOf(edge.To, decision); then != nil && then.ID != edge.To {
+			causes = append(causes, causef(then.ID, edge.To, "was corrected by %s", edge.To))
+		}
+		h := edge.To
+		if status := record.Body[event.Status](r, h); status != nil {
+			h = g.node(status.Target)
+		}
+		then := g.standingBefore(h, decision)
+		if now, status := g.standing(h); now != then && (!now.IsOpen() || !then.IsOpen()) {
+			if cause := causef(h, status.ID, "was %s, and is %s since %s", then, now, status.ID); !slices.Contains(causes, cause) {
+				causes = append(causes, cause)
+			}
+		}
+	}
+	return causes
+}
+
+func (g *Graph) standingBefore(hypothesis, moment event.ID) event.Standing {
+	for _, e := range slices.Backward(g.statuses[hypothesis]) {
+		if status := event.As[event.Status](g.Record.AsOf(e.ID, moment)); status != nil {
+			return status.To
+		}
+	}
+	return event.Open
+}
