@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 
 	"claimset/git-claimset/lab"
 	"claimset/git-claimset/rules"
@@ -97,7 +98,9 @@ func (p *Project) locate(name string) (found, path string, err error) {
 	if name == opencodeConfig && !p.has(name) && p.has(name+"c") {
 		name += "c" // opencode.jsonc
 	}
-	if path, err = follow(filepath.Join(p.top, name), maxLinks); err != nil {
+	if path, err = follow(filepath.Join(p.top, name), maxLinks); errors.Is(err, syscall.ENOTDIR) {
+		return name, "", errors.New("one of the folders in its path is a file; move that away, or into a folder of the same name")
+	} else if err != nil {
 		return name, "", err
 	}
 	rel, err := filepath.Rel(p.top, path)
@@ -199,6 +202,9 @@ func (p *Project) Save() error {
 		case Removed:
 			err = p.delete(e.path)
 		}
+		if err == nil && e.executable && e.new != "" { // even if current: a checkout can lose the bit
+			err = os.Chmod(e.path, 0o755)
+		}
 		if err != nil {
 			return rules.Refuse(rules.Layout, "cannot write %s: %v", e.name, err).Try("put that right, and run the same command again")
 		}
@@ -209,16 +215,10 @@ func (p *Project) Save() error {
 // write keeps the file's permissions, since settings may hold credentials.
 func (e *edit) write() error {
 	before, statErr := os.Stat(e.path)
-	if err := lab.Replace(e.path, []byte(e.bom+e.new)); err != nil {
+	if err := lab.Replace(e.path, []byte(e.bom+e.new)); err != nil || statErr != nil {
 		return err
 	}
-	switch {
-	case e.executable:
-		return os.Chmod(e.path, 0o755)
-	case statErr == nil:
-		return os.Chmod(e.path, before.Mode().Perm())
-	}
-	return nil
+	return os.Chmod(e.path, before.Mode().Perm())
 }
 
 // delete removes a file, and the folders that this leaves empty.
