@@ -43,9 +43,9 @@ func (ownFile) remove(text string) (string, error) {
 	return text, nil
 }
 
-// lineEnd returns the line ending that text uses.
+// lineEnd returns the line ending that text used last.
 func lineEnd(text string) string {
-	if strings.Contains(text, "\r\n") {
+	if last := strings.LastIndexByte(text, '\n'); last > 0 && text[last-1] == '\r' {
 		return "\r\n"
 	}
 	return "\n"

@@ -32,6 +32,7 @@ func roundTrip(t *testing.T, p part, text string) string {
 }
 
 func TestTextComesBack(t *testing.T) {
+	roundTrip(t, instructions(nil, ""), "mixed\r\nline\nendings\r")
 	for _, p := range []part{instructions(All(), ""), codexServer{}} {
 		for _, text := range []string{"", "\n", "# a", "# a\n", "# a\n\n", "# a\r\n", "# a\r\n# b", "# é \n\n\n"} {
 			added := roundTrip(t, p, text)
@@ -98,6 +99,7 @@ func TestFilesThatCannotBeEdited(t *testing.T) {
 		{".mcp.json", strings.Repeat(" ", maxFile+1), "larger than 1 MB"},
 		{".codex/config.toml", "a = 1\nb =\n", "not valid TOML: line 2"},
 		{".codex/config.toml", "mcp_servers = {}\n", "inline table"},
+		{".mcp.json", strings.Repeat("[", maxFile), "more than 10000 objects and lists"},
 		{".clinerules", "Be brief.", "is a file"},
 		{"AGENTS.md", beginMark + " -->\nMine.\n", "not one pair"},
 		{"CLAUDE.md", endMark + beginMark + " -->", "not one pair"},

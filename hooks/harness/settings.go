@@ -1,6 +1,7 @@
 package harness
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 )
@@ -19,7 +20,13 @@ type jsonEntry interface {
 
 func (f jsonFile) file() string { return f.name }
 
+// maxContainers bounds how deep the parser can be led, which it does not do itself.
+const maxContainers = 10_000
+
 func parseSettings(text string) (*document, error) {
+	if strings.Count(text, "{")+strings.Count(text, "[") > maxContainers {
+		return nil, fmt.Errorf("it opens more than %d objects and lists", maxContainers)
+	}
 	if strings.Trim(text, space) == "" {
 		text = "{}\n"
 	}
