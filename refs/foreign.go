@@ -51,14 +51,15 @@ func (s *Study) Astray() (sound git.OID, fault *rules.Violation, err error) {
 			}
 		}
 	}
-	if sound == f.Tip {
+	if sound == f.Tip || sound == "" {
 		return "", nil, nil
 	}
-	err = s.checkGrows(sound, f.Tip)
-	if faults := rules.Violations(err); len(faults) > 0 && sound != "" {
-		return sound, faults[0], nil
+	// What a server would refuse must not be built on, or nothing could be pushed again.
+	report, err := AuditStudy(s.code.Repo, s.Name, sound, f.Tip, AuditOptions{Push: true, Mirror: true})
+	if err != nil || report.OK {
+		return "", nil, err
 	}
-	return "", nil, err
+	return sound, report.Errors[0], nil
 }
 
 // lost reports whether the branch lacks events of a commit that only this clone

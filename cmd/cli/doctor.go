@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"slices"
 	"strings"
 
 	"claimset/cmd/doctor"
@@ -62,7 +61,7 @@ func (c *Call) printFindings(findings []doctor.Finding) error {
 	result := struct {
 		OK       bool             `json:"ok"`
 		Findings []doctor.Finding `json:"findings"`
-	}{!slices.ContainsFunc(findings, func(f doctor.Finding) bool { return f.Level == doctor.Problem }), findings}
+	}{!doctor.AnyProblem(findings), findings}
 	c.Print(result, func() {
 		for _, f := range findings {
 			c.Linef("%s %s", strings.ToUpper(string(f.Level)), strings.TrimPrefix(f.Study+": "+f.Message, ": "))

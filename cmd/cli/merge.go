@@ -36,6 +36,7 @@ func mergeLogs(c *Call) error {
 	if err != nil {
 		return err
 	}
+	c.rebuildNotes()
 	e := change.Events[0]
 	c.Print(e, func() {
 		merge := event.As[event.Merge](e)

@@ -41,6 +41,20 @@ func (c *Call) attachNotes(runs ...*event.Event) {
 		return
 	}
 	if err := notes.Attach(c.place, notes.Commits(runs...)...); err != nil {
-		c.Say(lab.Info, "the git notes were not updated; git claimset notes rebuilds them (%v)", err)
+		c.notesAreStale(err)
 	}
+}
+
+// rebuildNotes is attachNotes for when any run may have a new ID or a new log.
+func (c *Call) rebuildNotes() {
+	if c.DryRun || c.place.Study == nil {
+		return
+	}
+	if _, err := notes.Rebuild(refs.Where{Dir: ".", Tell: c.Tell}); err != nil {
+		c.notesAreStale(err)
+	}
+}
+
+func (c *Call) notesAreStale(err error) {
+	c.Say(lab.Info, "the git notes were not updated; git claimset notes rebuilds them (%v)", err)
 }

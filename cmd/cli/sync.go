@@ -29,6 +29,9 @@ commits as they were stay under refs/claimset/backup. Nothing is forced.`,
 				}
 				// New IDs hold even if the push then fails, so they are always shown.
 				replay, err := place.Study.Sync()
+				if replay.Received > 0 {
+					c.rebuildNotes()
+				}
 				if err == nil || !c.JSON && replay.Replayed > 0 {
 					c.printReplay(replay)
 				}

@@ -5,6 +5,7 @@ package doctor
 import (
 	"fmt"
 	"io/fs"
+	"slices"
 	"strings"
 
 	"claimset/git-claimset/lab"
@@ -12,6 +13,7 @@ import (
 	"claimset/git-claimset/report"
 	"claimset/git-claimset/rules"
 	"claimset/git-claimset/runner"
+	"claimset/hooks"
 	"claimset/refs"
 )
 
@@ -75,10 +77,15 @@ func Examine(w refs.Where, fix bool) ([]Finding, error) {
 		if !study.Attached {
 			last.add(Fixed, "checkout", "", "the checkout was missing, and is now at %s", place.Dir)
 		}
-		err = last.run((*visit).lock, (*visit).branch, (*visit).files, (*visit).waiting, (*visit).runs, (*visit).pushes, (*visit).validity)
+		err = last.run((*visit).lock, (*visit).branch, (*visit).files, (*visit).waiting, (*visit).runs, (*visit).pushes, (*visit).apart, (*visit).validity)
 		if found = append(found, last.found...); err != nil {
 			return found, err
 		}
+	}
+	if last != nil && last.Study != nil {
+		last.found = nil // the hooks serve every study
+		err := last.hooks()
+		return append(found, last.found...), err
 	}
 	if last == nil && len(found) == 0 {
 		_, err := refs.Find(w) // says that there is no such study
@@ -109,13 +116,9 @@ func (v *visit) mendable(level Level, check, format string, args ...any) *Findin
 	return v.add(level, check, fixIt, format, args...)
 }
 
-func (v *visit) troubled() bool {
-	for _, f := range v.found {
-		if f.Level == Problem {
-			return true
-		}
-	}
-	return false
+// AnyProblem reports whether a problem remains.
+func AnyProblem(found []Finding) bool {
+	return slices.ContainsFunc(found, func(f Finding) bool { return f.Level == Problem })
 }
 
 func (v *visit) lock() error {
@@ -181,7 +184,7 @@ func (v *visit) firstEdit(d refs.Damage) string {
 // waiting tries the commit of changes that could not be committed, to say why.
 func (v *visit) waiting() error {
 	changes, err := v.Uncommitted()
-	if err != nil || len(changes) == 0 || v.troubled() {
+	if err != nil || len(changes) == 0 || AnyProblem(v.found) {
 		return err
 	}
 	if err := v.Settled(func(lab.Texts) error { return nil }); err != nil {
@@ -191,7 +194,7 @@ func (v *visit) waiting() error {
 }
 
 func (v *visit) runs() error {
-	if !v.troubled() {
+	if !AnyProblem(v.found) {
 		runner.Recover(v.Lab)
 	}
 	unrecorded, err := runner.List(v.Lab)
@@ -228,9 +231,31 @@ func (v *visit) pushes() error {
 	return err
 }
 
+func (v *visit) apart() error {
+	if v.Study == nil {
+		return nil
+	}
+	mixtures, err := v.Study.Mixtures()
+	for _, m := range mixtures {
+		v.add(Problem, "code", m.Hint, "%s", m.Message)
+	}
+	return err
+}
+
+func (v *visit) hooks() error {
+	statuses, err := hooks.Local.Statuses(v.Code.Repo)
+	for _, s := range statuses {
+		if s.State != hooks.Active {
+			f := v.add(Advice, "hooks", s.Remedy, "the %s hook is %s", s.Hook, s.State)
+			f.Study, f.Detail = "", s.Note
+		}
+	}
+	return err
+}
+
 // validity reports what is wrong with the record itself, once the checkout is sound.
 func (v *visit) validity() error {
-	if v.troubled() {
+	if AnyProblem(v.found) {
 		return nil
 	}
 	r, err := v.Verify(refs.VerifyOptions{})

@@ -2,10 +2,8 @@ package main
 
 import (
 	"os"
-	"os/exec"
 	"path/filepath"
 	"runtime"
-	"strings"
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
@@ -24,18 +22,11 @@ func TestInstall(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	caches := []string{"GOCACHE", "GOMODCACHE"}
-	folders, err := exec.Command("go", append([]string{"env"}, caches...)...).Output()
-	if err != nil {
-		t.Fatal(err)
-	}
 	testscript.Run(t, testscript.Params{
 		Dir:  "testdata/install",
 		Cmds: commands,
 		Setup: func(env *testscript.Env) error {
-			for i, folder := range strings.Split(strings.TrimSpace(string(folders)), "\n") {
-				env.Setenv(caches[i], folder)
-			}
+			env.Setenv("GOMODCACHE", goEnv()["GOMODCACHE"])
 			env.Setenv("GOPROXY", "off")
 			env.Setenv("GIT_ALLOW_PROTOCOL", "file")
 			env.Setenv("SOURCE", source)

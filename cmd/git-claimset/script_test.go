@@ -1,6 +1,7 @@
 package main
 
 import (
+	"encoding/json"
 	"errors"
 	"io/fs"
 	"os"
@@ -8,6 +9,7 @@ import (
 	"path/filepath"
 	"strconv"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
@@ -57,11 +59,21 @@ const gitConfig = `[user]
 	autogc = false
 `
 
+// goEnv returns the go command's settings, or none if it is not on PATH.
+var goEnv = sync.OnceValue(func() (settings map[string]string) {
+	if out, err := exec.Command("go", "env", "-json").Output(); err == nil && json.Unmarshal(out, &settings) == nil {
+		return settings
+	}
+	return nil
+})
+
 func setUpScript(env *testscript.Env) error {
 	home := filepath.Join(env.WorkDir, ".home")
 	env.Setenv("HOME", home)
 	env.Setenv("GIT_CONFIG_NOSYSTEM", "1")
 	env.Setenv("GIT_CEILING_DIRECTORIES", filepath.Dir(env.WorkDir))
+	env.Setenv("GOCACHE", goEnv()["GOCACHE"]) // a script that builds need not compile the standard library
+	env.Setenv("GOFLAGS", goEnv()["GOFLAGS"])
 	env.Setenv("CLAIMSET_CORPUS", os.Getenv("CLAIMSET_CORPUS"))
 
 	env.Values[scriptKey{}] = env.T()

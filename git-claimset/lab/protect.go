@@ -63,3 +63,11 @@ func (l *Lab) Protected() bool {
 	}
 	return errors.Is(open(os.O_WRONLY), fs.ErrPermission) && open(os.O_WRONLY|os.O_APPEND) == nil
 }
+
+// AvoidReplay takes in other clones' work before a write to a protected log,
+// which a replay would have to rewrite.
+func (l *Lab) AvoidReplay() {
+	if !l.DryRun && l.Protected() {
+		l.Keeper.Refresh()
+	}
+}

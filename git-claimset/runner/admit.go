@@ -36,6 +36,7 @@ func (r *Runner) admit(job Job, in *intent) (inputs []Input, err error) {
 		}
 		return in.reserve(tx)
 	}
+	r.Lab.AvoidReplay()
 	c, err := r.Lab.Store(build)
 	switch {
 	case r.Lab.DryRun:
