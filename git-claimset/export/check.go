@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
+	"time"
 
 	"claimset/git-claimset/canon"
 	"claimset/git-claimset/decision"
@@ -150,6 +152,10 @@ func (c *Claimset) compareClaims(r *Comparison, fresh *Draft) {
 // fixed returns the fields of a claim that must stay as they were exported.
 // Quantities name definitions, which may be renumbered, so their values are compared.
 func (f Finding) fixed(ext canon.Object) canon.Value {
+	// A program that rewrites JSON may spell the same moment another way.
+	if at, err := time.Parse(time.RFC3339, strings.Replace(string(f.PlannedAt), " ", "T", 1)); err == nil {
+		f.PlannedAt = event.TimeOf(at)
+	}
 	if f.Support = nil; f.Test != nil {
 		test := *f.Test
 		test.Quantities, test.Addresses, test.Runs = nil, nil, max(test.Runs, 1)

@@ -318,6 +318,8 @@ func TestCheck(t *testing.T) {
 		{`"claims":[`, `"claims":[{"id":"C2","planning":"confirmatory"},`, "claims.C2"},
 		{`"outcome":"supported"`, `"outcome":"inconclusive"`, "claims.C1.hypothesis.outcome"},
 		{`"planned_at_anchor":"none"`, `"planned_at_anchor":"rfc3161"`, "claims.C1.planned_at_anchor"},
+		{`T10:00:06Z`, ` 11:00:06+01:00`, ""},
+		{`T10:00:06Z`, `T10:00:06+01:00`, "claims.C1.planned_at"},
 		{`g > 1`, `g > 0`, "claims.C1.test.supported"},
 		{`"runs":1,`, `"runs":1,"flags":["holdout_used_elsewhere"],`, "claims.C1.test.flags"},
 		{`"value":2`, `"value":20`, "claims.C1.test.quantities.g"},
