@@ -32,7 +32,8 @@ These frameworks need parameters:
   frequentist   alpha, test, sides, correction, sample
   equivalence   alpha, test, lower_bound, upper_bound, sample
   bayesian      prior, threshold, sample`,
-		Example: `git claimset plan --hypotheses H1 --design "200 new queries" --analysis "Median latency" --framework deterministic --quantity t="median ms" --supported "t < 50" --not-supported "t >= 50"
+		Example: `git claimset plan --hypotheses H1 --design "Five seeds" --analysis "Paired difference" --on "difference in loss" --below 0 --min-units 5
+git claimset plan --hypotheses H1 --design "200 new queries" --analysis "Median latency" --framework deterministic --quantity t="median ms" --supported "t < 50" --not-supported "t >= 50"
 git claimset plan --hypotheses H1 H2 --design "Held-out issues" --analysis "Shares by theme" --decision rule.json
 git claimset plan --hypotheses H3 --comment entrylib:2026.000123@v1/RV1.c6 --review RV1.json --analysis "Median latency"
 git claimset plan --kind exploratory --design "Try three cache sizes" --analysis "Plot the latencies"`,
@@ -109,6 +110,9 @@ func (p *planFlags) write(c *Call) error {
 	// The counter is no part of the code, whose state then does not matter.
 	if p.Planned() && len(dirty) > 0 && !qualitative.OnlyCounts(&p.Plan) {
 		warnings = append(warnings, dirtyWarning(dirty, change.Events[len(change.Events)-1].ID))
+	}
+	if p.rule.interval.on != "" {
+		c.sayRule(p.Decision)
 	}
 	c.warn(warnings)
 	c.PrintChange(change)

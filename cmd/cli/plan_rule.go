@@ -19,9 +19,11 @@ import (
 type ruleFlags struct {
 	file, framework                                 string
 	parameters, quantities, supported, notSupported []string
+	interval                                        intervalFlags
 }
 
 func (r *ruleFlags) declare(f *Flags) {
+	r.interval.declare(f)
 	Choice(f, &r.framework, "framework", event.Frameworks, "how the test is judged")
 	f.Each(&r.parameters, "parameter", "something that the analysis fixes, as `NAME=VALUE`; rules can use those that are numbers")
 	f.Each(&r.quantities, "quantity", "a result that the rules use, as `NAME=VARIABLE`, or NAME={…} with variable, conditions, field and run")
@@ -33,10 +35,17 @@ func (r *ruleFlags) declare(f *Flags) {
 // build returns the rule of a plan that names these hypotheses, or nil if no
 // part of one was given.
 func (r *ruleFlags) build(hypotheses []event.ID) (*event.DecisionRule, error) {
-	if r.file+r.framework == "" && len(slices.Concat(r.parameters, r.quantities, r.supported, r.notSupported)) == 0 {
+	d, err := r.interval.build()
+	switch spelledOut := r.file != "" || len(slices.Concat(r.supported, r.notSupported)) > 0; {
+	case err != nil:
+		return nil, err
+	case d != nil && spelledOut:
+		return nil, usagef("--on writes the rules, so it does not go with --supported, --not-supported or --decision")
+	case d == nil && !spelledOut && r.framework == "" && len(r.parameters)+len(r.quantities)+r.interval.minUnits == 0:
 		return nil, nil
+	case d == nil:
+		d = new(event.DecisionRule)
 	}
-	d := new(event.DecisionRule)
 	if r.file != "" {
 		if err := readRule(r.file, d); err != nil {
 			return nil, rules.Refuse("L15", "--decision %s: %v", r.file, err)
@@ -49,6 +58,9 @@ func (r *ruleFlags) build(hypotheses []event.ID) (*event.DecisionRule, error) {
 	}
 	for _, p := range parameters {
 		d.Parameters.Set(p.Key, p.Value)
+	}
+	if n := r.interval.minUnits; n > 0 {
+		d.Parameters.Set("min_units", canon.Int(n))
 	}
 	for _, text := range r.quantities {
 		name, value, err := cutPair("quantity", text)

@@ -58,26 +58,31 @@ type Binding struct {
 // Bind finds the one result that each quantity stands for.
 func Bind(quantities canon.Map[event.Quantity], candidates []Candidate) []Binding {
 	bindings := make([]Binding, len(quantities))
-	for i, entry := range quantities {
-		b, q := &bindings[i], entry.Value
-		b.Name = entry.Key
-		for _, c := range candidates {
-			if Matches(b.Name, q, c) {
-				b.Matches = append(b.Matches, c)
-			}
-		}
-		switch len(b.Matches) {
-		case 0:
-			b.Problem = fmt.Sprintf("%s: no result matches %s", b.Name, Describe(b.Name, q))
-		case 1:
-			if b.Value = Field(b.Matches[0].Observation, q.Field); b.Value == "" {
-				b.Problem = fmt.Sprintf("%s: %s has no number at %s", b.Name, b.Matches[0].ID, cmp.Or(q.Field, "value"))
-			}
-		default:
-			b.Problem = fmt.Sprintf("%s: %d results match %s, and exactly one must", b.Name, len(b.Matches), Describe(b.Name, q))
-		}
+	for i, q := range quantities {
+		bindings[i] = BindOne(q.Key, q.Value, candidates)
 	}
 	return bindings
+}
+
+// BindOne is Bind for one quantity.
+func BindOne(name string, q event.Quantity, candidates []Candidate) Binding {
+	b := Binding{Name: name}
+	for _, c := range candidates {
+		if Matches(name, q, c) {
+			b.Matches = append(b.Matches, c)
+		}
+	}
+	switch len(b.Matches) {
+	case 0:
+		b.Problem = fmt.Sprintf("%s: no result matches %s", name, Describe(name, q))
+	case 1:
+		if b.Value = Field(b.Matches[0].Observation, q.Field); b.Value == "" {
+			b.Problem = fmt.Sprintf("%s: %s has no number at %s", name, b.Matches[0].ID, cmp.Or(q.Field, "value"))
+		}
+	default:
+		b.Problem = fmt.Sprintf("%s: %d results match %s, and exactly one must", name, len(b.Matches), Describe(name, q))
+	}
+	return b
 }
 
 // Describe says in words what a quantity reads.

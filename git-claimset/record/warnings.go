@@ -50,7 +50,7 @@ func (r *Record) PlanWarnings(plan *event.Plan) []string {
 	if plan.Kind == event.Confirmatory && plan.Setup == nil {
 		warn("the plan has no setup: name the terms it tests with --studied, --cases, --procedure or --lens")
 	}
-	return warnings
+	return append(warnings, r.TryQuantities(plan)...)
 }
 
 // Twins warns of the runs before the moment (or of any, if that is "") that
@@ -97,6 +97,7 @@ func (t *Test) Warnings() []string {
 	for _, e := range t.Runs {
 		run := event.As[event.Run](e)
 		warnings = append(warnings, t.record.Twins(run, e.ID)...)
+		warnings = append(warnings, SettingWarnings(t.Plan, run)...)
 		if run.ExitStatus != event.Success {
 			warnings = append(warnings, fmt.Sprintf("deciding run %s ended as %s; it counts all the same", e.ID, run.ExitStatus))
 		}

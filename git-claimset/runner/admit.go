@@ -102,7 +102,11 @@ func headerHash(e *event.Event) canon.Hash {
 }
 
 func forewarnings(view *record.Record, run *event.Run) []string {
-	warnings := view.Twins(run, "")
+	plan := record.Body[event.Plan](view, run.Plan)
+	warnings := append(view.Twins(run, ""), record.SettingWarnings(plan, run)...)
+	if run.Label == event.Confirmatory {
+		warnings = append(warnings, view.TryQuantities(plan)...)
+	}
 	if run.Label == event.Confirmatory && run.IsDirty() && !run.IsCounter() {
 		warnings = append(warnings, "the code has uncommitted changes, so no commit shows what this test ran, and its verdict will be flagged")
 	}

@@ -1,0 +1,77 @@
+package record
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/sergi/go-diff/diffmatchpatch"
+
+	"claimset/git-claimset/decision"
+	"claimset/git-claimset/event"
+)
+
+// TryQuantities binds a plan's quantities among the exploratory results so far,
+// and warns of what would turn its only attempt into "inconclusive".
+func (r *Record) TryQuantities(plan *event.Plan) []string {
+	if plan == nil || plan.Decision == nil || !plan.Planned() {
+		return nil
+	}
+	var warnings []string
+	for _, q := range plan.Decision.Quantities {
+		q.Value.Run = "" // each exploratory run stands for any deciding one
+		if warning := r.tryQuantity(q.Key, q.Value); warning != "" {
+			warnings = append(warnings, fmt.Sprintf("the quantity %s may not bind, which would make the test inconclusive: %s", q.Key, warning))
+		}
+	}
+	return warnings
+}
+
+// tryQuantity judges by the latest exploratory run that has the variable, since
+// scripts change, and failing that looks for a name like it.
+func (r *Record) tryQuantity(name string, q event.Quantity) string {
+	const recent = 20 // runs; older ones say little of today's script
+	variable, tried := decision.Variable(name, q), 0
+	var names []string
+	for _, e := range slices.Backward(r.All(event.TypeRun)) {
+		if run := event.As[event.Run](e); run == nil || run.Label != event.Exploratory || len(r.Results(e.ID)) == 0 {
+			continue
+		}
+		if tried++; tried > recent {
+			break
+		}
+		candidates, _ := r.Candidates([]*event.Event{e})
+		if i := slices.IndexFunc(candidates, func(c decision.Candidate) bool { return c.Name() == variable }); i >= 0 {
+			switch b := decision.BindOne(name, q, candidates); {
+			case b.Problem == "":
+				return ""
+			case len(b.Matches) == 0:
+				return fmt.Sprintf("%s has %s, and no result with the quantity's conditions", e.ID, candidates[i].Label())
+			default:
+				return fmt.Sprintf("in %s, %s", e.ID, strings.TrimPrefix(b.Problem, name+": "))
+			}
+		}
+		for _, c := range candidates {
+			names = append(names, c.Name())
+		}
+	}
+	if near := closest(variable, names); near != "" {
+		return fmt.Sprintf("no exploratory result is called %q; did you mean %q?", variable, near)
+	}
+	return ""
+}
+
+// closest returns the name that a word is most likely a misspelling of, or "".
+func closest(word string, names []string) string {
+	fold := func(s string) string {
+		return strings.ToLower(strings.NewReplacer("_", " ", "-", " ", ".", " ").Replace(s))
+	}
+	differ, best, least := diffmatchpatch.New(), "", min(3, len(word)/3+1)
+	slices.Sort(names)
+	for _, name := range slices.Compact(names) {
+		if distance := differ.DiffLevenshtein(differ.DiffMain(fold(word), fold(name), false)); distance < least {
+			best, least = name, distance
+		}
+	}
+	return best
+}
