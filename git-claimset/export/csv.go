@@ -45,7 +45,7 @@ func (b *builder) addResultsFile() {
 		if !c.Conditions.IsNull() {
 			conditions = c.Conditions.Sorted()
 		}
-		rows = append(rows, []string{Cell(string(c.ID)), Cell(string(runs[c.Run-1].ID)), Cell(c.Name()), Cell(conditions), c.Value.Sorted()})
+		rows = append(rows, []string{textCell(string(c.ID)), textCell(string(runs[c.Run-1].ID)), textCell(c.Name()), textCell(conditions), c.Value.Sorted()})
 	}
 	var text bytes.Buffer
 	_ = csv.NewWriter(&text).WriteAll(rows) // a buffer cannot fail
@@ -58,10 +58,10 @@ func (b *builder) addResultsFile() {
 	})
 }
 
-// Cell returns text as a CSV cell that no spreadsheet runs as a formula, by
+// textCell returns text as a CSV cell that no spreadsheet runs as a formula, by
 // putting an apostrophe before it if need be. Text that starts with an
 // apostrophe gets one too, so taking one off always gives the text back.
-func Cell(text string) string {
+func textCell(text string) string {
 	visible := strings.TrimLeftFunc(text, func(r rune) bool { return unicode.IsSpace(r) || !unicode.IsGraphic(r) })
 	if first, _ := utf8.DecodeRuneInString(visible); strings.ContainsRune("=+-@＝＋－＠'", first) {
 		return "'" + text
