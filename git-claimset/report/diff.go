@@ -45,12 +45,21 @@ func appendChanges(changes []Change, path string, old, now canon.Value) []Change
 	return changes
 }
 
-// String marks the change as git diff --word-diff does: "p < [-0.05-]{+0.01+}".
-func (c Change) String() string {
+// Edits compares the two values word by word.
+func (c Change) Edits() []Edit {
 	if c.Old.Kind() == canon.KindText && c.New.Kind() == canon.KindText {
-		return c.Field + ": " + WordDiff(c.Old.String(), c.New.String())
+		return wordEdits(c.Old.String(), c.New.String())
 	}
-	return c.Field + ": " + WordDiff(string(c.Old), string(c.New)) // 1 and "1" must differ
+	return wordEdits(string(c.Old), string(c.New)) // 1 and "1" must differ
+}
+
+// String marks the change as git diff --word-diff does: "p < [-0.05-]{+0.01+}".
+func (c Change) String() string { return c.Field + ": " + marked(c.Edits()) }
+
+// An Edit is a stretch of text that was removed, added or kept.
+type Edit struct {
+	Text           string
+	Removed, Added bool
 }
 
 // diffContext is how many unchanged tokens are shown on each side of a change.
@@ -62,37 +71,46 @@ var token = regexp.MustCompile(`(?s)\d+\.\d+|[\pL\pM\pN_]+|.`)
 
 // WordDiff returns now with what it lacks of old in [-…-], and what it adds in
 // {+…+}. Long unchanged stretches are left out.
-func WordDiff(old, now string) string {
-	var words alphabet
-	a, b := words.encode(old), words.encode(now)
-	if len(words.tokens) > unicode.MaxRune-firstLetter {
-		return "[-" + old + "-]{+" + now + "+}"
-	}
-	differ := diffmatchpatch.New()
-	diffs := differ.DiffMainRunes(a, b, false)
+func WordDiff(old, now string) string { return marked(wordEdits(old, now)) }
+
+func marked(edits []Edit) string {
 	var out strings.Builder
-	for i, d := range diffs {
-		run := []rune(d.Text)
-		switch d.Type {
-		case diffmatchpatch.DiffDelete:
-			out.WriteString("[-" + words.decode(run) + "-]")
-		case diffmatchpatch.DiffInsert:
-			out.WriteString("{+" + words.decode(run) + "+}")
-		case diffmatchpatch.DiffEqual:
-			if len(run) <= 3*diffContext {
-				out.WriteString(words.decode(run))
-				continue
-			}
-			if i > 0 {
-				out.WriteString(words.decode(run[:diffContext]))
-			}
-			out.WriteString("…")
-			if i < len(diffs)-1 {
-				out.WriteString(words.decode(run[len(run)-diffContext:]))
-			}
+	for _, e := range edits {
+		switch {
+		case e.Removed:
+			out.WriteString("[-" + e.Text + "-]")
+		case e.Added:
+			out.WriteString("{+" + e.Text + "+}")
+		default:
+			out.WriteString(e.Text)
 		}
 	}
 	return out.String()
+}
+
+func wordEdits(old, now string) []Edit {
+	var words alphabet
+	a, b := words.encode(old), words.encode(now)
+	if len(words.tokens) > unicode.MaxRune-firstLetter {
+		return []Edit{{Text: old, Removed: true}, {Text: now, Added: true}}
+	}
+	diffs := diffmatchpatch.New().DiffMainRunes(a, b, false)
+	edits := make([]Edit, len(diffs))
+	for i, d := range diffs {
+		e, run := &edits[i], []rune(d.Text)
+		e.Removed, e.Added = d.Type == diffmatchpatch.DiffDelete, d.Type == diffmatchpatch.DiffInsert
+		if d.Type != diffmatchpatch.DiffEqual || len(run) <= 3*diffContext {
+			e.Text = words.decode(run)
+			continue
+		}
+		if e.Text = "…"; i > 0 {
+			e.Text = words.decode(run[:diffContext]) + e.Text
+		}
+		if i < len(diffs)-1 {
+			e.Text += words.decode(run[len(run)-diffContext:])
+		}
+	}
+	return edits
 }
 
 // An alphabet gives each distinct token a letter, since go-diff compares runes.

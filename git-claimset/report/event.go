@@ -68,6 +68,15 @@ type Correction struct {
 	Withheld bool `json:"withheld,omitempty"`
 }
 
+// CorrectionOf compares an event with the version that it supersedes.
+func CorrectionOf(old, e *event.Event) Correction {
+	c := Correction{From: old.ID, To: e.ID, By: e.By, At: e.At, Withheld: old.Withheld() || e.Withheld()}
+	if !c.Withheld {
+		c.Changes = Changes(old.Raw, e.Raw)
+	}
+	return c
+}
+
 // A History is an event with what each of its corrections changed.
 type History struct {
 	Shown
@@ -78,12 +87,7 @@ type History struct {
 func HistoryOf(r *record.Record, id event.ID) History {
 	h, chain := History{Shown: Show(r, id)}, r.Chain(id)
 	for i, e := range chain[1:] {
-		old := chain[i]
-		c := Correction{From: old.ID, To: e.ID, By: e.By, At: e.At, Withheld: old.Withheld() || e.Withheld()}
-		if !c.Withheld {
-			c.Changes = Changes(old.Raw, e.Raw)
-		}
-		h.Corrections = append(h.Corrections, c)
+		h.Corrections = append(h.Corrections, CorrectionOf(chain[i], e))
 	}
 	return h
 }

@@ -1,0 +1,76 @@
+package page
+
+import (
+	"slices"
+
+	"claimset/git-claimset/event"
+)
+
+// An answer is each question with where its hypotheses stand.
+type answer struct {
+	Questions list[*question]
+	// Unplaced holds the hypotheses whose question is withheld or not shown.
+	Unplaced       []*hypothesis
+	MoreHypotheses int
+}
+
+// An entry is an event with its place on the page.
+type entry struct {
+	*event.Event
+	Anchor event.ID
+}
+
+func (p *page) entry(e *event.Event) entry { return entry{e, p.anchor(e.ID)} }
+
+type question struct {
+	entry
+	Hypotheses []*hypothesis
+}
+
+type hypothesis struct {
+	entry
+	Body     *event.Hypothesis // nil if it is withheld
+	Standing event.Standing
+	// Status is the latest status, unless it only reports one of the Rulings.
+	Status   *event.Status
+	StatusID event.ID
+	Rulings  []ruling
+}
+
+func (p *page) answer() answer {
+	r := p.Record
+	questions := map[event.ID]*question{}
+	a := answer{Questions: take(r.Current(event.TypeQuestion), p.room.items(), func(e *event.Event) *question {
+		questions[r.Root(e.ID)] = &question{entry: p.entry(e)}
+		return questions[r.Root(e.ID)]
+	})}
+	hypotheses := take(r.Current(event.TypeHypothesis), 2*p.room.items(), p.hypothesis)
+	a.MoreHypotheses = hypotheses.More
+	for _, h := range hypotheses.Items {
+		if h.Body != nil && questions[r.Root(h.Body.Question)] != nil {
+			q := questions[r.Root(h.Body.Question)]
+			q.Hypotheses = append(q.Hypotheses, h)
+		} else {
+			a.Unplaced = append(a.Unplaced, h)
+		}
+	}
+	return a
+}
+
+func (p *page) hypothesis(e *event.Event) *hypothesis {
+	h := &hypothesis{entry: p.entry(e), Body: event.As[event.Hypothesis](e)}
+	for _, t := range p.Tests.Items {
+		for _, ruling := range t.Rulings {
+			if p.Record.Same(ruling.Hypothesis, e.ID) {
+				h.Rulings = append(h.Rulings, ruling)
+			}
+		}
+	}
+	var status *event.Event
+	h.Standing, status = p.Record.Standing(e.ID)
+	computed := func(r ruling) bool { return r.Recorded == status && r.Outcome == h.Standing }
+	if status != nil && !slices.ContainsFunc(h.Rulings, computed) {
+		h.Status, h.StatusID = event.As[event.Status](status), status.ID
+	}
+	return h
+}

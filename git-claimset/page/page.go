@@ -1,0 +1,159 @@
+// Package page writes a record as one HTML file for a supervisor or a reviewer.
+// The file holds no script and refers to nothing outside itself.
+//
+// Each section has a file here, which works out what is shown, and a template,
+// which says how. The record's words reach the page only through html/template,
+// so they stay text.
+package page
+
+import (
+	"bytes"
+	"cmp"
+	"embed"
+	"fmt"
+	"html/template"
+	"io/fs"
+	"strings"
+
+	"claimset/git-claimset/canon"
+	"claimset/git-claimset/event"
+	"claimset/git-claimset/record"
+	"claimset/git-claimset/report"
+	"claimset/git-claimset/verify"
+)
+
+// MaxSize is the size, in bytes, that a page stays under.
+const MaxSize = 5_000_000
+
+// A Study is what a page is made from.
+type Study struct {
+	// Verified holds the logs, and what verification made of them.
+	Verified *verify.Report
+	// Files is the lab's folder. If it is nil, no file was verified, and the
+	// page has no figures.
+	Files    fs.FS
+	Code     record.Code // may be nil
+	Attempts []record.Attempt
+}
+
+//go:embed templates
+var templates embed.FS
+
+// Render returns the page of a study's main log. The same study always gives
+// the same bytes.
+func Render(s Study) ([]byte, error) {
+	for room := fullRoom; ; room /= 2 {
+		p := compose(s, room)
+		t, err := template.New("page.html").Funcs(p.funcs()).ParseFS(templates, "templates/*")
+		if err != nil {
+			return nil, err
+		}
+		var html bytes.Buffer
+		if err := t.Execute(&html, p); err != nil {
+			return nil, fmt.Errorf("writing the page: %w", err)
+		}
+		if html.Len() < MaxSize || room == 1 {
+			return html.Bytes(), nil
+		}
+	}
+}
+
+// Is reports whether a file's content is a page that Render made.
+func Is(content []byte) bool {
+	return bytes.Contains(content, []byte(`<meta name="generator" content="git claimset">`))
+}
+
+// A page is what the templates are given.
+type page struct {
+	Study
+	Record *record.Record
+
+	Title        string
+	Verification verification
+	Answer       answer
+	Tests        list[*test]
+	Runs         list[run]
+	Corrections  list[correction]
+	Tally        tally
+	Journal      []chapter
+
+	room    room
+	anchors map[event.ID]bool // the events that have a place on the page
+	figures *album
+}
+
+func compose(s Study, room room) *page {
+	r := s.Verified.Record
+	p := &page{Study: s, Record: r, Title: cmp.Or(r.Init().WorkingTitle, "(title withheld)"), room: room, anchors: map[event.ID]bool{}}
+	p.figures = p.newAlbum()
+	p.Verification = p.verification()
+	p.Tests = take(r.Tests(), room.items(), p.test)
+	p.Answer = p.answer()
+	p.Runs = p.runs()
+	p.Corrections = p.corrections()
+	p.Tally = p.tally()
+	p.Journal = p.journal()
+	return p
+}
+
+// anchor gives an event its one place on the page. An ID that a broken record
+// uses twice keeps the first.
+func (p *page) anchor(id event.ID) event.ID {
+	root := p.Record.Root(id)
+	if p.anchors[root] {
+		return ""
+	}
+	p.anchors[root] = true
+	return root
+}
+
+// A link is an ID with the anchor that it leads to, if there is one.
+type link struct{ ID, To event.ID }
+
+// link leads to any version of an event or, for a result that is not shown, to its run.
+func (p *page) link(id event.ID) link {
+	if root := p.Record.Root(id); p.anchors[root] {
+		return link{id, root}
+	}
+	if run := p.Record.RunOf(id); p.anchors[run] {
+		return link{id, run}
+	}
+	return link{ID: id}
+}
+
+func (p *page) actor(id event.ID) string {
+	if a := record.Body[event.Actor](p.Record, id); a != nil {
+		return report.Brief(a.Name, 60)
+	}
+	return string(id)
+}
+
+func (p *page) funcs() template.FuncMap {
+	return template.FuncMap{
+		"link":   p.link,
+		"links":  func(ids []event.ID) list[link] { return take(ids, p.room.details(), p.link) },
+		"actor":  p.actor,
+		"gist":   p.gist,
+		"clip":   p.room.clip,
+		"count":  report.Count,
+		"pairs":  event.Pairs,
+		"words":  words,
+		"time":   clock,
+		"short":  shortHash,
+		"seeds":  func(seeds []canon.Value) string { return event.Join(seeds, ", ") },
+		"number": number,
+	}
+}
+
+// words spells a term of the vocabulary as it is read: "not supported".
+func words(term any) string { return strings.ReplaceAll(fmt.Sprint(term), "_", " ") }
+
+// clock spells a time as it is read. All times are UTC.
+func clock(t event.Time) string {
+	return strings.TrimSuffix(strings.Replace(string(t), "T", " ", 1), "Z")
+}
+
+// shortHash abbreviates a file's hash or a commit's.
+func shortHash(hash any) string {
+	return fmt.Sprintf("%.12s", strings.TrimPrefix(fmt.Sprint(hash), "sha256:"))
+}

@@ -1,0 +1,152 @@
+package page
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"claimset/git-claimset/canon"
+	"claimset/git-claimset/decision"
+	"claimset/git-claimset/event"
+	"claimset/git-claimset/record"
+)
+
+// A plot draws estimates that can share an axis: those of one unit or, where
+// there is no unit, of one variable.
+type plot struct {
+	Title     string
+	Estimates []*estimate
+	axis
+}
+
+// An estimate is one row of a plot.
+type estimate struct {
+	Result     event.ID
+	Label      string
+	Written    canon.Value
+	Spread     string
+	Value      float64
+	Interval   []float64 // its two ends, if it has one
+	Thresholds []float64
+
+	names []string // of the quantities that read it
+}
+
+// plots draws the results that a test's quantities bind.
+func plots(verdicts []record.Verdict, bound []decision.Binding) []plot {
+	if len(verdicts) == 0 {
+		return nil
+	}
+	var all []plot
+	for _, b := range bound {
+		title, e := estimateOf(b, verdicts[0].Rule.Quantities.Get(b.Name))
+		i := slices.IndexFunc(all, func(p plot) bool { return p.Title == title })
+		if i < 0 {
+			i, all = len(all), append(all, plot{Title: title})
+		}
+		// The two ends of an interval are often two quantities, and are one row.
+		if j := slices.IndexFunc(all[i].Estimates, func(other *estimate) bool { return other.Result == e.Result }); j >= 0 {
+			e = all[i].Estimates[j]
+		} else {
+			all[i].Estimates = append(all[i].Estimates, e)
+		}
+		e.names = append(e.names, b.Name)
+		for _, verdict := range verdicts {
+			e.Thresholds = append(e.Thresholds, thresholds(verdict.Rule, b.Name, bound)...)
+		}
+		slices.Sort(e.Thresholds)
+		e.Thresholds = slices.Compact(e.Thresholds)
+	}
+	for i := range all {
+		var numbers []float64
+		for _, e := range all[i].Estimates {
+			numbers = slices.Concat(numbers, []float64{e.Value}, e.Interval, e.Thresholds)
+		}
+		all[i].axis = axisOver(slices.Min(numbers), slices.Max(numbers))
+	}
+	return all
+}
+
+// estimateOf returns a binding's row, and the title of the plot that it belongs in.
+func estimateOf(b decision.Binding, q event.Quantity) (string, *estimate) {
+	o := b.Matches[0].Observation
+	e := &estimate{Result: b.Matches[0].ID, Label: o.Label(), Written: o.Value, Spread: spreadOf(o)}
+	title := o.Name()
+	if unit := unitOf(o); unit != "" {
+		title = "in " + unit
+	}
+	value, isNumber := o.Value.Float()
+	if strings.HasPrefix(q.Field, "uncertainty.") || !isNumber {
+		e.Value, _ = b.Value.Float()
+		e.Written, e.Spread = b.Value, ""
+		return q.Field + " of " + o.Name(), e
+	}
+	e.Value = value
+	lower, hasLower := o.Interval.Get("lower").Float()
+	if upper, hasUpper := o.Interval.Get("upper").Float(); hasLower && hasUpper {
+		e.Interval = []float64{lower, upper}
+	}
+	return title, e
+}
+
+// thresholds returns what a rule compares a quantity with. That may depend on
+// other results, as in "a < b / 2"; where it is just another result, that has
+// a row of its own instead.
+func thresholds(rule decision.Rule, name string, bound []decision.Binding) []float64 {
+	fixed := rule.Thresholds(name)
+	rule.Parameters = slices.Clone(rule.Parameters)
+	var results []float64
+	for _, b := range bound {
+		if value, ok := b.Value.Float(); ok && b.Name != name {
+			rule.Parameters.Set(b.Name, b.Value)
+			results = append(results, value)
+		}
+	}
+	return slices.DeleteFunc(rule.Thresholds(name), func(x float64) bool {
+		return math.IsNaN(x) || math.IsInf(x, 0) || slices.Contains(results, x) && !slices.Contains(fixed, x)
+	})
+}
+
+// HasThreshold reports whether any row has a threshold.
+func (p plot) HasThreshold() bool {
+	return slices.ContainsFunc(p.Estimates, func(e *estimate) bool { return len(e.Thresholds) > 0 })
+}
+
+// Names returns what the rule calls the estimate.
+func (e *estimate) Names() string { return strings.Join(e.names, ", ") }
+
+// An axis runs from the first of its ticks to the last.
+type axis struct{ Ticks []float64 }
+
+// axisOver returns an axis with round ticks that covers low to high.
+func axisOver(low, high float64) axis {
+	if low == high {
+		low, high = min(low, 0), cmp.Or(max(high, 0), max(-low, 1))
+	}
+	third := high/3 - low/3
+	step := math.Pow(10, math.Floor(math.Log10(third)))
+	for _, factor := range []float64{1, 2, 5, 10} {
+		if factor*step >= third {
+			step *= factor
+			break
+		}
+	}
+	from, to := math.Floor(low/step), math.Ceil(high/step)
+	if finite := math.Abs(from*step)+math.Abs(to*step) < math.MaxFloat64; !finite || from == to {
+		return axis{[]float64{low, high}} // at the ends of what a float64 can hold
+	}
+	var a axis
+	for i := range int(to-from) + 1 {
+		a.Ticks = append(a.Ticks, (from+float64(i))*step)
+	}
+	return a
+}
+
+// At returns where x lies, as a share of the drawing's width. So the drawing
+// fits any screen, and its text keeps its size.
+func (a axis) At(x float64) string {
+	low, high := a.Ticks[0], a.Ticks[len(a.Ticks)-1]
+	return fmt.Sprintf("%.2f%%", 100*((x/2-low/2)/(high/2-low/2)))
+}

@@ -1,0 +1,96 @@
+package page
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"claimset/git-claimset/decision"
+	"claimset/git-claimset/event"
+)
+
+// fewResults is how many results a page can show unfolded.
+const fewResults = 40
+
+// A run is a run with its results and figures.
+type run struct {
+	entry
+	Body          *event.Run // nil if it is withheld
+	Imported      bool
+	Unfolded      bool
+	Results       int
+	Withheld      int // of the results
+	Table         table
+	Figures       list[figure]
+	Data, Outputs list[event.File]
+}
+
+func imported(e *event.Event) bool {
+	run := event.As[event.Run](e)
+	return run != nil && run.Parameters.Get("imported") == "true"
+}
+
+// runs returns the runs in the order of the log. Room goes first to those that
+// are tests, and then to the latest.
+func (p *page) runs() list[run] {
+	r := p.Record
+	var tests, others []*event.Event
+	results := 0
+	for _, e := range slices.Backward(r.All(event.TypeRun)) {
+		results += len(r.Results(e.ID))
+		if body := event.As[event.Run](e); body != nil && body.Label == event.Confirmatory {
+			tests = append(tests, e)
+		} else {
+			others = append(others, e)
+		}
+	}
+	chosen := first(append(tests, others...), p.room.items())
+	share := p.resultsEach(chosen.Items)
+	runs := take(chosen.Items, len(chosen.Items), func(e *event.Event) run { return p.run(e, share) })
+	runs.More = chosen.More
+	slices.SortFunc(runs.Items, func(a, b run) int { return cmp.Compare(r.Position(a.ID), r.Position(b.ID)) })
+	for i, run := range runs.Items {
+		runs.Items[i].Unfolded = results <= fewResults && len(runs.Items) <= fewResults || run.Results <= fewResults && slices.Contains(tests, run.Event)
+	}
+	return runs
+}
+
+// resultsEach returns how many results any one run may show.
+func (p *page) resultsEach(runs []*event.Event) int {
+	for share := p.room.results() / 10; ; share = share * 3 / 4 {
+		shown := 0
+		for _, e := range runs {
+			shown += min(len(p.Record.Results(e.ID)), share)
+		}
+		if shown <= p.room.results() {
+			return share
+		}
+	}
+}
+
+func (p *page) run(e *event.Event, share int) run {
+	results, _ := p.Record.Candidates([]*event.Event{e})
+	shown := run{entry: p.entry(e), Body: event.As[event.Run](e), Imported: imported(e), Results: len(p.Record.Results(e.ID))}
+	shown.Withheld = shown.Results - len(results)
+	shown.Table = tableOf(take(results, share, func(c decision.Candidate) *cell {
+		return &cell{Observation: c.Observation, ID: c.ID, Anchor: p.anchor(c.ID)}
+	}))
+	if shown.Body != nil {
+		shown.Figures = p.figures.of(e.ID, shown.Body.Outputs)
+		shown.Data, shown.Outputs = first(shown.Body.Data, p.room.details()), first(shown.Body.Outputs, p.room.details())
+	}
+	return shown
+}
+
+// Duration returns how long the run took, or "" if its times cannot be read.
+func (r run) Duration() string {
+	start, errStart := time.Parse(time.RFC3339, string(r.Body.StartedAt))
+	end, errEnd := time.Parse(time.RFC3339, string(r.Body.EndedAt))
+	switch {
+	case errStart != nil || errEnd != nil:
+		return ""
+	case start.Equal(end):
+		return "under 1s"
+	}
+	return end.Sub(start).String()
+}

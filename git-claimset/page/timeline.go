@@ -1,0 +1,92 @@
+package page
+
+import (
+	"cmp"
+	"slices"
+
+	"claimset/git-claimset/event"
+	"claimset/git-claimset/record"
+)
+
+// A moment is one step of a test. One without a time did not happen, or not yet.
+type moment struct {
+	What   string
+	ID     event.ID
+	At     event.Time
+	Detail string
+	// Amiss marks a step that should have happened by now.
+	Amiss bool
+
+	place int // twice its place in the log, so that an anchor falls between two events
+}
+
+// timeline returns the steps of a test in the order of the log, which is what
+// the rules go by: clocks may be wrong.
+func (p *page) timeline(t *record.Test) []moment {
+	r := p.Record
+	var moments []moment
+	add := func(what string, e *event.Event, at event.Time, detail string) {
+		moments = append(moments, moment{What: what, ID: e.ID, At: at, Detail: detail, place: 2 * r.Position(r.Root(e.ID))})
+	}
+	var firstRun *event.Event
+	start := 2 * len(r.Events())
+	if len(t.Runs) > 0 {
+		firstRun, start = t.Runs[0], 2*r.Position(t.Runs[0].ID)
+	}
+	lack := func(what string) {
+		moments = append(moments, moment{What: what, Amiss: firstRun != nil, place: start - 1})
+	}
+
+	for i, version := range r.Chain(t.ID()) {
+		m := moment{What: "Plan", ID: version.ID, At: version.At, Detail: "by " + p.actor(version.By), place: 2 * r.Position(version.ID)}
+		if i > 0 {
+			m.What = "Corrected"
+		}
+		if r.Before(t.ID(), version.ID) {
+			m.Detail = "after the run, so it does not count"
+		}
+		moments = append(moments, m)
+	}
+	if approval := r.Approval(t.ID()); approval != nil {
+		add("Approval", approval, approval.At, p.approver(approval))
+	} else if t.Plan.RequiresApproval {
+		lack("No approval")
+	}
+	if receipt := record.AnchorBetween(p.Verified.Logs.Receipts, t.Version, firstRun); receipt != nil {
+		place := max(2*receipt.Seq-1, 2*r.Position(t.ID())+1)
+		moments = append(moments, moment{What: "Anchor", At: receipt.At, Detail: witness(*receipt), place: min(place, start-1)})
+	} else {
+		lack("No anchor")
+	}
+	for _, e := range t.Runs {
+		run := event.As[event.Run](e)
+		add("Run", e, run.StartedAt, string(run.ExitStatus))
+	}
+	for _, verdict := range t.Verdicts() {
+		if e := verdict.Recorded; e != nil {
+			add("Verdict", e, e.At, string(verdict.Hypothesis)+" "+words(event.As[event.Status](e).To))
+		}
+	}
+	if !t.Decided() {
+		moments = append(moments, moment{What: "Run to come", place: 2 * len(r.Events())})
+	}
+	slices.SortStableFunc(moments, func(a, b moment) int { return cmp.Compare(a.place, b.place) })
+	return moments
+}
+
+func (p *page) approver(e *event.Event) string {
+	if a := event.As[event.Approval](e); a != nil && a.OnBehalfOf != "" {
+		return "by " + p.actor(a.OnBehalfOf) + ", as relayed by " + p.actor(e.By)
+	}
+	return "by " + p.actor(e.By)
+}
+
+func witness(r record.Receipt) string {
+	switch r.Service {
+	case record.GitRemote:
+		return "pushed in " + shortHash(r.Push().Commit)
+	case record.RFC3161:
+		return "RFC 3161 timestamp"
+	}
+	return "service: " + string(r.Service)
+}
