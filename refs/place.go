@@ -239,15 +239,17 @@ func (k offBranch) Resume() error { return k.refusal }
 
 // Within returns path relative to dir, with slashes, if it is dir or below it.
 func Within(dir, path string) (string, bool) {
-	real := func(path string) string {
-		path, _ = filepath.Abs(path)
-		for dir := path; dir != filepath.Dir(dir); dir = filepath.Dir(dir) { // the path may be yet to be made
-			if resolved, err := filepath.EvalSymlinks(dir); err == nil {
-				return resolved + path[len(dir):]
-			}
-		}
-		return path
-	}
-	rel, err := filepath.Rel(real(dir), real(path))
+	rel, err := filepath.Rel(RealPath(dir), RealPath(path))
 	return filepath.ToSlash(rel), dir != "" && err == nil && filepath.IsLocal(rel)
+}
+
+// RealPath returns a path as an absolute one without links. It need not exist yet.
+func RealPath(path string) string {
+	path, _ = filepath.Abs(path)
+	for dir := path; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		if resolved, err := filepath.EvalSymlinks(dir); err == nil {
+			return resolved + path[len(dir):]
+		}
+	}
+	return path
 }

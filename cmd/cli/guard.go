@@ -1,0 +1,66 @@
+package cli
+
+import (
+	"os"
+
+	"golang.org/x/term"
+
+	"claimset/git-claimset/lab"
+	"claimset/hooks/guard"
+	"claimset/hooks/harness"
+)
+
+func init() {
+	register(&Verb{
+		Name: "guard", Group: Agents, Order: 30, Without: []string{"json"},
+		Summary: "refuse an agent's tool call if it would damage a record",
+		Help: `A harness runs this before each tool call, and gives it the call as JSON on
+standard input. It refuses what would change a lab other than through this tool,
+mix study branches and code, or force, delete or rename a study branch. It runs
+nothing of what it inspects. git claimset init --guard registers it.
+
+It refuses by exit code 2, with the reason on standard error. Copilot, Cursor and
+Cline are answered in their own JSON instead.`,
+		Example: `git claimset guard --print-config --agent gemini
+git claimset guard < call.json`,
+		Declare: func(f *Flags) Action {
+			agent, printConfig := guard.Claude, false
+			Choice(f, &agent, "agent", harness.Names(), "the `NAME` of the harness")
+			f.Switch(&printConfig, "print-config", "print the hook configuration that registers the guard")
+			return func(c *Call) error {
+				if printConfig {
+					c.printHookConfig(agent)
+					return nil
+				}
+				if in, isFile := c.Stdin.(*os.File); isFile && term.IsTerminal(int(in.Fd())) {
+					return usagef("guard reads a tool call as JSON on standard input").try("git claimset init --guard has your harness send them")
+				}
+				return c.answer(guard.Respond(agent, c.Stdin, os.Getenv))
+			}
+		},
+	})
+}
+
+// printHookConfig prints the file that holds the guard, and names any others.
+func (c *Call) printHookConfig(agent string) {
+	h, _ := harness.Find(agent) // the flag takes no other name
+	files := h.HookConfig()
+	c.print(files[0].Text)
+	c.Say(lab.Info, "this belongs in %s; git claimset init --agent %s --guard puts it there", files[0].Path, agent)
+	for _, other := range files[1:] {
+		c.Say(lab.Info, "that command also writes %s, for the opening briefing", other.Path)
+	}
+}
+
+func (c *Call) answer(a guard.Answer) error {
+	if a.Stdout != "" {
+		c.print(a.Stdout + "\n")
+	}
+	if a.Stderr != "" {
+		c.remark("%s", a.Stderr)
+	}
+	if a.Code != 0 {
+		return ExitCode(a.Code)
+	}
+	return nil
+}
