@@ -44,7 +44,12 @@ first step on standard error.`,
 // situation describes r, a view of the open lab's logs, as it stands for the caller.
 func (c *Call) situation(logs *record.Logs, r *record.Record) (report.Situation, error) {
 	open, err := c.place.Keeper.Attempts()
-	s := report.Situation{Logs: logs, Record: r, Actor: c.Actor(r), InHarness: currentHarness() != "", Attempts: open}
+	return c.asCaller(report.Situation{Logs: logs, Record: r, Actor: c.Actor(r), Attempts: open}), err
+}
+
+// asCaller adds how the call was made, which the commands of the steps repeat.
+func (c *Call) asCaller(s report.Situation) report.Situation {
+	s.InHarness = currentHarness() != ""
 	switch {
 	case c.Lab != "":
 		s.Where = []string{"--lab", c.Lab}
@@ -54,7 +59,7 @@ func (c *Call) situation(logs *record.Logs, r *record.Record) (report.Situation,
 	if c.By != "" {
 		s.As = []string{"--by", string(c.By)}
 	}
-	return s, err
+	return s
 }
 
 // steps yields the open steps. Stages that need more than the record are added here.
