@@ -55,7 +55,9 @@ type Hypothesis struct {
 	Question   ID     `json:"question"`
 	Origin     string `json:"origin"`
 	PromptedBy []ID   `json:"prompted_by,omitempty"`
-	About      *About `json:"about,omitempty"`
+	// Independence says what it rests on, and why earlier runs played no part (L31).
+	Independence string `json:"independence,omitempty"`
+	About        *About `json:"about,omitempty"`
 	Blocks
 }
 
@@ -197,7 +199,17 @@ type Decision struct {
 	Text       string `json:"text"`
 	PromptedBy []ID   `json:"prompted_by,omitempty"`
 	Affects    []ID   `json:"affects,omitempty"`
+	Void       *Void  `json:"void,omitempty"`
+	Relay
 	Blocks
+}
+
+// Void sets a decided plan aside because its runs were defective, in favour of
+// a repeat of the same test (L37).
+type Void struct {
+	Plan       ID   `json:"plan"`
+	RepeatedBy ID   `json:"repeated_by"`
+	Defects    []ID `json:"defects"`
 }
 
 // Type implements Body.
@@ -207,10 +219,21 @@ func (*Decision) Type() Type { return TypeDecision }
 func (b *Decision) Refs(v Visitor) {
 	v.Each("prompted_by", b.PromptedBy)
 	v.Each("affects", b.Affects)
+	if b.Void != nil {
+		v.One("void", &b.Void.Plan, TypePlan)
+		v.One("void", &b.Void.RepeatedBy, TypePlan)
+		v.Each("void", b.Void.Defects, TypeDeviation)
+	}
+	v.One("on_behalf_of", &b.OnBehalfOf, TypeActor)
 }
 
 // Gist implements Body.
-func (b *Decision) Gist() string { return b.Text }
+func (b *Decision) Gist() string {
+	if b.Void == nil {
+		return b.Text
+	}
+	return string(b.Void.Plan) + " is void, repeated by " + string(b.Void.RepeatedBy) + ": " + b.Text + b.suffix()
+}
 
 // Note is an observation that is not yet anything else (§5.15).
 type Note struct {

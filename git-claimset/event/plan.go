@@ -6,28 +6,45 @@ import (
 	"claimset/git-claimset/canon"
 )
 
-// Plan fixes a test, or describes an exploration, before it is run (§5.7).
+// Plan fixes a test or an estimate, or describes an exploration, before it is run (§5.7).
 type Plan struct {
-	Kind             Label         `json:"kind"`
-	Hypotheses       []ID          `json:"hypotheses,omitempty"`
-	Design           string        `json:"design"`
-	Analysis         string        `json:"analysis"`
-	Setup            *Setup        `json:"setup,omitempty"`
-	NewData          string        `json:"new_data,omitempty"`
-	Exclusions       []Exclusion   `json:"exclusions,omitempty"`
-	Addresses        []string      `json:"addresses,omitempty"`
-	Criterion        string        `json:"criterion,omitempty"` // before v0.5
-	Decision         *DecisionRule `json:"decision,omitempty"`
-	Runs             canon.Value   `json:"runs,omitempty"`
-	RequiresApproval bool          `json:"requires_approval,omitempty"`
-	Data             []DataSet     `json:"data,omitempty"`
-	Holdout          []File        `json:"holdout,omitempty"`
+	Kind             Label               `json:"kind"`
+	Hypotheses       []ID                `json:"hypotheses,omitempty"`
+	Question         ID                  `json:"question,omitempty"`
+	Estimands        canon.Map[Estimand] `json:"estimands,omitempty"`
+	Diagnostics      []string            `json:"diagnostics,omitempty"`
+	Design           string              `json:"design"`
+	Analysis         string              `json:"analysis"`
+	Setup            *Setup              `json:"setup,omitempty"`
+	NewData          string              `json:"new_data,omitempty"`
+	Exclusions       []Exclusion         `json:"exclusions,omitempty"`
+	Choices          []Choice            `json:"choices,omitempty"`
+	Addresses        []string            `json:"addresses,omitempty"`
+	Criterion        string              `json:"criterion,omitempty"` // before v0.5
+	Decision         *DecisionRule       `json:"decision,omitempty"`
+	Runs             canon.Value         `json:"runs,omitempty"`
+	RequiresApproval bool                `json:"requires_approval,omitempty"`
+	Data             []DataSet           `json:"data,omitempty"`
+	Holdout          []File              `json:"holdout,omitempty"`
 	Code
 	Blocks
 }
 
 // Planned reports whether runs under the plan are confirmatory.
-func (b *Plan) Planned() bool { return b.Kind == Confirmatory }
+func (b *Plan) Planned() bool { return b.Kind == Confirmatory || b.Kind == Estimation }
+
+// Quantities returns all that the plan reads from its runs: the quantities of
+// its rule, or its estimands.
+func (b *Plan) Quantities() canon.Map[Quantity] {
+	if b.Decision != nil {
+		return b.Decision.Quantities
+	}
+	var quantities canon.Map[Quantity]
+	for _, e := range b.Estimands {
+		quantities = append(quantities, canon.Entry[Quantity]{Key: e.Key, Value: e.Value.Quantity})
+	}
+	return quantities
+}
 
 // RunsNeeded returns how many runs decide the plan (§5.7.2).
 func (b *Plan) RunsNeeded() int {
@@ -44,6 +61,7 @@ func (*Plan) Type() Type { return TypePlan }
 // Refs implements Body.
 func (b *Plan) Refs(v Visitor) {
 	v.Each("hypotheses", b.Hypotheses, TypeHypothesis)
+	v.One("question", &b.Question, TypeQuestion)
 	b.Setup.refs(v)
 	b.Decision.refs(v)
 	v.extensions(b)
@@ -51,7 +69,7 @@ func (b *Plan) Refs(v Visitor) {
 
 // Gist implements Body.
 func (b *Plan) Gist() string {
-	return string(b.Kind) + " (" + cmp.Or(Join(b.Hypotheses, ", "), "no hypothesis") + "): " + b.Design
+	return string(b.Kind) + " (" + cmp.Or(Join(b.Hypotheses, ", "), string(b.Question), "no hypothesis") + "): " + b.Design
 }
 
 // Code is the state of the code when a plan was written or a run made.

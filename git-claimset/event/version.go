@@ -14,7 +14,7 @@ var (
 	// DefaultVersion is what new records are begun under.
 	DefaultVersion = Version{0, 21}
 	// LatestVersion is the last version whose rules this tool knows (L29).
-	LatestVersion = Version{0, 21}
+	LatestVersion = Version{0, 22}
 )
 
 // ParseVersion reads a version.
@@ -51,6 +51,8 @@ type Features struct {
 	PrivateOutOfGit bool // private sources were never committed
 	Extensions      bool // extensions are declared and use ext: L30
 	Variable        bool // a result names its "variable", not its "quantity"
+	Independence    bool // a hypothesis stated after a run says what it rests on: L31
+	Estimation      bool // plans may be of kind estimation, and have diagnostics: L32
 }
 
 // Features returns the features of records begun under v.
@@ -65,6 +67,8 @@ func (v Version) Features() Features {
 		PrivateOutOfGit: since(19),
 		Extensions:      since(20),
 		Variable:        since(20),
+		Independence:    since(22),
+		Estimation:      since(22),
 	}
 }
 
@@ -73,5 +77,6 @@ func (v Version) Features() Features {
 func GuessedFeatures() Features {
 	f := DefaultVersion.Features()
 	f.Guessed, f.NamedStudy, f.QuotedPeople = true, false, false
+	f.Estimation = true
 	return f
 }

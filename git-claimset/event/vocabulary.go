@@ -55,11 +55,16 @@ func (s Standing) IsOpen() bool { return s == Open || s == Testing }
 // A Label says whether a plan or a run is a planned test.
 type Label string
 
-// The labels of runs, which are also the kinds of plan.
+// The kinds of plan. A run has one of the first two as its label, and is
+// confirmatory under an estimation plan too.
 const (
 	Confirmatory Label = "confirmatory"
 	Exploratory  Label = "exploratory"
+	Estimation   Label = "estimation"
 )
+
+// PlanKinds lists the kinds of plan.
+var PlanKinds = []Label{Confirmatory, Exploratory, Estimation}
 
 // An ExitStatus says how a run ended (§5.9).
 type ExitStatus string
