@@ -16,11 +16,11 @@ func init() {
 			Choice(f, &agent, "agent", harness.Names(), "the `NAME` of the harness")
 			f.Require("agent")
 			return func(c *Call) error {
-				// A session must start whatever state the record is in, so a refusal is the briefing.
-				var text, refusal strings.Builder
-				Main([]string{"context"}, strings.NewReader(""), &text, &refusal)
+				// A session must start in any case: with no study to brief on, it is told why.
+				var text, remarks strings.Builder
+				Main([]string{"context"}, strings.NewReader(""), &text, &remarks)
 				h, _ := harness.Find(agent)
-				c.print(h.Briefing(cmp.Or(text.String(), "git claimset context says:\n"+refusal.String())))
+				c.print(h.Briefing(cmp.Or(text.String(), remarks.String())))
 				return nil
 			}
 		},
