@@ -3,7 +3,16 @@
 # A hook that was here before is kept beside it, and still runs.
 hook=@HOOK@
 program=@PROGRAM@
-earlier="$(dirname "$0")/$hook.before-claimset"
+case $0 in
+*/*) earlier=${0%/*}/$hook.before-claimset ;;
+*) earlier=./$hook.before-claimset ;;
+esac
+
+# The tool has checked what it pushes itself. A server trusts no variable.
+if [ "$hook" = pre-push ] && [ -n "${CLAIMSET_PUSHING-}" ]; then
+	[ ! -x "$earlier" ] || exec "$earlier" "$@"
+	exit 0
+fi
 
 check() {
 	[ -x "$program" ] || program=$(command -v git-claimset) || {
@@ -18,10 +27,7 @@ case $hook in
 pre-push | pre-receive)
 	# Both hooks read the list of refs. The dot keeps its last newline.
 	refs=$(cat && echo .) || exit
-	# The tool has checked what it pushes itself. A server trusts no variable.
-	if [ "$hook" = pre-receive ] || [ -z "${CLAIMSET_PUSHING-}" ]; then
-		printf %s "${refs%.}" | check "$@" || exit
-	fi
+	printf %s "${refs%.}" | check "$@" || exit
 	[ ! -x "$earlier" ] || printf %s "${refs%.}" | "$earlier" "$@"
 	;;
 *)

@@ -140,20 +140,21 @@ func (s *Study) commit(c *lab.Change, edits git.Edits) (git.OID, error) {
 	if err != nil {
 		return "", err
 	}
-	if err := s.worktree.Stage(edits); err != nil {
+	if err := s.mark(intended, commit); err != nil {
 		return "", err
 	}
+	// Either may come first: after a crash, the journal has both done again.
+	staged := make(chan error, 1)
+	go func() { staged <- s.worktree.Stage(edits) }()
 	if commit != tip {
-		if err := s.mark(intended, commit); err != nil {
-			return "", err
+		err = s.code.MoveRef(Ref(s.Name), tip, commit)
+	}
+	if err := errors.Join(err, <-staged); err != nil {
+		// The git that a killed writer had started may have got there first.
+		if now, _ := s.Tip(); now != tip && now != commit && now != "" {
+			return s.commit(c, edits)
 		}
-		if err := s.code.MoveRef(Ref(s.Name), tip, commit); err != nil {
-			// The git that a killed writer had started may have got there first.
-			if now, _ := s.Tip(); now != tip && now != "" {
-				return s.commit(c, edits)
-			}
-			return "", err
-		}
+		return "", err
 	}
 	if c.Reported {
 		err = s.mark(provisional, commit)

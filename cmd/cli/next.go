@@ -42,8 +42,11 @@ first step on standard error.`,
 }
 
 // situation describes r, a view of the open lab's logs, as it stands for the caller.
-func (c *Call) situation(logs *record.Logs, r *record.Record) (report.Situation, error) {
-	open, err := c.place.Keeper.Attempts()
+func (c *Call) situation(logs *record.Logs, r *record.Record) (_ report.Situation, err error) {
+	var open []record.Attempt
+	if len(r.PendingTests()) > 0 { // otherwise no attempt is a step, and git need not be asked
+		open, err = c.place.Keeper.Attempts()
+	}
 	return c.asCaller(report.Situation{Logs: logs, Record: r, Actor: c.Actor(r), Attempts: open}), err
 }
 

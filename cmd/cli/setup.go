@@ -52,16 +52,17 @@ git claimset setup --study cache-size --adopt --by AC1`,
 					return usagef("only an adoption has a writer").try("add --adopt, or leave out --by")
 				}
 				done, err := setUp(c, o, adopt)
-				if err == nil {
-					c.printSetups(done)
+				if err != nil {
+					return err
 				}
-				if err == nil && len(done) == 1 {
+				if len(done) == 1 {
 					c.place = done[0].Place
 				}
-				if err == nil && !noHooks {
+				if !noHooks {
 					c.offerHooks(done)
 				}
-				return err
+				c.printSetups(done)
+				return nil
 			}
 		},
 	})

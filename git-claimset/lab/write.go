@@ -14,9 +14,7 @@ import (
 // Build may be called again: what the rules refuse here may pass once the work
 // of other clones is taken in, or a plan has got the timestamp that it lacked.
 func (l *Lab) Write(build func(*Tx) error) (*Change, error) {
-	if !l.DryRun && l.Protected() { // a replay would have to rewrite the log
-		l.Keeper.Refresh()
-	}
+	l.AvoidReplay()
 	c, err := l.Store(build)
 	curable := func(v *rules.Violation) bool {
 		return slices.Contains([]rules.Rule{"L5", "L8", "L10", "L11", "L12", "L16", "L17", "L21", "L22", "L23", "L30"}, v.Rule)

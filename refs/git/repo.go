@@ -15,6 +15,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 )
 
 // A Repo is a repository, seen from one of its checkouts or as a bare one. It
@@ -30,7 +31,7 @@ type Repo struct {
 	sha256    bool
 	inherited bool // git's variables are kept, as a hook needs
 	env       []string
-	config    map[string]string
+	settings  func() map[string]string
 	objects   reader
 	program   *catFile
 	deflater  *zlib.Writer
@@ -49,6 +50,12 @@ func OpenInherited(dir string) (*Repo, error) {
 }
 
 func open(dir string, r *Repo) (*Repo, error) {
+	// Nearly every command needs the configuration, so both are asked for at once.
+	list := r.Command("config", "--list", "-z").WithHooks()
+	list.Dir = dir
+	r.settings = sync.OnceValue(func() map[string]string { return readConfig(list) })
+	go r.settings()
+
 	cmd := r.Command("rev-parse", "--path-format=absolute", "--git-dir", "--git-common-dir", "--show-object-format",
 		"--is-shallow-repository", "--is-inside-work-tree", "--show-toplevel")
 	cmd.Dir = dir
@@ -67,7 +74,7 @@ func open(dir string, r *Repo) (*Repo, error) {
 
 // Linked returns the same repository as seen from another of its checkouts.
 func (r *Repo) Linked(top, gitDir string) *Repo {
-	return &Repo{Top: top, GitDir: gitDir, CommonDir: r.CommonDir, Shallow: r.Shallow, sha256: r.sha256, env: CleanEnv(r.env), config: r.config}
+	return &Repo{Top: top, GitDir: gitDir, CommonDir: r.CommonDir, Shallow: r.Shallow, sha256: r.sha256, env: CleanEnv(r.env), settings: r.settings}
 }
 
 // CleanEnv returns env without the variables that tie git to one repository.
@@ -93,18 +100,18 @@ func (r *Repo) Close() {
 
 // Config returns the value of a key, or "". The key's section and name are in
 // lower case.
-func (r *Repo) Config(key string) string {
-	if r.config == nil {
-		r.config = map[string]string{}
-		entries, _ := r.Command("config", "--list", "-z").WithHooks().Fields() // a broken file has stopped Open already
-		for _, entry := range entries {
-			name, value, hasValue := strings.Cut(entry, "\n")
-			if r.config[name] = value; !hasValue {
-				r.config[name] = "true"
-			}
+func (r *Repo) Config(key string) string { return r.settings()[key] }
+
+func readConfig(list *Command) map[string]string {
+	settings := map[string]string{}
+	entries, _ := list.Fields() // a broken file stops Open
+	for _, entry := range entries {
+		name, value, hasValue := strings.Cut(entry, "\n")
+		if settings[name] = value; !hasValue {
+			settings[name] = "true"
 		}
 	}
-	return r.config[key]
+	return settings
 }
 
 // Enabled reports whether a boolean key is set to true.
@@ -130,15 +137,14 @@ func (r *Repo) SetConfig(key, value string) error {
 	if r.Config(key) == value {
 		return nil
 	}
-	r.config[key] = value
+	r.settings()[key] = value
 	return r.Command("config", "--local", "--", key, value).Run()
 }
 
 // Remotes returns the names of the remotes, in order.
 func (r *Repo) Remotes() []string {
-	r.Config("")
 	var names []string
-	for key := range r.config {
+	for key := range r.settings() {
 		if rest, isRemote := strings.CutPrefix(key, "remote."); isRemote && strings.HasSuffix(rest, ".url") {
 			names = append(names, strings.TrimSuffix(rest, ".url"))
 		}

@@ -28,6 +28,7 @@ func TestOpen(t *testing.T) {
 func TestConfig(t *testing.T) {
 	r := create(t)
 	write(r.GitDir, "config", "[claimset]\nbare\noff = No\nlimit = 2k\nword = many\n[remote \"Up.stream\"]\nurl = a\n[remote \"origin\"]\nurl = b\n")
+	r = openAt(t, r.Top)
 	equal(t, "a key without a value", r.Enabled("claimset.bare"), true)
 	equal(t, "a key that is off", r.Enabled("claimset.off"), false)
 	equal(t, "a number", must(r.Number("claimset.limit", 1)), 2048)

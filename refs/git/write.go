@@ -162,30 +162,3 @@ func SafeName(name string) bool {
 	folded := strings.ToLower(strings.TrimRight(name, ". ")) // as some file systems read it
 	return name != "" && name != "." && name != ".." && folded != ".git" && folded != "git~1"
 }
-
-// WriteCommit stores a commit as the user, signed if the user signs commits.
-// Someone who has told git no name commits as the tool.
-func (r *Repo) WriteCommit(tree OID, parents []OID, message string) (OID, error) {
-	args := []string{"commit-tree", string(tree)}
-	for _, parent := range parents {
-		args = append(args, "-p", string(parent))
-	}
-	signs := r.Enabled("commit.gpgsign")
-	if signs {
-		args = append(args, "-S")
-	}
-	commit := func(env ...string) (string, error) {
-		cmd := r.Command(args...).WithConfig(durable).WithConfig("i18n.commitEncoding=UTF-8").Input(message + "\n")
-		if cmd.Env = append(cmd.Env, env...); signs {
-			stdout, _, err := r.mayPrompt(cmd)
-			return strings.TrimSpace(stdout), err
-		}
-		return cmd.Text()
-	}
-	id, err := commit()
-	if err != nil && (strings.Contains(err.Error(), "identity unknown") || strings.Contains(err.Error(), "empty ident")) {
-		id, err = commit("GIT_AUTHOR_NAME=claimset", "GIT_AUTHOR_EMAIL=claimset@localhost",
-			"GIT_COMMITTER_NAME=claimset", "GIT_COMMITTER_EMAIL=claimset@localhost")
-	}
-	return OID(id), err
-}
