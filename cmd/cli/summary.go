@@ -7,7 +7,8 @@ func init() {
 		Name: "summary", Group: Reading, Order: 10, Access: Reads,
 		Summary: "show where the study stands",
 		Help: `Lists the questions with their hypotheses, the plans that are pending or decided,
-approvals, open disputes and the latest decisions. Read it when you pick up the work.`,
+the strength of each finding, what needs a second look, approvals, open disputes
+and the latest decisions. Read it when you pick up the work.`,
 		Example: `git claimset summary`,
 		Declare: func(*Flags) Action {
 			return func(c *Call) error {
@@ -17,7 +18,9 @@ approvals, open disputes and the latest decisions. Read it when you pick up the 
 				}
 				code, open, err := c.surroundings()
 				if err == nil {
-					c.printView(report.Summarise(logs, r, code, open))
+					summary := report.Summarise(logs, r, code, open)
+					summary.Assessment = c.place.Graph(r).Assess()
+					c.printView(summary)
 				}
 				return err
 			}

@@ -25,16 +25,6 @@ func causef(id, since event.ID, format string, args ...any) Cause {
 	return Cause{ID: id, Since: since, Text: string(id) + " " + fmt.Sprintf(format, args...)}
 }
 
-// Disputes returns the checks that dispute something and have no resolution.
-func (g *Graph) Disputes() []*event.Event {
-	return slices.DeleteFunc(g.Record.Current(event.TypeCheck), func(e *event.Event) bool { return !isOpenDispute(e) })
-}
-
-func isOpenDispute(e *event.Event) bool {
-	check := event.As[event.Check](e)
-	return check != nil && check.Outcome == event.Disputed && check.Resolution == ""
-}
-
 // checksOf returns the checks of a node. Those of a hypothesis are also checks of
 // what was found about it.
 func (g *Graph) checksOf(id event.ID) []*event.Event {
@@ -55,7 +45,7 @@ func (g *Graph) Fallen(id event.ID) []Cause {
 	}
 	var causes []Cause
 	for _, check := range g.checksOf(e.ID) {
-		if isOpenDispute(check) {
+		if record.IsOpenDispute(check) {
 			causes = append(causes, causef(g.node(event.As[event.Check](check).Target), check.ID, "is disputed in %s", check.ID))
 		}
 	}

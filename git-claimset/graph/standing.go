@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"claimset/git-claimset/event"
+	"claimset/git-claimset/record"
 )
 
 // A Review says what independent checks have made of an event.
@@ -71,7 +72,7 @@ func (g *Graph) review(id event.ID) (Review, *event.Event) {
 	review, by := Unchecked, (*event.Event)(nil)
 	for _, e := range g.checksOf(id) {
 		switch check := event.As[event.Check](e); {
-		case isOpenDispute(e):
+		case record.IsOpenDispute(e):
 			return Contested, e
 		case check.Outcome != event.Confirmed || r.Before(e.ID, r.Root(id)):
 		case r.Before(id, e.ID):

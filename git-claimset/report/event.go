@@ -15,8 +15,9 @@ const gistWidth = 160
 func Gist(e *event.Event) string { return Brief(e.Body().Gist(), gistWidth) }
 
 // Describe is Gist with the event's place among its corrections.
-func Describe(r *record.Record, e *event.Event) string {
-	text := Gist(e)
+func Describe(r *record.Record, e *event.Event) string { return Gist(e) + corrections(r, e) }
+
+func corrections(r *record.Record, e *event.Event) (text string) {
 	if e.Supersedes != "" {
 		text += " (corrects " + string(e.Supersedes) + ")"
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"claimset/git-claimset/event"
+	"claimset/git-claimset/graph"
 	"claimset/git-claimset/record"
 	"claimset/git-claimset/verify"
 )
@@ -32,6 +33,8 @@ type Summary struct {
 	Attempts       []record.Attempt  `json:"open_attempts"`
 	Decisions      []Item            `json:"recent_decisions"`
 	AgentLogs      []verify.AgentLog `json:"agent_logs"`
+	// Assessment is left for the caller to fill, since it needs the project's files.
+	graph.Assessment
 }
 
 // An Item is an event's latest ID with its content in a line.
@@ -49,6 +52,15 @@ type Hypothesis struct {
 	Item
 	Question event.ID       `json:"question,omitempty"` // empty if it is withheld
 	Status   event.Standing `json:"status"`
+}
+
+func hypothesisOf(r *record.Record, e *event.Event) Hypothesis {
+	h := Hypothesis{Item: itemOf(e)}
+	h.Status, _ = r.Standing(e.ID)
+	if body := event.As[event.Hypothesis](e); body != nil && r.Get(body.Question) != nil {
+		h.Question = r.Latest(body.Question).ID
+	}
+	return h
 }
 
 // RunCounts counts runs by label, and those of either label that did not succeed.
@@ -104,17 +116,11 @@ func Summarise(logs *record.Logs, r *record.Record, code record.Code, open []rec
 		Approvals: Approvals(r), AgentLogs: verify.AgentLogs(logs),
 	}
 	for _, e := range r.Current(event.TypeHypothesis) {
-		h := Hypothesis{Item: itemOf(e)}
-		h.Status, _ = r.Standing(e.ID)
-		if body := event.As[event.Hypothesis](e); body != nil && r.Get(body.Question) != nil {
-			h.Question = r.Latest(body.Question).ID
-		}
-		s.Hypotheses = append(s.Hypotheses, h)
+		s.Hypotheses = append(s.Hypotheses, hypothesisOf(r, e))
 	}
-	for _, e := range r.Current(event.TypeCheck) {
-		if c := event.As[event.Check](e); c != nil && c.Outcome == event.Disputed && c.Resolution == "" {
-			s.Disputes = append(s.Disputes, Item{e.ID, c.Gist() + ": " + c.Notes})
-		}
+	for _, e := range r.OpenDisputes() {
+		c := event.As[event.Check](e)
+		s.Disputes = append(s.Disputes, Item{e.ID, c.Gist() + ": " + c.Notes})
 	}
 	return s
 }
@@ -142,6 +148,8 @@ func (s Summary) Lines() []string {
 	l.section("Questions and hypotheses", s.questionLines())
 	l.section("Pending plans", pending)
 	l.section("Decided plans", decided)
+	l.section("Findings", convert(s.Findings, findingLine))
+	l.section("For a second look", convert(s.Concerns, graph.Concern.String))
 	l.section("Open attempts", convert(s.Attempts, record.Attempt.String))
 	l.section("Approvals", convert(s.Approvals, Approval.String))
 	l.section("Open disputes", convert(s.Disputes, Item.String))

@@ -1,0 +1,157 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"claimset/git-claimset/canon"
+	"claimset/git-claimset/event"
+	"claimset/git-claimset/record"
+	"claimset/git-claimset/results"
+)
+
+// A Reading is the record as plain text, to be read from top to bottom. Unlike
+// other views it shortens nothing, and it leaves out the values of results.
+type Reading struct {
+	Study      Optional   `json:"study"`
+	Title      Optional   `json:"title"`
+	Version    Optional   `json:"lab_spec_version"`
+	Repository Optional   `json:"repository"`
+	Events     int        `json:"events"`
+	Runs       RunCounts  `json:"runs"`
+	HeadSeq    int        `json:"head_seq"`
+	HeadHash   canon.Hash `json:"head_hash"`
+
+	Actors    []Item   `json:"actors"`
+	Questions []Thread `json:"questions"`
+	Timeline  []Entry  `json:"timeline"`
+}
+
+// A Thread is a question with its hypotheses.
+type Thread struct {
+	Item
+	Hypotheses []Trail `json:"hypotheses"`
+}
+
+// A Trail is a hypothesis with the events that concern it.
+type Trail struct {
+	Hypothesis
+	Trail []Entry `json:"trail"`
+}
+
+// An Entry is an event in one line.
+type Entry struct {
+	Seq  int        `json:"seq"`
+	At   event.Time `json:"at"`
+	ID   event.ID   `json:"id"`
+	Type event.Type `json:"type"`
+	By   Optional   `json:"by"`
+	Gist string     `json:"gist"`
+}
+
+// Read returns the reading view of r, which is a view of logs. If a hypothesis is
+// named, the questions and the timeline hold only its trail.
+func Read(logs *record.Logs, r *record.Record, only event.ID) Reading {
+	init := r.Init()
+	v := Reading{
+		Study: Optional(r.Study()), Title: Optional(init.WorkingTitle), Version: Optional(init.LabSpecVersion),
+		Events: len(r.Events()), Runs: CountRuns(r),
+		Actors: convert(r.Current(event.TypeActor), func(e *event.Event) Item { return actorItem(logs, r, e) }),
+	}
+	if init.Repository != nil {
+		v.Repository = Optional(*init.Repository)
+	}
+	if head := r.Head(); head != nil {
+		v.HeadSeq, v.HeadHash = head.Seq, head.Hash()
+	}
+	entry := func(e *event.Event) Entry { return Entry{e.Seq, e.At, e.ID, e.Type, Optional(e.By), fullGist(r, e)} }
+	// Hypotheses whose question is not known come first, under no question.
+	threads := append([]Thread{{}}, convert(r.Current(event.TypeQuestion), func(e *event.Event) Thread { return Thread{Item: itemOf(e)} })...)
+	for _, e := range r.Current(event.TypeHypothesis) {
+		if only != "" && !r.Same(e.ID, only) {
+			continue
+		}
+		h := hypothesisOf(r, e)
+		i := max(slices.IndexFunc(threads, func(t Thread) bool { return t.ID == h.Question }), 0)
+		threads[i].Hypotheses = append(threads[i].Hypotheses, Trail{h, convert(r.Trail(e.ID), entry)})
+	}
+	v.Questions = slices.DeleteFunc(threads, func(t Thread) bool { return len(t.Hypotheses) == 0 && (only != "" || t.ID == "") })
+	timeline := r.Events()
+	if only != "" {
+		timeline = r.Trail(only)
+	}
+	for _, e := range timeline {
+		if e.Type != event.TypeResult {
+			v.Timeline = append(v.Timeline, entry(e))
+		}
+	}
+	return v
+}
+
+func actorItem(logs *record.Logs, r *record.Record, e *event.Event) Item {
+	parts := []string{e.Body().Gist()}
+	if actor := event.As[event.Actor](e); actor != nil {
+		if actor.ORCID != "" {
+			parts = append(parts, "ORCID iD "+actor.ORCID)
+		}
+		for _, m := range actor.Models {
+			parts = append(parts, fmt.Sprintf("model %s %s %s", m.Provider, m.Name, m.Version))
+		}
+		if actor.System != nil {
+			parts = append(parts, strings.TrimSpace("system "+actor.System.Name+" "+actor.System.Version))
+		}
+	}
+	log := logs.OpenLog(r, e.ID)
+	for _, merged := range logs.Agents {
+		if log != merged.Name && r.Same(event.ID(merged.Name), e.ID) {
+			parts = append(parts, "wrote to "+record.LogPath(merged.Name))
+		}
+	}
+	return Item{e.ID, strings.Join(append(parts, "writes to "+record.LogPath(log)), "; ")}
+}
+
+// fullGist returns an event's content in one line of any length.
+func fullGist(r *record.Record, e *event.Event) string {
+	text := e.Body().Gist()
+	switch b := e.Body().(type) {
+	case *event.Run:
+		text += "; commit " + cmp.Or(b.CodeVersion, "not recorded") + when(b.IsDirty(), " with uncommitted changes")
+		all := r.Results(e.ID)
+		text += "; " + resultRange(all) + when(len(all) > 0, " in "+record.RunDir(e.ID)+"/"+results.FileName) + when(b.Imported(), ", imported")
+	case *event.Check:
+		text += when(b.Notes != "", ": "+b.Notes) + when(b.Resolution != "", "; resolved: "+b.Resolution)
+	case *event.Term:
+		text += ": " + b.Definition
+	}
+	return strings.Join(strings.Fields(text), " ") + corrections(r, e)
+}
+
+// Lines returns the view as text.
+func (v Reading) Lines() []string {
+	l := lines{string(cmp.Or(v.Title, "(title withheld)"))}
+	l.add("  study: %s", cmp.Or(v.Study, "not named"))
+	l.add("  specification: %s", cmp.Or(v.Version, "not known"))
+	l.add("  repository: %s", cmp.Or(v.Repository, "not recorded"))
+	l.add("  %s; runs: %s", Count(v.Events, "event"), v.Runs)
+	l.add("  head: seq %d, %s", v.HeadSeq, v.HeadHash)
+	l.section("Actors", convert(v.Actors, func(a Item) string { return string(a.ID) + " " + a.Text }))
+	var questions lines
+	for _, q := range v.Questions {
+		if q.ID != "" {
+			questions.add("%s %s", q.ID, q.Text)
+		}
+		for _, h := range q.Hypotheses {
+			questions.add("  %s [%s] %s", h.ID, h.Status, h.Text)
+			for _, e := range h.Trail {
+				questions.add("    %s %s: %s", e.ID, e.Type, e.Gist)
+			}
+		}
+	}
+	l.section("Questions", questions)
+	l.section("Timeline", convert(v.Timeline, func(e Entry) string {
+		return fmt.Sprintf("%*d  %s  %-5s  %-10s  %-4s  %s", len(fmt.Sprint(v.HeadSeq)), e.Seq, e.At, e.ID, e.Type, cmp.Or(e.By, "-"), e.Gist)
+	}))
+	return l
+}
