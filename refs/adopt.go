@@ -44,7 +44,7 @@ type adoption struct {
 
 // Adopt moves the study that w names from the code branch to a branch of its
 // own. By returns who writes, given the lab as it is now and its record.
-func Adopt(w Where, o SetupOptions, by func(*Place, *record.Record) event.ID) (Setup, error) {
+func Adopt(w Where, o SetupOptions, by func(*Place, *record.Record) (event.ID, error)) (Setup, error) {
 	code, err := OpenCheckout(w.Dir)
 	switch {
 	case err != nil:
@@ -83,7 +83,7 @@ func Adopt(w Where, o SetupOptions, by func(*Place, *record.Record) event.ID) (S
 // folder returns the study's folder as a path of the code.
 func (s *Study) folder() string { return path.Join(Folder, s.Name) }
 
-func (s *Study) beginAdoption(w Where, o SetupOptions, by func(*Place, *record.Record) event.ID) error {
+func (s *Study) beginAdoption(w Where, o SetupOptions, by func(*Place, *record.Record) (event.ID, error)) error {
 	old, err := w.folder(s.code, s.lab.Dir)
 	if err != nil {
 		return err
@@ -116,7 +116,7 @@ func (s *Study) beginAdoption(w Where, o SetupOptions, by func(*Place, *record.R
 }
 
 // planAdoption makes every check, and changes nothing.
-func (s *Study) planAdoption(old *Place, o SetupOptions, by func(*Place, *record.Record) event.ID) (*adoption, error) {
+func (s *Study) planAdoption(old *Place, o SetupOptions, by func(*Place, *record.Record) (event.ID, error)) (*adoption, error) {
 	a := &adoption{Move: event.Relocation{From: path.Join(s.folder(), LabDir), To: LabDir, Branch: s.Branch()}}
 	if !exists(s.Dir) {
 		return nil, rules.Refuse(rules.Layout, "there is no folder %s to adopt", s.folder()).Try("bring the lab there first: git claimset move --lab DIR --study %s", s.Name)
@@ -159,7 +159,7 @@ func (s *Study) planAdoption(old *Place, o SetupOptions, by func(*Place, *record
 }
 
 // checkAdoptable refuses a record that would be at fault on its branch for good.
-func (s *Study) checkAdoptable(old *Place, a *adoption, by func(*Place, *record.Record) event.ID) error {
+func (s *Study) checkAdoptable(old *Place, a *adoption, by func(*Place, *record.Record) (event.ID, error)) error {
 	if err := checkIdle(old.Lab); err != nil {
 		return err
 	}
@@ -188,7 +188,9 @@ func (s *Study) checkAdoptable(old *Place, a *adoption, by func(*Place, *record.
 	if last := event.As[event.Relocation](r.Head()); len(committed) == 0 && last != nil && last.To == a.Move.From {
 		a.Brought = last
 	}
-	a.By = by(old, r)
+	if a.By, err = by(old, r); err != nil {
+		return err
+	}
 	_, err = old.rehearse(pendingMove{a.By, a.Move}.record)
 	return err
 }

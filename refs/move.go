@@ -34,7 +34,7 @@ type MoveOptions struct {
 	Study string // by default the record's
 	Also  []event.Move
 	// By returns who writes, given the record.
-	By func(*record.Record) event.ID
+	By func(*record.Record) (event.ID, error)
 }
 
 // ToMove returns where to look for a lab that is to be moved. A study that w
@@ -66,7 +66,9 @@ func (p *Place) Move(o MoveOptions) (*lab.Change, error) {
 		if pending.Move, err = o.relocation(top, p.Dir, tx.Main()); err != nil {
 			return err
 		}
-		pending.By = o.By(tx.Main())
+		if pending.By, err = o.By(tx.Main()); err != nil {
+			return err
+		}
 		return pending.record(tx)
 	})
 	if err != nil || p.DryRun {

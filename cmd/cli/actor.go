@@ -57,12 +57,15 @@ func (a *actorFlags) register(c *Call) error {
 	}
 	change, err := c.Write(func(tx *lab.Tx, d lab.Draft) error {
 		// A correction comes from the usual writer; a new actor speaks for themselves.
-		if d.By == "" || c.namedActor() == "" && d.Supersedes == "" {
+		if d.By == "" || c.namedActor(tx.Main()) == "" && d.Supersedes == "" {
 			d.By = lab.Self
 		}
 		d.Body = &a.Actor
-		_, err := tx.Append(d)
-		return err
+		e, err := tx.Append(d)
+		if err != nil {
+			return err
+		}
+		return refusePersonOverMCP(tx.Main(), e.By) // the event may have made its writer one
 	})
 	if err != nil {
 		return err

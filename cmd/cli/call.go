@@ -108,7 +108,11 @@ func (c *Call) Write(build func(tx *lab.Tx, d lab.Draft) error) (*lab.Change, er
 		return nil, err
 	}
 	change, err := place.Write(func(tx *lab.Tx) error {
-		return build(tx, lab.Draft{By: c.Writer(tx.Main()), Supersedes: c.Supersedes})
+		by, err := c.Writer(tx.Main())
+		if err != nil {
+			return err
+		}
+		return build(tx, lab.Draft{By: by, Supersedes: c.Supersedes})
 	})
 	if err == nil && c.DryRun {
 		c.Say(lab.Info, "dry run: nothing was written")

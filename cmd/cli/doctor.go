@@ -32,6 +32,8 @@ git claimset doctor --close 3f9c2a71b0de`,
 				switch {
 				case attempt != "" && fix:
 					return usagef("--fix and --close are separate steps")
+				case attempt != "" && mcpClient() != "": // the run is written as whoever began it
+					return usagef("an attempt is closed at the command line, not over MCP")
 				case attempt != "":
 					return c.closeAttempt(attempt)
 				}

@@ -86,10 +86,16 @@ func (c *Call) Run(job runner.Job) error {
 	if job.Code, _, err = place.Code.State(); err != nil {
 		return err
 	}
-	job.By, job.Pin = c.Writer(view), job.Pin && place.Pinnable(job.Code.CodeVersion)
+	if job.By, err = c.Writer(view); err != nil {
+		return err
+	}
+	job.Pin = job.Pin && place.Pinnable(job.Code.CodeVersion)
 	r := runner.Runner{
 		Lab: place.Lab, Version: Version, MaxFileSize: place.MaxFileSize(),
 		Env: git.CleanEnv(os.Environ()), Stdin: c.Stdin, Stdout: c.Stdout, Stderr: c.Stderr,
+	}
+	if mcpClient() != "" && c.JSON { // the client reads standard output as the result alone
+		r.Stdout = c.Stderr
 	}
 	o, err := r.Run(job)
 	if err != nil {

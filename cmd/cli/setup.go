@@ -72,7 +72,7 @@ func setUp(c *Call, o refs.SetupOptions, adopt bool) ([]refs.Setup, error) {
 	if !adopt {
 		return refs.SetUp(c.Where(), o)
 	}
-	done, err := refs.Adopt(c.Where(), o, func(old *refs.Place, r *record.Record) event.ID {
+	done, err := refs.Adopt(c.Where(), o, func(old *refs.Place, r *record.Record) (event.ID, error) {
 		c.place = old // where the default writer is remembered
 		return c.Writer(r)
 	})

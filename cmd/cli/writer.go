@@ -9,6 +9,7 @@ import (
 	"claimset/git-claimset/event"
 	"claimset/git-claimset/lab"
 	"claimset/git-claimset/record"
+	"claimset/git-claimset/rules"
 	"claimset/hooks/harness"
 )
 
@@ -43,16 +44,22 @@ func (reg registration) in(r *record.Record) event.ID {
 	return ""
 }
 
-func currentHarness() string { return harness.Detect(os.Getenv) }
+func currentHarness() string { return cmp.Or(harness.Detect(os.Getenv), mcpClient()) }
 
 // namedActor returns the actor that the flag or the environment names.
-func (c *Call) namedActor() event.ID { return cmp.Or(c.By, event.ID(os.Getenv("CLAIMSET_ACTOR"))) }
+func (c *Call) namedActor(r *record.Record) event.ID {
+	usual := event.ID(os.Getenv("CLAIMSET_ACTOR"))
+	if refusePersonOverMCP(r, usual) != nil { // the server has inherited a person's setting
+		return c.By
+	}
+	return cmp.Or(c.By, usual)
+}
 
 // Actor returns who the call acts as in r, the record of the lab it has opened:
 // the actor named, or else the one remembered, or else "". Inside a harness a
 // person is never assumed, nor outside one the agent that works in it.
 func (c *Call) Actor(r *record.Record) event.ID {
-	if named := c.namedActor(); named != "" {
+	if named := c.namedActor(r); named != "" {
 		return named
 	}
 	known := c.defaultWriters()
@@ -63,12 +70,29 @@ func (c *Call) Actor(r *record.Record) event.ID {
 }
 
 // Writer is Actor for a call that is about to write.
-func (c *Call) Writer(r *record.Record) event.ID {
+func (c *Call) Writer(r *record.Record) (event.ID, error) {
 	by := c.Actor(r)
+	if err := refusePersonOverMCP(r, by); err != nil {
+		return "", err
+	}
 	if r.ActorKind(by) == event.Human {
 		c.warnOfHarness(string(by))
 	}
-	return by
+	return by, nil
+}
+
+// refusePersonOverMCP refuses a writer who is, was or may be a person. Every version
+// counts, or an agent could correct a person's kind and then write as them.
+func refusePersonOverMCP(r *record.Record, by event.ID) error {
+	person := func(e *event.Event) bool {
+		actor := event.As[event.Actor](e)
+		return e.Type == event.TypeActor && (actor == nil || actor.Kind == event.Human)
+	}
+	if mcpClient() == "" || !slices.ContainsFunc(r.Chain(by), person) {
+		return nil
+	}
+	return rules.Refuse("harness", "a call over MCP cannot write as a person").
+		Try("register yourself with actor, kind agent, and give that ID as by; quote a person with words")
 }
 
 func (c *Call) warnOfHarness(person string) {
