@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"claimset/git-claimset/event"
+	"claimset/git-claimset/graph"
 )
 
 // An answer is each question with where its hypotheses stand.
@@ -12,6 +13,8 @@ type answer struct {
 	// Unplaced holds the hypotheses whose question is withheld or not shown.
 	Unplaced       []*hypothesis
 	MoreHypotheses int
+	Concerns       list[graph.Concern]
+	Disputes       list[*event.Event]
 }
 
 // An entry is an event with its place on the page.
@@ -31,10 +34,15 @@ type hypothesis struct {
 	entry
 	Body     *event.Hypothesis // nil if it is withheld
 	Standing event.Standing
-	// Status is the latest status, unless it only reports one of the Rulings.
-	Status   *event.Status
-	StatusID event.ID
 	Rulings  []ruling
+	// Statuses holds the findings that no ruling reports, and the latest status.
+	Statuses list[status]
+}
+
+type status struct {
+	*event.Status
+	ID      event.ID
+	Finding *graph.Finding
 }
 
 func (p *page) answer() answer {
@@ -45,6 +53,7 @@ func (p *page) answer() answer {
 		return questions[r.Root(e.ID)]
 	})}
 	hypotheses := take(r.Current(event.TypeHypothesis), 2*p.room.items(), p.hypothesis)
+	a.Concerns, a.Disputes = first(p.concerns, p.room.details()), first(p.graph.Disputes(), p.room.details())
 	a.MoreHypotheses = hypotheses.More
 	for _, h := range hypotheses.Items {
 		if h.Body != nil && questions[r.Root(h.Body.Question)] != nil {
@@ -66,11 +75,14 @@ func (p *page) hypothesis(e *event.Event) *hypothesis {
 			}
 		}
 	}
-	var status *event.Event
-	h.Standing, status = p.Record.Standing(e.ID)
-	computed := func(r ruling) bool { return r.Recorded == status && r.Outcome == h.Standing }
-	if status != nil && !slices.ContainsFunc(h.Rulings, computed) {
-		h.Status, h.StatusID = event.As[event.Status](status), status.ID
-	}
+	var latest *event.Event
+	h.Standing, latest = p.Record.Standing(e.ID)
+	statuses := slices.DeleteFunc(p.Record.Statuses(e.ID), func(e *event.Event) bool {
+		reports := func(r ruling) bool { return r.Recorded == e && r.Result() == event.As[event.Status](e).To }
+		return e != latest && p.finding(e) == nil || slices.ContainsFunc(h.Rulings, reports)
+	})
+	h.Statuses = take(statuses, p.room.details(), func(e *event.Event) status {
+		return status{event.As[event.Status](e), e.ID, p.finding(e)}
+	})
 	return h
 }

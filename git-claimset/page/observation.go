@@ -1,11 +1,49 @@
 package page
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
+	"claimset/git-claimset/canon"
 	"claimset/git-claimset/event"
 )
+
+// Subjects are observations that are listed together. What many of them share is
+// said once.
+type subjects []*event.Observation
+
+// common returns the variable and conditions that all have, or nil.
+func (s subjects) common() *event.Observation {
+	if len(s) < 3 || slices.ContainsFunc(s, func(o *event.Observation) bool { return o.Name() != s[0].Name() }) {
+		return nil
+	}
+	return &event.Observation{Named: s[0].Named, Conditions: canon.Marshal(s.constant())}
+}
+
+// constant returns the conditions that are the same in all.
+func (s subjects) constant() canon.Object {
+	return slices.DeleteFunc(s[0].Conditions.Object(), func(c canon.Entry[canon.Value]) bool {
+		return slices.ContainsFunc(s, func(o *event.Observation) bool { return o.Conditions.Get(c.Key) != c.Value })
+	})
+}
+
+// shared labels what all have in common, if anything.
+func (s subjects) shared() string {
+	if common := s.common(); common != nil {
+		return common.Label()
+	}
+	return ""
+}
+
+// own labels what shared leaves unsaid of o.
+func (s subjects) own(o *event.Observation) string {
+	common := s.common()
+	if common == nil {
+		return o.Label()
+	}
+	return event.Pairs(slices.DeleteFunc(o.Conditions.Object(), func(c canon.Entry[canon.Value]) bool { return common.Conditions.Get(c.Key) != "" }))
+}
 
 // unitOf returns the unit as it is printed after a number. UCUM's 1 is none.
 func unitOf(o *event.Observation) string {

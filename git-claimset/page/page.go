@@ -17,6 +17,7 @@ import (
 
 	"claimset/git-claimset/canon"
 	"claimset/git-claimset/event"
+	"claimset/git-claimset/graph"
 	"claimset/git-claimset/record"
 	"claimset/git-claimset/report"
 	"claimset/git-claimset/verify"
@@ -34,6 +35,8 @@ type Study struct {
 	Files    fs.FS
 	Code     record.Code // may be nil
 	Attempts []record.Attempt
+	// Present tells which data files have changed. It may be nil.
+	Present graph.Files
 }
 
 //go:embed templates
@@ -42,8 +45,9 @@ var templates embed.FS
 // Render returns the page of a study's main log. The same study always gives
 // the same bytes.
 func Render(s Study) ([]byte, error) {
+	evidence := weigh(graph.New(s.Verified.Record, s.Present))
 	for room := fullRoom; ; room /= 2 {
-		p := compose(s, room)
+		p := compose(s, evidence, room)
 		t, err := template.New("page.html").Funcs(p.funcs()).ParseFS(templates, "templates/*")
 		if err != nil {
 			return nil, err
@@ -66,12 +70,14 @@ func Is(content []byte) bool {
 // A page is what the templates are given.
 type page struct {
 	Study
+	evidence
 	Record *record.Record
 
 	Title        string
 	Verification verification
 	Answer       answer
 	Tests        list[*test]
+	Drawing      drawing
 	Runs         list[run]
 	Corrections  list[correction]
 	Tally        tally
@@ -82,13 +88,14 @@ type page struct {
 	figures *album
 }
 
-func compose(s Study, room room) *page {
+func compose(s Study, evidence evidence, room room) *page {
 	r := s.Verified.Record
-	p := &page{Study: s, Record: r, Title: cmp.Or(r.Init().WorkingTitle, "(title withheld)"), room: room, anchors: map[event.ID]bool{}}
+	p := &page{Study: s, evidence: evidence, Record: r, Title: cmp.Or(r.Init().WorkingTitle, "(title withheld)"), room: room, anchors: map[event.ID]bool{}}
 	p.figures = p.newAlbum()
 	p.Verification = p.verification()
 	p.Tests = take(r.Tests(), room.items(), p.test)
 	p.Answer = p.answer()
+	p.Drawing = p.drawing()
 	p.Runs = p.runs()
 	p.Corrections = p.corrections()
 	p.Tally = p.tally()
@@ -110,13 +117,17 @@ func (p *page) anchor(id event.ID) event.ID {
 // A link is an ID with the anchor that it leads to, if there is one.
 type link struct{ ID, To event.ID }
 
-// link leads to any version of an event or, for a result that is not shown, to its run.
+// link leads to any version of an event. A result that is not shown is found at
+// its run, and a status at its hypothesis.
 func (p *page) link(id event.ID) link {
 	if root := p.Record.Root(id); p.anchors[root] {
 		return link{id, root}
 	}
 	if run := p.Record.RunOf(id); p.anchors[run] {
 		return link{id, run}
+	}
+	if status := record.Body[event.Status](p.Record, id); status != nil && p.anchors[p.Record.Root(status.Target)] {
+		return link{id, p.Record.Root(status.Target)}
 	}
 	return link{ID: id}
 }

@@ -2,10 +2,12 @@ package page
 
 import (
 	"slices"
+	"strings"
 
 	"claimset/git-claimset/canon"
 	"claimset/git-claimset/decision"
 	"claimset/git-claimset/event"
+	"claimset/git-claimset/graph"
 	"claimset/git-claimset/record"
 	"claimset/git-claimset/report"
 )
@@ -24,8 +26,12 @@ type test struct {
 // A ruling is a test's verdict on one hypothesis, with the numbers that gave it.
 type ruling struct {
 	record.Verdict
-	Test   *test
+	Test    *test
+	Finding *graph.Finding // nil until the verdict is recorded
+	// Judged is the writer's reasoning, where no rule computes the verdict.
+	Judged string
 	Values list[value]
+	Shared string // what all the results among Values measure
 }
 
 // A value is a number that a rule names: a result, or a parameter of the plan.
@@ -41,29 +47,35 @@ func (p *page) test(planned *record.Test) *test {
 	t := &test{
 		Verdict: report.VerdictOf(planned, p.Code, p.Attempts), Anchor: p.anchor(planned.ID()),
 		Timeline: first(p.timeline(planned), p.room.details()),
-		Imported: slices.ContainsFunc(planned.Runs, imported),
+		Imported: slices.ContainsFunc(planned.Runs, func(e *event.Event) bool { return event.As[event.Run](e).Imported() }),
 	}
 	var bound []decision.Binding
 	if t.Decided && !planned.Obscured() {
 		bound = slices.DeleteFunc(planned.Bindings(), func(b decision.Binding) bool { return b.Value == "" })
 	}
 	for _, verdict := range t.Each {
-		t.Rulings = append(t.Rulings, ruling{verdict, t, first(valuesOf(verdict.Rule, bound), p.room.details())})
+		t.Rulings = append(t.Rulings, p.ruling(t, verdict, bound))
 	}
 	t.Plots = first(plots(t.Each, first(bound, p.room.details()).Items), p.room.details())
 	return t
 }
 
-func valuesOf(rule decision.Rule, bound []decision.Binding) []value {
+func (p *page) ruling(t *test, verdict record.Verdict, bound []decision.Binding) ruling {
+	r, rule := ruling{Verdict: verdict, Test: t, Finding: p.finding(verdict.Recorded)}, verdict.Rule
+	if status := event.As[event.Status](verdict.Recorded); status != nil && verdict.Outcome == "" {
+		r.Judged = status.Rationale
+	}
+	used := slices.DeleteFunc(slices.Clone(bound), func(b decision.Binding) bool { return !rule.Uses(b.Name) })
+	var subjects subjects
+	for _, b := range used {
+		subjects = append(subjects, b.Matches[0].Observation)
+	}
+	r.Shared = subjects.shared()
 	var values []value
-	for _, b := range bound {
-		if !rule.Uses(b.Name) {
-			continue
-		}
-		result := b.Matches[0]
-		v := value{b.Name, b.Value, unitOf(result.Observation), result.Label(), result.ID}
+	for i, b := range used {
+		v := value{b.Name, b.Value, unitOf(subjects[i]), subjects.own(subjects[i]), b.Matches[0].ID}
 		if field := rule.Quantities.Get(b.Name).Field; field != "" && field != "value" {
-			v.Meaning = field + " of " + v.Meaning
+			v.Meaning = strings.TrimSuffix(field+", "+v.Meaning, ", ")
 		}
 		values = append(values, v)
 	}
@@ -72,5 +84,6 @@ func valuesOf(rule decision.Rule, bound []decision.Binding) []value {
 			values = append(values, value{Name: parameter.Key, Value: parameter.Value, Meaning: "fixed in the plan"})
 		}
 	}
-	return values
+	r.Values = first(values, p.room.details())
+	return r
 }

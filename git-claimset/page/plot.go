@@ -17,6 +17,7 @@ import (
 // there is no unit, of one variable.
 type plot struct {
 	Title     string
+	Shared    string // what all its estimates measure
 	Estimates []*estimate
 	axis
 }
@@ -31,7 +32,8 @@ type estimate struct {
 	Interval   []float64 // its two ends, if it has one
 	Thresholds []float64
 
-	names []string // of the quantities that read it
+	subject *event.Observation
+	names   []string // of the quantities that read it
 }
 
 // plots draws the results that a test's quantities bind.
@@ -60,19 +62,29 @@ func plots(verdicts []record.Verdict, bound []decision.Binding) []plot {
 		e.Thresholds = slices.Compact(e.Thresholds)
 	}
 	for i := range all {
-		var numbers []float64
-		for _, e := range all[i].Estimates {
-			numbers = slices.Concat(numbers, []float64{e.Value}, e.Interval, e.Thresholds)
-		}
-		all[i].axis = axisOver(slices.Min(numbers), slices.Max(numbers))
+		all[i].finish()
 	}
 	return all
+}
+
+// finish sets what depends on all the rows: the axis and the labels.
+func (p *plot) finish() {
+	var numbers []float64
+	var subjects subjects
+	for _, e := range p.Estimates {
+		numbers = slices.Concat(numbers, []float64{e.Value}, e.Interval, e.Thresholds)
+		subjects = append(subjects, e.subject)
+	}
+	p.axis, p.Shared = axisOver(slices.Min(numbers), slices.Max(numbers)), subjects.shared()
+	for _, e := range p.Estimates {
+		e.Label = subjects.own(e.subject)
+	}
 }
 
 // estimateOf returns a binding's row, and the title of the plot that it belongs in.
 func estimateOf(b decision.Binding, q event.Quantity) (string, *estimate) {
 	o := b.Matches[0].Observation
-	e := &estimate{Result: b.Matches[0].ID, Label: o.Label(), Written: o.Value, Spread: spreadOf(o)}
+	e := &estimate{Result: b.Matches[0].ID, subject: o, Written: o.Value, Spread: spreadOf(o)}
 	title := o.Name()
 	if unit := unitOf(o); unit != "" {
 		title = "in " + unit
@@ -109,6 +121,14 @@ func thresholds(rule decision.Rule, name string, bound []decision.Binding) []flo
 	})
 }
 
+// Caption says what the axis measures.
+func (p plot) Caption() string {
+	if strings.HasPrefix(p.Shared, p.Title) {
+		return p.Shared
+	}
+	return strings.TrimPrefix(p.Shared+", "+p.Title, ", ")
+}
+
 // HasThreshold reports whether any row has a threshold.
 func (p plot) HasThreshold() bool {
 	return slices.ContainsFunc(p.Estimates, func(e *estimate) bool { return len(e.Thresholds) > 0 })
@@ -124,6 +144,9 @@ type axis struct{ Ticks []float64 }
 func axisOver(low, high float64) axis {
 	if low == high {
 		low, high = min(low, 0), cmp.Or(max(high, 0), max(-low, 1))
+	}
+	if 0 < low && low < high/2 {
+		low = 0 // which costs little room, and shows proportions
 	}
 	third := high/3 - low/3
 	step := math.Pow(10, math.Floor(math.Log10(third)))

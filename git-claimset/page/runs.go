@@ -16,18 +16,12 @@ const fewResults = 40
 type run struct {
 	entry
 	Body          *event.Run // nil if it is withheld
-	Imported      bool
 	Unfolded      bool
 	Results       int
 	Withheld      int // of the results
 	Table         table
 	Figures       list[figure]
 	Data, Outputs list[event.File]
-}
-
-func imported(e *event.Event) bool {
-	run := event.As[event.Run](e)
-	return run != nil && run.Parameters.Get("imported") == "true"
 }
 
 // runs returns the runs in the order of the log. Room goes first to those that
@@ -70,7 +64,7 @@ func (p *page) resultsEach(runs []*event.Event) int {
 
 func (p *page) run(e *event.Event, share int) run {
 	results, _ := p.Record.Candidates([]*event.Event{e})
-	shown := run{entry: p.entry(e), Body: event.As[event.Run](e), Imported: imported(e), Results: len(p.Record.Results(e.ID))}
+	shown := run{entry: p.entry(e), Body: event.As[event.Run](e), Results: len(p.Record.Results(e.ID))}
 	shown.Withheld = shown.Results - len(results)
 	shown.Table = tableOf(take(results, share, func(c decision.Candidate) *cell {
 		return &cell{Observation: c.Observation, ID: c.ID, Anchor: p.anchor(c.ID)}

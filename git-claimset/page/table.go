@@ -16,6 +16,7 @@ type table struct {
 	Columns []string // and of those that hold numbers
 	Rows    []row
 	More    int
+	Caption string // the conditions that all the results share
 }
 
 type row struct {
@@ -48,9 +49,20 @@ func tableOf(results list[*cell]) table {
 
 // pivot gives each variable a column, and reports whether that suits the results.
 func pivot(results []*cell) (t table, ok bool) {
+	if len(results) == 0 {
+		return t, false
+	}
+	all := make(subjects, len(results))
+	for i, c := range results {
+		all[i] = c.Observation
+	}
+	constant := all.constant()
+	t.Caption = event.Pairs(constant)
 	for _, c := range results {
 		for key := range c.Conditions.Members() {
-			t.Keys = include(t.Keys, key)
+			if constant.Get(key) == "" {
+				t.Keys = include(t.Keys, key)
+			}
 		}
 		if t.Columns = include(t.Columns, c.Name()); len(t.Keys) > maxColumns || len(t.Columns) > maxColumns {
 			return t, false

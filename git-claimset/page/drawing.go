@@ -1,0 +1,218 @@
+package page
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"claimset/git-claimset/event"
+	"claimset/git-claimset/graph"
+	"claimset/git-claimset/report"
+)
+
+// The measures of the drawing, in pixels.
+const (
+	nodeWidth, nodeHeight = 128, 52
+	gutter, rowGap        = 28, 14
+	headingHeight         = 26
+	lineLength            = 20 // in characters
+)
+
+// A drawing lays the evidence graph out in columns, from the questions on the
+// left to what their answers rest on.
+type drawing struct {
+	Width, Height         int
+	NodeWidth, NodeHeight int
+	Headings              []heading
+	Nodes                 []*node
+	Arrows                []arrow
+	More                  int
+}
+
+type heading struct {
+	Text string
+	X    int
+}
+
+type node struct {
+	ID    event.ID
+	Tone  string
+	Tag   string // its trouble, or else its outcome
+	Lines [2]string
+	Title string
+	X, Y  int
+}
+
+type arrow struct {
+	graph.Edge
+	Path string
+	// Back says that the path is drawn from To to From.
+	Back bool
+}
+
+var columnHeadings = [...]string{"Questions", "Hypotheses", "Conclusions", "Evidence", "Runs", "Plans and data"}
+
+func columnOf(t event.Type) int {
+	switch t {
+	case event.TypeQuestion:
+		return 0
+	case event.TypeHypothesis:
+		return 1
+	case event.TypeStatus, event.TypeDecision, event.TypeAssumption:
+		return 2
+	case event.TypeRun:
+		return 4
+	case event.TypePlan, event.TypeSource, event.TypeArtefact:
+		return 5
+	}
+	return 3
+}
+
+// A layout gives each node the first free row of its column, at or below the
+// node that leads to it. So each line of argument reads across.
+type layout struct {
+	*page
+	events map[event.ID]*event.Event
+	right  map[event.ID][]*event.Event // the neighbours in later columns
+	placed map[event.ID]*node
+	free   [len(columnHeadings)]int
+	nodes  []*node
+}
+
+func (p *page) drawing() drawing {
+	part := p.graph.Overview()
+	l := layout{page: p, events: map[event.ID]*event.Event{}, right: map[event.ID][]*event.Event{}, placed: map[event.ID]*node{}}
+	for _, e := range part.Nodes {
+		l.events[e.ID] = e
+	}
+	edges := slices.DeleteFunc(part.Edges, p.implied)
+	for _, edge := range edges {
+		from, to := l.events[edge.From], l.events[edge.To]
+		if columnOf(from.Type) > columnOf(to.Type) {
+			from, to = to, from
+		}
+		if columnOf(from.Type) < columnOf(to.Type) && edge.Relation != graph.MotivatedBy {
+			l.right[from.ID] = append(l.right[from.ID], to)
+		}
+	}
+	slices.SortStableFunc(part.Nodes, func(a, b *event.Event) int { return cmp.Compare(columnOf(a.Type), columnOf(b.Type)) })
+	for _, e := range part.Nodes {
+		l.place(e, 0)
+	}
+
+	d := drawing{NodeWidth: nodeWidth, NodeHeight: nodeHeight, Nodes: l.nodes, More: len(part.Nodes) - len(l.nodes), Height: rowY(slices.Max(l.free[:]))}
+	var x [len(columnHeadings)]int
+	for column, text := range columnHeadings {
+		if x[column] = d.Width; l.free[column] > 0 {
+			d.Headings = append(d.Headings, heading{text, d.Width})
+			d.Width += nodeWidth + gutter
+		}
+	}
+	for _, n := range d.Nodes {
+		n.X = x[columnOf(l.events[n.ID].Type)]
+	}
+	for _, edge := range edges {
+		if from, to := l.placed[edge.From], l.placed[edge.To]; from != nil && to != nil {
+			d.Arrows = append(d.Arrows, arrowOf(edge, from, to))
+		}
+	}
+	return d
+}
+
+// implied reports whether an edge would only repeat the way from a hypothesis,
+// through its verdict and run, to their plan.
+func (p *page) implied(edge graph.Edge) bool {
+	if edge.Relation != graph.Tests {
+		return edge.Relation == graph.Follows
+	}
+	t := p.Record.Test(edge.From)
+	return t.Verdict(edge.To).Recorded != nil
+}
+
+func rowY(row int) int { return headingHeight + row*(nodeHeight+rowGap) }
+
+func (l *layout) place(e *event.Event, row int) {
+	if l.placed[e.ID] != nil || len(l.nodes) >= l.room.items()/2 {
+		return
+	}
+	column := columnOf(e.Type)
+	row = max(row, l.free[column])
+	// Keep a node level with the first that it leads to.
+	for next := e; len(l.right[next.ID]) > 0 && l.placed[l.right[next.ID][0].ID] == nil; {
+		next = l.right[next.ID][0]
+		row = max(row, l.free[columnOf(next.Type)])
+	}
+	n := l.node(e)
+	n.Y, l.free[column] = rowY(row), row+1
+	l.placed[e.ID], l.nodes = n, append(l.nodes, n)
+	for _, next := range l.right[e.ID] {
+		l.place(next, row)
+	}
+}
+
+func (p *page) node(e *event.Event) *node {
+	n := &node{ID: e.ID, Title: report.Brief(p.gist(e), 300)}
+	text := n.Title
+	switch b := e.Body().(type) {
+	case *event.Status:
+		n.Tone, n.Tag = string(b.To), words(b.To)
+		if f := p.findings[e.ID]; f != nil {
+			text = f.Rank.String()
+		}
+	case *event.Result:
+		n.Tag, text = b.Value.String(), cmp.Or(event.Pairs(b.Conditions.Object()), b.Name())
+	case *event.Run:
+		n.Tag, text = string(b.Label), b.CommandLine()
+		if b.Imported() {
+			n.Tag = "imported"
+		}
+	case *event.Plan:
+		text = b.Design
+	case *event.Decision, *event.Assumption:
+		n.Tag = string(e.Type)
+	}
+	if marks := p.graph.Standing(e.ID).Marks(); len(marks) > 0 {
+		n.Tone, n.Tag = "warn", string(marks[0])
+	}
+	n.Tag = report.Brief(n.Tag, max(lineLength-len(n.ID)-2, 4))
+	n.Lines = wrap(text)
+	return n
+}
+
+// wrap breaks text into the two lines of a node.
+func wrap(text string) [2]string {
+	text = report.Brief(text, 3*lineLength)
+	line := fmt.Sprintf("%.*s", lineLength, text)
+	if space := strings.LastIndexByte(line, ' '); line != text && space > lineLength/3 {
+		line = line[:space]
+	}
+	return [2]string{line, report.Brief(text[len(line):], lineLength)}
+}
+
+// arrowOf routes an edge through the gutters and the gaps between rows, so that
+// it passes behind no node.
+func arrowOf(edge graph.Edge, from, to *node) arrow {
+	a := arrow{Edge: edge, Back: from.X > to.X}
+	if a.Back {
+		from, to = to, from
+	}
+	x, y := from.X+nodeWidth, from.Y+nodeHeight/2
+	a.Path = fmt.Sprintf("M%d %d", x, y)
+	bend := func(toX, toY int) {
+		a.Path += fmt.Sprintf("C%d %d %d %d %d %d", x+gutter/2, y, toX-gutter/2, toY, toX, toY)
+		x, y = toX, toY
+	}
+	switch end := to.Y + nodeHeight/2; {
+	case to.X == from.X:
+		a.Path += fmt.Sprintf("C%d %d %d %d %d %d", x+gutter, y, x+gutter, end, x, end)
+	case to.X == x+gutter:
+		bend(to.X, end)
+	default:
+		bend(x+gutter, to.Y-rowGap/2)
+		x = to.X - gutter
+		a.Path += fmt.Sprintf("H%d", x)
+		bend(to.X, end)
+	}
+	return a
+}
