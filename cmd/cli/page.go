@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 
+	"claimset/git-claimset/graph"
 	"claimset/git-claimset/lab"
 	"claimset/git-claimset/page"
 	"claimset/git-claimset/rules"
@@ -61,6 +62,7 @@ func (c *Call) writePage(file string, o refs.VerifyOptions) error {
 	if study.Code, study.Attempts, err = c.surroundings(); err != nil {
 		return err
 	}
+	study.Graph = graph.New(study.Verified.Record, nil)
 	if !o.NoFiles {
 		study.Files = place.FS()
 	}

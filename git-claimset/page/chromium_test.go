@@ -2,6 +2,7 @@ package page_test
 
 import (
 	"bufio"
+	"bytes"
 	"encoding/json"
 	"os"
 	"os/exec"
@@ -41,7 +42,8 @@ func openTab(t *testing.T) *tab {
 	chromium.Env = []string{"HOME=" + home, "PATH=" + os.Getenv("PATH")}
 	chromium.ExtraFiles = []*os.File{theirIn, theirOut}
 	// Wait then also waits for the children that inherit this stream, and still write to home.
-	chromium.Stderr = t.Output()
+	var log bytes.Buffer
+	chromium.Stderr = &log
 	check(t, chromium.Start())
 	check(t, theirIn.Close())
 	check(t, theirOut.Close())
@@ -49,6 +51,9 @@ func openTab(t *testing.T) *tab {
 		check(t, in.Close()) // on which it exits
 		check(t, chromium.Wait())
 		check(t, out.Close())
+		if t.Failed() {
+			t.Logf("%.2000s", &log)
+		}
 	})
 
 	b := &tab{t: t, in: in, out: bufio.NewReader(out)}

@@ -81,7 +81,7 @@ type layout struct {
 }
 
 func (p *page) drawing() drawing {
-	part := p.graph.Overview()
+	part := p.Graph.Overview()
 	l := layout{page: p, events: map[event.ID]*event.Event{}, right: map[event.ID][]*event.Event{}, placed: map[event.ID]*node{}}
 	for _, e := range part.Nodes {
 		l.events[e.ID] = e
@@ -172,7 +172,7 @@ func (p *page) node(e *event.Event) *node {
 	case *event.Decision, *event.Assumption:
 		n.Tag = string(e.Type)
 	}
-	if marks := p.graph.Standing(e.ID).Marks(); len(marks) > 0 {
+	if marks := p.Graph.Standing(e.ID).Marks(); len(marks) > 0 {
 		n.Tone, n.Tag = "warn", string(marks[0])
 	}
 	n.Tag = report.Brief(n.Tag, max(lineLength-len(n.ID)-2, 4))

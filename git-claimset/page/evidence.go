@@ -7,14 +7,13 @@ import (
 
 // Evidence is what the graph makes of the record, whatever room the page has.
 type evidence struct {
-	graph    *graph.Graph
 	findings map[event.ID]*graph.Finding // by status
 	concerns []graph.Concern
 }
 
 func weigh(g *graph.Graph) evidence {
 	assessment := g.Assess()
-	e := evidence{graph: g, findings: map[event.ID]*graph.Finding{}, concerns: assessment.Concerns}
+	e := evidence{findings: map[event.ID]*graph.Finding{}, concerns: assessment.Concerns}
 	for _, f := range assessment.Findings {
 		e.findings[f.ID] = &f
 	}

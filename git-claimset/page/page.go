@@ -35,8 +35,8 @@ type Study struct {
 	Files    fs.FS
 	Code     record.Code // may be nil
 	Attempts []record.Attempt
-	// Present tells which data files have changed. It may be nil.
-	Present graph.Files
+	// Graph is that of the main log.
+	Graph *graph.Graph
 }
 
 //go:embed templates
@@ -45,7 +45,7 @@ var templates embed.FS
 // Render returns the page of a study's main log. The same study always gives
 // the same bytes.
 func Render(s Study) ([]byte, error) {
-	evidence := weigh(graph.New(s.Verified.Record, s.Present))
+	evidence := weigh(s.Graph)
 	for room := fullRoom; ; room /= 2 {
 		p := compose(s, evidence, room)
 		t, err := template.New("page.html").Funcs(p.funcs()).ParseFS(templates, "templates/*")

@@ -52,7 +52,7 @@ func TestSections(t *testing.T) {
 		`3 Runs 1 cited for an outcome 2 exploratory, not cited 61 Results 1 cited for an outcome 60 from exploration`)
 	// The axis runs from 0 to 3.
 	holds(t, source, `class="threshold" x1="0.00%"`, `class="threshold" x1="33.33%"`, `class="interval" x1="50.00%" x2="100.00%"`, `<circle cx="66.67%"`,
-		`<del>The cache saves more than a second.</del><ins>gain</ins>`, `<title>DC1 based on ST1</title>`)
+		`<del>Draft</del><ins>gain</ins>`, `<title>DC1 based on ST1</title>`)
 	lacks(t, reading(source), "second look", "imported")
 	if source != render(t, fullStudy("gain")) {
 		t.Error("the same study gave two pages")

@@ -171,5 +171,6 @@ func axisOver(low, high float64) axis {
 // fits any screen, and its text keeps its size.
 func (a axis) At(x float64) string {
 	low, high := a.Ticks[0], a.Ticks[len(a.Ticks)-1]
-	return fmt.Sprintf("%.2f%%", 100*((x/2-low/2)/(high/2-low/2)))
+	size := max(math.Abs(low), math.Abs(high)) // divided out first, lest high-low overflow
+	return fmt.Sprintf("%.2f%%", 100*(x/size-low/size)/(high/size-low/size))
 }

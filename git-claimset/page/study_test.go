@@ -6,6 +6,7 @@ import (
 
 	"claimset/git-claimset/canon"
 	"claimset/git-claimset/event"
+	"claimset/git-claimset/graph"
 	"claimset/git-claimset/labtest"
 	"claimset/git-claimset/page"
 	"claimset/git-claimset/record"
@@ -23,7 +24,7 @@ func render(t testing.TB, l *labtest.Lab) string {
 	if err != nil {
 		t.Fatal(err)
 	}
-	html, err := page.Render(page.Study{Verified: verified, Files: files})
+	html, err := page.Render(page.Study{Verified: verified, Files: files, Graph: graph.New(verified.Record, nil)})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -48,7 +49,7 @@ func fullStudy(words string) *labtest.Lab {
 	l.Add(id("AC1"), `{"kind": "human", "models": null, "name": `+text+`}`)
 	l.Add(id("AC2"), `{}`)
 	l.Add(id("Q1"), `{"text": `+text+`}`)
-	l.Add(id("H1"), `{}`)
+	l.Add(id("H1"), `{"statement": "Draft"}`)
 	l.Add(event.Header{ID: "H2", Supersedes: "H1"}, `{"statement": `+text+`}`)
 	l.Add(id("PL1"), `{"requires_approval": true, "design": `+text+`, "decision": {
 		"quantities": {"g": null, "low": {"variable": `+text+`, "field": "interval.lower"}, "high": {"variable": `+text+`, "field": "interval.upper"}},
