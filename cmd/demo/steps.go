@@ -94,4 +94,7 @@ var steps = []step{{
 		`git claimset export`,
 		`git claimset export --check claimset/deltas/deltas.claimset.json`,
 	},
+}, {
+	say:      "For a supervisor, the whole study is one page. Open it in a browser.",
+	commands: []string{`git claimset page -o "$PWD/deltas.html"`},
 }}
