@@ -64,7 +64,7 @@ func (c *Call) writePage(file string, o refs.VerifyOptions) error {
 	}
 	study.Graph = graph.New(study.Verified.Record, nil)
 	if !o.NoFiles {
-		study.Files = place.FS()
+		study.Files, study.Graph = place.FS(), place.Graph(study.Verified.Record)
 	}
 	html, err := page.Render(study)
 	if err != nil {

@@ -53,7 +53,7 @@ func (p *page) answer() answer {
 		return questions[r.Root(e.ID)]
 	})}
 	hypotheses := take(r.Current(event.TypeHypothesis), 2*p.room.items(), p.hypothesis)
-	a.Concerns, a.Disputes = first(p.concerns, p.room.details()), first(p.Graph.Disputes(), p.room.details())
+	a.Concerns, a.Disputes = first(p.concerns, p.room.details()), first(p.Record.OpenDisputes(), p.room.details())
 	a.MoreHypotheses = hypotheses.More
 	for _, h := range hypotheses.Items {
 		if h.Body != nil && questions[r.Root(h.Body.Question)] != nil {

@@ -47,9 +47,9 @@ func TestSections(t *testing.T) {
 		`Supported if low > 1 Not supported if high < 0 Where low = 1.5 .* high = 3 `,
 		`Evidence lab-recorded run · 1 independent line · no reruns`,
 		`Plan PL1 .* Approval AP1 .* Anchor .* pushed in .* Run RN1 .* Verdict ST1 `,
-		`low, high = 2 \(95% confidence interval 1.5 to 3\)`,
+		` 2 \(95% confidence interval 1.5 to 3\)`,
 		`disk=ssd size time memory 0 0.25 1.25 1 2.25 3.25 `,
-		`3 Runs 1 cited for an outcome 2 exploratory, not cited 61 Results 1 cited for an outcome 60 from exploration`)
+		`Runs 3 1 cited for an outcome 2 exploratory, not cited Results 61 1 cited for an outcome 60 from exploration`)
 	// The axis runs from 0 to 3.
 	holds(t, source, `class="threshold" x1="0.00%"`, `class="threshold" x1="33.33%"`, `class="interval" x1="50.00%" x2="100.00%"`, `<circle cx="66.67%"`,
 		`<del>Draft</del><ins>gain</ins>`, `<title>DC1 based on ST1</title>`)

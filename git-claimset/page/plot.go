@@ -25,6 +25,7 @@ type plot struct {
 // An estimate is one row of a plot.
 type estimate struct {
 	Result     event.ID
+	Name       string // in the rule, unless that reads only the interval
 	Label      string
 	Written    canon.Value
 	Spread     string
@@ -33,7 +34,6 @@ type estimate struct {
 	Thresholds []float64
 
 	subject *event.Observation
-	names   []string // of the quantities that read it
 }
 
 // plots draws the results that a test's quantities bind.
@@ -43,7 +43,8 @@ func plots(verdicts []record.Verdict, bound []decision.Binding) []plot {
 	}
 	var all []plot
 	for _, b := range bound {
-		title, e := estimateOf(b, verdicts[0].Rule.Quantities.Get(b.Name))
+		q := verdicts[0].Rule.Quantities.Get(b.Name)
+		title, e := estimateOf(b, q)
 		i := slices.IndexFunc(all, func(p plot) bool { return p.Title == title })
 		if i < 0 {
 			i, all = len(all), append(all, plot{Title: title})
@@ -54,7 +55,9 @@ func plots(verdicts []record.Verdict, bound []decision.Binding) []plot {
 		} else {
 			all[i].Estimates = append(all[i].Estimates, e)
 		}
-		e.names = append(e.names, b.Name)
+		if !strings.HasPrefix(q.Field, "interval.") {
+			e.Name = b.Name
+		}
 		for _, verdict := range verdicts {
 			e.Thresholds = append(e.Thresholds, thresholds(verdict.Rule, b.Name, bound)...)
 		}
@@ -133,9 +136,6 @@ func (p plot) Caption() string {
 func (p plot) HasThreshold() bool {
 	return slices.ContainsFunc(p.Estimates, func(e *estimate) bool { return len(e.Thresholds) > 0 })
 }
-
-// Names returns what the rule calls the estimate.
-func (e *estimate) Names() string { return strings.Join(e.names, ", ") }
 
 // An axis runs from the first of its ticks to the last.
 type axis struct{ Ticks []float64 }

@@ -9,8 +9,8 @@ import (
 	"claimset/git-claimset/event"
 )
 
-// fewResults is how many results a page can show unfolded.
-const fewResults = 40
+// few is how many runs, or results, can be shown unfolded without burying the rest.
+const few = 40
 
 // A run is a run with its results and figures.
 type run struct {
@@ -44,7 +44,8 @@ func (p *page) runs() list[run] {
 	runs.More = chosen.More
 	slices.SortFunc(runs.Items, func(a, b run) int { return cmp.Compare(r.Position(a.ID), r.Position(b.ID)) })
 	for i, run := range runs.Items {
-		runs.Items[i].Unfolded = results <= fewResults && len(runs.Items) <= fewResults || run.Results <= fewResults && slices.Contains(tests, run.Event)
+		telling := results <= few || run.Results <= few && (len(run.Figures.Items) > 0 || slices.Contains(tests, run.Event))
+		runs.Items[i].Unfolded = telling && len(runs.Items) <= few
 	}
 	return runs
 }
