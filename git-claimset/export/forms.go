@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"claimset/git-claimset/canon"
+	"claimset/git-claimset/decision"
 	"claimset/git-claimset/event"
 )
 
@@ -98,7 +99,7 @@ func statisticProblem(statistic canon.Value) string {
 	if statistic.IsNull() {
 		return ""
 	}
-	v := spelledOut(statistic)
+	v := decision.SpelledOut(statistic)
 	if !isStatistic(v.Get("name")) {
 		return fmt.Sprintf("%s names no statistic that a claimset knows", statistic)
 	}

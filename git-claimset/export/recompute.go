@@ -46,7 +46,7 @@ func bind(quantities canon.Map[event.Quantity], evidence ...Observations) []deci
 	for _, e := range evidence {
 		for place, o := range e.all() {
 			for i, q := range quantities {
-				if run := decision.RunPosition(q.Value); e.mayBeOfRun(o, run) && hasStatistic(o, q.Value.Statistic) {
+				if run := decision.RunPosition(q.Value); e.mayBeOfRun(o, run) && decision.HasStatistic(o, q.Value.Statistic) {
 					candidates[i] = append(candidates[i], decision.Candidate{ID: event.ID(place), Run: run, Observation: o})
 				}
 			}
@@ -67,19 +67,6 @@ func (o Observations) mayBeOfRun(one *event.Observation, k int) bool {
 	}
 	run := one.Conditions.Get(runKey)
 	return run == "" || 0 < k && k <= len(o.LabRuns) && run.String() == string(o.LabRuns[k-1])
-}
-
-// hasStatistic reports whether o has the statistic wanted, if any is.
-func hasStatistic(o *event.Observation, wanted canon.Value) bool {
-	return wanted.IsNull() || canon.Equal(spelledOut(o.Statistic), spelledOut(wanted))
-}
-
-// spelledOut returns a statistic as an object: "mean" is {"name": "mean"}.
-func spelledOut(statistic canon.Value) canon.Value {
-	if statistic.Kind() == canon.KindText {
-		return canon.Marshal(canon.Object{{Key: "name", Value: statistic}})
-	}
-	return statistic
 }
 
 // A recomputation is a computed test, decided from the claimset alone.

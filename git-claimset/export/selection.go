@@ -151,7 +151,7 @@ func (s *selection) restate(w wording, byRun bool) canon.Map[event.Quantity] {
 		if q.Conditions = w.conditions(q.Conditions); byRun && q.Run.IsNull() {
 			q.Run = canon.Int(1)
 		}
-		if slices.ContainsFunc(s.bindings[i].Matches, func(c decision.Candidate) bool { return !hasStatistic(c.Observation, q.Statistic) }) {
+		if slices.ContainsFunc(s.bindings[i].Matches, func(c decision.Candidate) bool { return !decision.HasStatistic(c.Observation, q.Statistic) }) {
 			w.todo(w.where, "the quantity %s is stated without its statistic %s, because the verdict read a result that lacks it", name, q.Statistic)
 			q.Statistic = ""
 		}

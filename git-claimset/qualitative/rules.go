@@ -1,13 +1,11 @@
 package qualitative
 
 import (
-	"errors"
 	"slices"
 
 	"claimset/git-claimset/canon"
 	"claimset/git-claimset/event"
 	"claimset/git-claimset/rules"
-	"claimset/git-claimset/source"
 )
 
 // ruleNames are the names under which a record's version knows the rules.
@@ -113,8 +111,8 @@ func (j judge) coding(b *Coding) {
 			j.Break(j.rule.codings, "%s is not a version of the code %s", version.Value, version.Key)
 		}
 	}
-	if b.Quote != nil && j.quoteForm(b.Quote) {
-		j.quote(b)
+	if b.Quote != nil {
+		b.Quote.Check(j.Case, b.Source, rules.Schema, j.rule.quotes)
 	}
 }
 
@@ -134,34 +132,6 @@ func (j judge) codingForm(b *Coding) {
 	unapplied := func(key string) bool { return !slices.Contains(b.Codes, event.ID(key)) }
 	if b.CodeVersions != nil && (slices.ContainsFunc(b.Codes, unversioned) || slices.ContainsFunc(b.CodeVersions.Keys(), unapplied)) {
 		j.Break(rules.Schema, "code_versions gives a version for each of the codes, and for nothing else")
-	}
-}
-
-// quoteForm reports whether q says where to look.
-func (j judge) quoteForm(q *source.Quote) bool {
-	written := j.Event.Raw.Get("quote")
-	for _, key := range canon.UnknownKeys[source.Quote](written) {
-		j.Break(rules.Schema, "a quote has no part called %q", key)
-	}
-	located := !event.Blank(q.Exact) && !written.Get("start").IsNull() && 0 <= q.Start && q.Start < q.End
-	if !located {
-		j.Break(rules.Schema, "a quote has its exact words, and a start of 0 or more that is before its end")
-	}
-	return located
-}
-
-func (j judge) quote(b *Coding) {
-	e := j.Record.Get(b.Source)
-	if j.Text == nil || event.As[event.Source](e) == nil {
-		return
-	}
-	switch text, known, err := j.Text(e); {
-	case errors.Is(err, source.ErrNoText):
-		j.Break("L25", "%s cannot be quoted: %v", e.ID, err)
-	case err != nil:
-		j.Break(j.rule.quotes, "the text of %s cannot be read: %v", e.ID, err)
-	case known && !b.Quote.In(text):
-		j.Break(j.rule.quotes, "the text of %s does not have the quoted words from %d to %d", e.ID, b.Quote.Start, b.Quote.End)
 	}
 }
 

@@ -18,6 +18,7 @@ const (
 	HoldoutUsed         Flag = "holdout_used_elsewhere"
 	ReproducesPrompting Flag = "reproduces_prompting_result"
 	SourcesCaptured     Flag = "sources_captured_after_plan"
+	DiagnosticMissing   Flag = "diagnostic_missing"
 )
 
 // Words returns the flag as it is printed.
@@ -63,6 +64,7 @@ func (t *Test) CoreFlags(code Code) []Flag {
 	raise(HoldoutUsed, t.holdoutUsed())
 	raise(ReproducesPrompting, t.reproducesPrompting())
 	raise(SourcesCaptured, t.sourcesCaptured())
+	raise(DiagnosticMissing, len(t.missingDiagnostics()) > 0)
 	return flags
 }
 

@@ -59,7 +59,7 @@ func (r *Record) PlanVersion(e *event.Event) *event.Event {
 	return r.Latest(run.Plan)
 }
 
-// Tests returns every planned test, in the order of the plans.
+// Tests returns every planned test and estimate, in the order of the plans.
 func (r *Record) Tests() []*Test {
 	var tests []*Test
 	for _, e := range r.Current(event.TypePlan) {
@@ -97,11 +97,11 @@ func (t *Test) Decides(id event.ID) bool {
 // matches that run's observation o; otherwise nil.
 func (r *Record) TestReading(run *event.Event, o *event.Observation) *Test {
 	t := r.Test(event.As[event.Run](run).Plan)
-	if t == nil || t.Plan.Decision == nil || !slices.Contains(t.Runs, run) {
+	if t == nil || !slices.Contains(t.Runs, run) {
 		return nil
 	}
 	candidate := decision.Candidate{Run: slices.Index(t.Runs, run) + 1, Observation: o}
-	for _, q := range t.Plan.Decision.Quantities {
+	for _, q := range t.Plan.Quantities() {
 		if decision.Matches(q.Key, q.Value, candidate) {
 			return t
 		}

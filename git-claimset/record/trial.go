@@ -14,14 +14,18 @@ import (
 // TryQuantities binds a plan's quantities among the exploratory results so far,
 // and warns of what would turn its only attempt into "inconclusive".
 func (r *Record) TryQuantities(plan *event.Plan) []string {
-	if plan == nil || plan.Decision == nil || !plan.Planned() {
+	if plan == nil || !plan.Planned() {
 		return nil
 	}
 	var warnings []string
-	for _, q := range plan.Decision.Quantities {
+	form, estimating := "the quantity %s may not bind, which would make the test inconclusive: %s", plan.Kind == event.Estimation
+	if estimating {
+		form = "the estimand %s may not be obtained: %s"
+	}
+	for _, q := range plan.Quantities() {
 		q.Value.Run = "" // each exploratory run stands for any deciding one
-		if warning := r.tryQuantity(q.Key, q.Value); warning != "" {
-			warnings = append(warnings, fmt.Sprintf("the quantity %s may not bind, which would make the test inconclusive: %s", q.Key, warning))
+		if warning := r.tryQuantity(q.Key, q.Value, estimating); warning != "" {
+			warnings = append(warnings, fmt.Sprintf(form, q.Key, warning))
 		}
 	}
 	return warnings
@@ -29,7 +33,7 @@ func (r *Record) TryQuantities(plan *event.Plan) []string {
 
 // tryQuantity judges by the latest exploratory run that has the variable, since
 // scripts change, and failing that looks for a name like it.
-func (r *Record) tryQuantity(name string, q event.Quantity) string {
+func (r *Record) tryQuantity(name string, q event.Quantity, mayBeTable bool) string {
 	const recent = 20 // runs; older ones say little of today's script
 	variable, tried := decision.Variable(name, q), 0
 	var names []string
@@ -43,7 +47,7 @@ func (r *Record) tryQuantity(name string, q event.Quantity) string {
 		candidates, _ := r.Candidates([]*event.Event{e})
 		if i := slices.IndexFunc(candidates, func(c decision.Candidate) bool { return c.Name() == variable }); i >= 0 {
 			switch b := decision.BindOne(name, q, candidates); {
-			case b.Problem == "":
+			case b.Problem == "" || mayBeTable && len(b.Matches) > 1:
 				return ""
 			case len(b.Matches) == 0:
 				return fmt.Sprintf("%s has %s, and no result with the quantity's conditions", e.ID, candidates[i].Label())

@@ -47,10 +47,27 @@ func (r *Record) PlanWarnings(plan *event.Plan) []string {
 			}
 		}
 	}
-	if plan.Kind == event.Confirmatory && plan.Setup == nil {
+	if plan.Planned() && plan.Setup == nil {
 		warn("the plan has no setup: name the terms it tests with --studied, --cases, --procedure or --lens")
 	}
-	return append(warnings, r.TryQuantities(plan)...)
+	return slices.Concat(warnings, choiceWarnings(plan), estimandWarnings(plan), r.TryQuantities(plan))
+}
+
+func choiceWarnings(plan *event.Plan) []string {
+	var unagreed []string
+	for _, c := range plan.Choices {
+		if c.Source == event.AgentsOwn {
+			unagreed = append(unagreed, c.What)
+		}
+	}
+	switch {
+	case !plan.Planned():
+	case len(plan.Choices) == 0:
+		return []string{`the plan lists no choices: say where its design came from with --choice "WHAT|CHOICE|SOURCE"`}
+	case len(unagreed) > 0:
+		return []string{"these choices are the agent's own, and agreed with nobody; show them to the supervisor: " + strings.Join(unagreed, "; ")}
+	}
+	return nil
 }
 
 // Twins warns of the runs before the moment (or of any, if that is "") that
@@ -83,7 +100,7 @@ func (t *Test) Warnings() []string {
 	if !t.Decided() {
 		return nil
 	}
-	var warnings []string
+	warnings := append(t.missingDiagnostics(), t.voidWarnings()...)
 	results, complete := t.record.Candidates(t.Runs)
 	for _, exclusion := range t.Plan.Exclusions {
 		counts := func(c decision.Candidate) bool {

@@ -5,6 +5,7 @@ import (
 
 	"claimset/git-claimset/canon"
 	"claimset/git-claimset/event"
+	"claimset/git-claimset/record"
 )
 
 // An Extension is the part that an extension of the claimset format has in the
@@ -19,6 +20,8 @@ type Extension struct {
 	BuiltIn bool
 	// Check applies its own rules. It sees every readable event.
 	Check func(*Case)
+	// Flags returns those of its flags that belong to no plan. It may be nil.
+	Flags func(*record.Record) []record.Flag
 }
 
 var extensions = []Extension{
@@ -27,6 +30,9 @@ var extensions = []Extension{
 
 // Register adds an extension.
 func Register(x Extension) { extensions = append(extensions, x) }
+
+// Extensions returns the known extensions.
+func Extensions() []Extension { return extensions }
 
 // ExtensionNamed returns a known extension, or nil.
 func ExtensionNamed(name string) *Extension {

@@ -2,6 +2,7 @@ package rules
 
 import (
 	"slices"
+	"strings"
 
 	"claimset/git-claimset/event"
 	"claimset/git-claimset/record"
@@ -96,8 +97,10 @@ func (c *Case) malformed(b *event.Malformed) {
 		}
 		c.Break(rule, "%q is not a type of event of the specification, or of an extension that this tool knows", c.Event.Type)
 		return
-	case c.Event.Type == event.TypePlan && inDecision(b.Problem):
+	case c.Event.Type == event.TypePlan && strings.HasPrefix(b.Problem, "decision"):
 		rule = "L15"
+	case c.Event.Type == event.TypePlan && strings.HasPrefix(b.Problem, "estimands"):
+		rule = "L32"
 	}
 	c.Break(rule, "%s", b.Problem)
 }

@@ -24,6 +24,24 @@ func (c *Case) hypothesis(b *event.Hypothesis) {
 	if b.About != nil {
 		c.about(b)
 	}
+	c.independence(b)
+}
+
+// independence checks that a hypothesis stated after a run says how it relates
+// to what was seen (L31). A correction is as old as its first version.
+func (c *Case) independence(b *event.Hypothesis) {
+	r := c.Record
+	if !c.Event.Raw.Get("independence").IsNull() && event.Blank(b.Independence) {
+		c.Break(Schema, "independence is left out, or says what the hypothesis rests on")
+	}
+	runs := r.All(event.TypeRun)
+	switch {
+	case !r.Features.Independence || len(runs) == 0 || b.Origin == event.FromExploration || b.Independence != "":
+	case c.Event.Supersedes != "" && r.Before(r.Root(c.Event.Supersedes), runs[0].ID):
+	default:
+		c.Break("L31", "%s was run before this hypothesis was stated, so it must say whether results suggested it", runs[0].ID).
+			Try(`if they did, give --from-exploration --prompted-by RUN; if not, --independence "what it rests on, and why the runs played no part"`)
+	}
 }
 
 func (c *Case) about(b *event.Hypothesis) {
@@ -73,6 +91,11 @@ func (c *Case) assumption(b *event.Assumption) {
 func (c *Case) decision(b *event.Decision) {
 	if event.Blank(b.Text) {
 		c.Break("L7", "a decision says what was chosen and why")
+	}
+	if b.Void != nil {
+		c.void(b)
+	} else if b.Relay != (event.Relay{}) {
+		c.Break(Schema, "only a decision that voids a plan is relayed for a person")
 	}
 }
 

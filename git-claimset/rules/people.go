@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -106,7 +107,8 @@ func (c *Case) check(b *event.Check) {
 	if b.Outcome == event.Disputed && event.Blank(b.Notes) {
 		c.Break(Schema, "a disputed check needs notes").Try("say what is wrong with --notes")
 	}
-	checker := c.Event.By
+	c.relay("L33", "a check", b.Relay, false)
+	checker := cmp.Or(b.OnBehalfOf, c.Event.By)
 	for _, version := range r.Chain(b.Target) {
 		if (c.Writing || version.ID == b.Target) && r.Same(version.By, checker) {
 			c.Break("L9", "%s wrote %s, and so cannot be the one who checks it", checker, version.ID).Try("have another actor check it: --by AC2")

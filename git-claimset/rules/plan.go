@@ -2,7 +2,6 @@ package rules
 
 import (
 	"strconv"
-	"strings"
 
 	"claimset/git-claimset/canon"
 	"claimset/git-claimset/decision"
@@ -10,7 +9,7 @@ import (
 )
 
 func (c *Case) plan(b *event.Plan) {
-	OneOf(c, "kind", b.Kind, []event.Label{event.Confirmatory, event.Exploratory})
+	OneOf(c, "kind", b.Kind, event.PlanKinds)
 	c.Need("design", b.Design)
 	c.Need("analysis", b.Analysis)
 	for _, x := range b.Exclusions {
@@ -33,6 +32,11 @@ func (c *Case) plan(b *event.Plan) {
 	for _, key := range canon.UnknownKeys[event.Setup](c.Event.Raw.Get("setup")) {
 		c.Break(Schema, "a setup has no role called %q", key)
 	}
+	c.choices(b.Choices)
+	c.estimationParts(b)
+	if b.Kind == event.Estimation && c.Record.Features.Estimation {
+		c.estimation(b)
+	}
 	if b.Kind != event.Confirmatory {
 		return
 	}
@@ -46,10 +50,14 @@ func (c *Case) plan(b *event.Plan) {
 	}
 }
 
-func (c *Case) decisionRule(b *event.Plan) {
+func (c *Case) runsNeeded(rule Rule, b *event.Plan) {
 	if n, err := strconv.Atoi(string(b.Runs)); !b.Runs.IsNull() && (err != nil || n < 1) {
-		c.Break("L15", "runs must be a positive whole number")
+		c.Break(rule, "runs must be a positive whole number")
 	}
+}
+
+func (c *Case) decisionRule(b *event.Plan) {
+	c.runsNeeded("L15", b)
 	for _, problem := range decision.Problems(b) {
 		c.Break("L15", "%s", problem).Try("see the examples in: git claimset help plan")
 	}
@@ -59,9 +67,6 @@ func (c *Case) decisionRule(b *event.Plan) {
 		}
 	}
 }
-
-// inDecision reports whether a plan could not be read because of its rule.
-func inDecision(problem string) bool { return strings.HasPrefix(problem, "decision") }
 
 func (c *Case) deviation(b *event.Deviation) {
 	c.Need("plan", string(b.Plan))

@@ -20,7 +20,10 @@ func (c *Case) status(b *event.Status) {
 		c.Break("L7", "a hypothesis is revised to a new one, not to a version of itself").Try("record the new hypothesis without --supersedes")
 	}
 	if b.To.IsOutcome() && len(b.Evidence) == 0 {
-		c.Break(Schema, "the status %s needs evidence", b.To).Try("give --evidence with the runs or results")
+		c.Break(Schema, "the status %s needs evidence", b.To).Try("give --evidence with the runs or results, or the hypotheses it follows from")
+	}
+	if _, own := c.Record.Among(b.Evidence, b.Target); own && c.Writing && b.To.IsOutcome() {
+		c.Break("L6", "%s cannot be its own premise", b.Target).Try("leave it out of --evidence")
 	}
 	if b.To == event.Supported {
 		c.notCircular(b)

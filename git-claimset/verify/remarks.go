@@ -20,6 +20,13 @@ func (v *verifier) remarks() {
 	for _, h := range v.Record.Unreported() {
 		v.Warn("L18", "it has a result, but no paper reports its question").At(h)
 	}
+	for _, x := range rules.Extensions() {
+		if x.Flags != nil {
+			for _, flag := range x.Flags(v.Record) {
+				v.Warn("flag", "the %s is flagged %s", x.Name, flag)
+			}
+		}
+	}
 	v.remarkOnUnchecked()
 	v.remarkOnPeople()
 	v.remarkOnPrivacy()
@@ -35,6 +42,9 @@ func (v *verifier) remarkOnTests(r *record.Record) {
 		}
 		for _, flag := range t.Flags(v.Code) {
 			v.Warn("flag", "the test is flagged %s", flag).At(t.Version)
+		}
+		if void := t.Void(); void != nil {
+			v.Note("%s", void)
 		}
 		for _, warning := range t.AttemptWarnings(v.Attempts) {
 			v.Warn("L16", "%s", warning).At(t.Version)
@@ -68,6 +78,11 @@ func (v *verifier) remarkOnUnchecked() {
 			if _, complete := r.Candidates(t.Runs); !complete || t.Obscured() {
 				v.Note("not checked: the verdict %s, because its plan, a run or a result is withheld (L17)", e.ID)
 			}
+		}
+	}
+	for _, void := range r.Voidings() {
+		if plan, repeat := r.Test(void.Plan), r.Test(void.RepeatedBy); plan != nil && repeat != nil && (plan.Obscured() || repeat.Obscured()) {
+			v.Note("not checked: that %s repeats the void %s, because a plan or a run is withheld (L37)", void.RepeatedBy, void.Plan)
 		}
 	}
 	for _, e := range r.All(event.TypeMerge) {

@@ -1,0 +1,77 @@
+// Package literature is the lab record's part of the review extension, version
+// 0.1: the protocol of a literature review, its searches, the screening of the
+// works found, and extracts from those included. Importing the package registers
+// the extension. Its events are read and verified; no command writes them.
+package literature
+
+import (
+	"slices"
+
+	"claimset/git-claimset/event"
+	"claimset/git-claimset/record"
+	"claimset/git-claimset/rules"
+)
+
+// The extension as a record declares it (§5.22).
+const (
+	Name    = "review"
+	Version = "0.1"
+)
+
+// The flags of a review. They belong to no plan.
+const (
+	SearchedBeforeProtocol record.Flag = "searched_before_protocol"
+	ProtocolChanged        record.Flag = "protocol_changed_after_search"
+)
+
+func init() {
+	event.Register[Protocol]("PT")
+	event.Register[Search]("SE")
+	event.Register[Screening]("SC")
+	event.Register[Extract]("XT")
+	rules.Register(rules.Extension{
+		Name:    Name,
+		Version: Version,
+		Types:   []event.Type{TypeProtocol, TypeSearch, TypeScreening, TypeExtract},
+		Check:   check,
+		Flags:   Flags,
+	})
+}
+
+// Flags returns what weakens the record's review.
+func Flags(r *record.Record) []record.Flag {
+	searches, protocols := r.All(TypeSearch), r.All(TypeProtocol)
+	if len(searches) == 0 {
+		return nil
+	}
+	var flags []record.Flag
+	late := func(e *event.Event) bool { return r.Before(searches[0].ID, e.ID) }
+	if len(protocols) == 0 || late(protocols[0]) {
+		flags = append(flags, SearchedBeforeProtocol)
+	}
+	if slices.ContainsFunc(protocols, func(e *event.Event) bool { return e.Supersedes != "" && late(e) }) {
+		flags = append(flags, ProtocolChanged)
+	}
+	return flags
+}
+
+// mayBeIncluded reports whether the last screening of a work at some stage
+// includes it, and that of no stage excludes it. A withheld one may have.
+func mayBeIncluded(r *record.Record, work Work) bool {
+	standing := map[string]string{}
+	for _, e := range r.All(TypeScreening) {
+		switch s := event.As[Screening](e); {
+		case r.Latest(e.ID) != e:
+		case s == nil:
+			return true
+		case s.Work.Is(work):
+			standing[s.Stage] = s.Decision
+		}
+	}
+	for _, decision := range standing {
+		if decision != include {
+			return false
+		}
+	}
+	return len(standing) > 0
+}

@@ -1,0 +1,34 @@
+package source
+
+import (
+	"errors"
+
+	"claimset/git-claimset/canon"
+	"claimset/git-claimset/event"
+	"claimset/git-claimset/rules"
+)
+
+// Check judges q, the quote that an event takes from a source. A fault of form
+// breaks the rule form, and words that are not at their place the rule place.
+func (q Quote) Check(c *rules.Case, from event.ID, form, place rules.Rule) {
+	written := c.Event.Raw.Get("quote")
+	for _, key := range canon.UnknownKeys[Quote](written) {
+		c.Break(form, "a quote has no part called %q", key)
+	}
+	if event.Blank(q.Exact) || written.Get("start").IsNull() || q.Start < 0 || q.Start >= q.End {
+		c.Break(form, "a quote has its exact words, and a start of 0 or more that is before its end")
+		return
+	}
+	e := c.Record.Get(from)
+	if c.Text == nil || event.As[event.Source](e) == nil {
+		return
+	}
+	switch text, known, err := c.Text(e); {
+	case errors.Is(err, ErrNoText):
+		c.Break("L25", "%s cannot be quoted: %v", e.ID, err)
+	case err != nil:
+		c.Break(place, "the text of %s cannot be read: %v", e.ID, err)
+	case known && !q.In(text):
+		c.Break(place, "the text of %s does not have the quoted words from %d to %d", e.ID, q.Start, q.End)
+	}
+}
