@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"claimset/git-claimset/gate"
 	"claimset/git-claimset/report"
 	"claimset/git-claimset/rules"
 	"claimset/refs"
@@ -20,6 +21,7 @@ type Options struct {
 	BaseRef, HeadRef string // the names of their branches
 	Remote           string
 	Accept           []string // commits whose violations are known
+	FailOn           []gate.Name
 }
 
 // A Result is all that the check found.
@@ -52,7 +54,7 @@ func Check(repo *git.Repo, o Options) (*Result, error) {
 	}
 	result.OK = len(result.Mixed) == 0
 	for _, tip := range tips {
-		study := audit(repo, tip, accepted)
+		study := audit(repo, tip, accepted, o.FailOn)
 		result.Studies = append(result.Studies, study)
 		result.OK = result.OK && len(study.Errors) == 0
 	}

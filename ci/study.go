@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"claimset/git-claimset/gate"
+	"claimset/git-claimset/graph"
 	"claimset/git-claimset/report"
 	"claimset/git-claimset/rules"
 	"claimset/refs"
@@ -23,7 +25,7 @@ type Study struct {
 }
 
 // audit reports a study that cannot be read as failed, so that the others are still checked.
-func audit(repo *git.Repo, tip refs.StudyTip, accepted []git.OID) Study {
+func audit(repo *git.Repo, tip refs.StudyTip, accepted []git.OID, gates []gate.Name) Study {
 	s := Study{Name: tip.Study, Commit: tip.Commit}
 	found, err := refs.AuditStudy(repo, tip.Study, "", tip.Commit, refs.AuditOptions{})
 	if err != nil {
@@ -43,9 +45,12 @@ func audit(repo *git.Repo, tip refs.StudyTip, accepted []git.OID) Study {
 	if found.Record == nil {
 		return s
 	}
+	code := &refs.Checkout{Repo: repo}
+	gated := gate.Study{Record: found.Record, Receipts: found.Logs.Receipts, Pushed: true, Code: code, Graph: graph.New(found.Record, nil)}
+	s.Errors = append(s.Errors, gated.Check(gates)...)
 	for _, test := range found.Record.Tests() {
 		if _, err := report.FindTest(found.Record, test.ID()); err == nil {
-			s.Verdicts = append(s.Verdicts, report.VerdictOf(test, nil, nil).Brief())
+			s.Verdicts = append(s.Verdicts, report.VerdictOf(test, code, nil).Brief())
 		}
 	}
 	return s

@@ -120,7 +120,7 @@ func (a *audit) checkRecord() (known bool, err error) {
 	if err != nil {
 		return false, err
 	}
-	o := verify.Options{Texts: a.last().Texts, NoFiles: a.NoFiles, Study: a.study}
+	o := verify.Options{Texts: a.last().Texts, NoFiles: a.NoFiles, Study: a.study, Code: &Checkout{Repo: a.repo}}
 	if a.old != "" || a.Push || a.Brief {
 		a.accepted = map[string]int{}
 		for file, text := range a.Commits[0].Before {

@@ -31,6 +31,7 @@ git claimset ci --base origin/main --head HEAD`,
 			f.Text(&o.HeadRef, "head-ref", "the `NAME` of the head's branch")
 			f.Text(&o.Remote, "remote", "the `NAME` of the remote that holds the studies; by default origin")
 			f.Each(&o.Accept, "accept", "report what this past `COMMIT` of a study broke as warnings")
+			declareGates(f, &o.FailOn)
 			return func(c *Call) error { return c.checkRemote(o) }
 		},
 	})

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"fmt"
+	"io"
 	"math/big"
 	"os"
 
@@ -37,7 +38,7 @@ git claimset run --plan PL1 --seed 7 --data test.csv -- ./evaluate --seed 7`,
 			f.Each(&params, "param", "record a setting as `NAME=VALUE`; the value is JSON if it parses, else text")
 			f.Each(&seeds, "seed", "record a random seed, an `INTEGER`; pass it to the command yourself")
 			f.Each(&data, "data", "record the hash of an input `FILE`")
-			f.Switch(&noPin, "no-pin", "do not push the code commit and its history with the record")
+			f.Switch(&noPin, "no-pin", "do not push the code with the record: neither its commit nor its uncommitted changes")
 			return func(c *Call) (err error) {
 				job.Command, job.Pin = c.Args, !noPin
 				if job.Parameters, err = parsePairs("param", params); err != nil {
@@ -46,11 +47,16 @@ git claimset run --plan PL1 --seed 7 --data test.csv -- ./evaluate --seed 7`,
 				if job.Seeds, err = runSeeds(seeds); err != nil {
 					return err
 				}
+				place, err := c.Open()
+				if err != nil {
+					return err
+				}
 				for _, path := range data {
 					file, err := runner.HashData(path)
 					if err != nil {
 						return fmt.Errorf("--data: %w", err)
 					}
+					file.Path = place.DataPath(path)
 					job.Data = append(job.Data, file)
 				}
 				return c.Run(job)
@@ -79,40 +85,54 @@ func (c *Call) Run(job runner.Job) error {
 	if err != nil {
 		return err
 	}
-	place := c.place
-	if err := place.MayRun("."); err != nil {
-		return err
-	}
-	if job.Code, _, err = place.Code.State(); err != nil {
+	if err := c.place.MayRun("."); err != nil {
 		return err
 	}
 	if job.By, err = c.Writer(view); err != nil {
 		return err
 	}
-	job.Pin = job.Pin && place.Pinnable(job.Code.CodeVersion)
-	r := runner.Runner{
-		Lab: place.Lab, Version: Version, MaxFileSize: place.MaxFileSize(),
-		Env: git.CleanEnv(os.Environ()), Stdin: c.Stdin, Stdout: c.Stdout, Stderr: c.Stderr,
+	if err := c.noteCode(&job); err != nil {
+		return err
 	}
+	stdout := c.Stdout
 	if mcpClient() != "" && c.JSON { // the client reads standard output as the result alone
-		r.Stdout = c.Stderr
+		stdout = c.Stderr
+	}
+	o, err := c.record(job, stdout)
+	if o == nil {
+		return err
+	}
+	c.PrintOutcome(o)
+	return ExitCode(o.ExitCode())
+}
+
+// record carries out a job that is complete. In a dry run there is no outcome.
+func (c *Call) record(job runner.Job, stdout io.Writer) (*runner.Outcome, error) {
+	r := runner.Runner{
+		Lab: c.place.Lab, Version: Version, MaxFileSize: c.place.MaxFileSize(),
+		Env: git.CleanEnv(os.Environ()), Stdin: c.Stdin, Stdout: stdout, Stderr: c.Stderr,
 	}
 	o, err := r.Run(job)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	if c.DryRun {
 		c.Say(lab.Info, "dry run: the command was not started, and nothing was written")
-		return nil
+		return nil, nil
 	}
-	c.PrintOutcome(o)
 	c.attachNotes(o.Run)
-	return ExitCode(o.ExitCode())
+	return o, nil
 }
 
 // PrintOutcome says how a run was recorded. Standard output is the command's,
 // except under --json.
 func (c *Call) PrintOutcome(o *runner.Outcome) {
+	if c.sayRecorded(o); c.JSON {
+		c.PrintJSON(o)
+	}
+}
+
+func (c *Call) sayRecorded(o *runner.Outcome) {
 	for _, problem := range runner.Abridge(o.Problems) {
 		c.Say(lab.Info, "%s", problem)
 	}
@@ -128,8 +148,5 @@ func (c *Call) PrintOutcome(o *runner.Outcome) {
 		c.Say(lab.Info, "%s); results %s", line, event.Join(ids, " "))
 	default:
 		c.Say(lab.Info, "%s); results %s to %s", line, ids[0], ids[n-1])
-	}
-	if c.JSON {
-		c.PrintJSON(o)
 	}
 }

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"claimset/git-claimset/gate"
 	"claimset/git-claimset/lab"
 	"claimset/git-claimset/report"
 	"claimset/refs"
@@ -12,13 +13,15 @@ func init() {
 		Summary: "check the hash chain, the rules and the files",
 		Help: `Reports every violation with its rule, event and line, and exits with 1 if there
 is any. Where git still has the original of an altered line, it shows the change.
-Warnings and notes do not fail the record.`,
+Warnings and notes do not fail the record, unless --fail-on names them.`,
 		Example: `git claimset verify --remote
 git claimset verify --lab published/lab --no-files`,
 		Declare: func(f *Flags) Action {
 			var o refs.VerifyOptions
 			f.Switch(&o.Remote, "remote", "also fetch the study's branch, and check the log and its receipts against it")
 			f.Switch(&o.NoFiles, "no-files", "pass over the files of runs and sources")
+			var gates []gate.Name
+			declareGates(f, &gates)
 			roots := f.String("tsa-roots", "", "a PEM `FILE` of the root certificates that timestamps must lead to")
 			return func(c *Call) (err error) {
 				if f.Changed("tsa-roots") {
@@ -26,13 +29,13 @@ git claimset verify --lab published/lab --no-files`,
 						return err
 					}
 				}
-				return verifyLab(c, o)
+				return verifyLab(c, o, gates)
 			}
 		},
 	})
 }
 
-func verifyLab(c *Call, o refs.VerifyOptions) error {
+func verifyLab(c *Call, o refs.VerifyOptions, gates []gate.Name) error {
 	place, err := c.Open()
 	if err != nil {
 		return err
@@ -40,6 +43,10 @@ func verifyLab(c *Call, o refs.VerifyOptions) error {
 	found, err := place.Verify(o)
 	if err != nil {
 		return err
+	}
+	if len(gates) > 0 {
+		study := gate.Study{Record: found.Record, Receipts: found.Logs.Receipts, Code: place.Code, Graph: place.Graph(found.Record)}
+		found.Fail(study.Check(gates)...)
 	}
 	result := report.Verified(found)
 	if result.OK {

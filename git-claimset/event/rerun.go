@@ -6,7 +6,19 @@ const (
 	ParamImported   = "imported"
 	ParamReproduces = "reproduces"
 	ParamTolerance  = "tolerance"
+	ParamDirectory  = "working_directory"
 )
+
+// PatchFile is the output that holds the uncommitted changes that a run was made with.
+const PatchFile = "uncommitted.patch"
+
+// Directory returns the folder of the code that the run was started in.
+func (b *Run) Directory() string {
+	if dir, _ := b.Parameters.Get(ParamDirectory).Text(); dir != "" {
+		return dir
+	}
+	return "."
+}
 
 // Imported reports whether the run only took in results that were made earlier,
 // so that nothing shows what code made them.

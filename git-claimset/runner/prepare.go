@@ -28,5 +28,5 @@ func prepare(job Job, view *record.Record, run *event.Run) (inputs []Input, err 
 		}
 		inputs = append(inputs, supplied...)
 	}
-	return inputs, nil
+	return append(inputs, job.Inputs...), nil
 }

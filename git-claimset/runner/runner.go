@@ -48,6 +48,9 @@ type Job struct {
 	// Pin keeps the code commit reachable from the record.
 	Pin bool
 
+	// Inputs are put in the run's folder before it starts.
+	Inputs []Input
+
 	// Prepare, if set, sees the run before it is checked, with what its writer
 	// sees. It may refuse the run, add to it, and supply files. It is called
 	// again if the record changes meanwhile.

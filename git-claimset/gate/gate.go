@@ -1,0 +1,133 @@
+// Package gate holds a record to more than the rules: conditions that a valid
+// record may well meet, and that a project can choose to fail its checks on.
+package gate
+
+import (
+	"slices"
+
+	"claimset/git-claimset/event"
+	"claimset/git-claimset/graph"
+	"claimset/git-claimset/record"
+	"claimset/git-claimset/report"
+	"claimset/git-claimset/rules"
+)
+
+// A Name names a gate. It is also the rule of the violations that it gives.
+type Name string
+
+// A Study is what the gates look at.
+type Study struct {
+	*record.Record
+	Receipts []record.Receipt
+	// Pushed is set if the record was read from its remote, and so is anchored.
+	Pushed bool
+	Code   record.Code
+	Graph  *graph.Graph
+}
+
+type gate struct {
+	name  Name
+	check func(s Study, fail failure)
+}
+
+type failure func(id event.ID, format string, args ...any)
+
+var gates = []gate{
+	{"flags", Study.flags},
+	{"undecided", Study.undecided},
+	{"unreported", Study.unreported},
+	{"unsupported", Study.unsupported},
+	{"relayed", Study.relayed},
+	{"unanchored", Study.unanchored},
+	{"at-risk", Study.atRisk},
+}
+
+// Names lists the gates.
+func Names() []Name {
+	names := make([]Name, len(gates))
+	for i, g := range gates {
+		names[i] = g.name
+	}
+	return names
+}
+
+// Check returns what keeps the study from passing the named gates.
+func (s Study) Check(names []Name) (found []*rules.Violation) {
+	for _, g := range gates {
+		if slices.Contains(names, g.name) && s.Head() != nil {
+			g.check(s, func(id event.ID, format string, args ...any) {
+				found = append(found, rules.Refuse(rules.Rule(g.name), format, args...).At(s.Get(id)))
+			})
+		}
+	}
+	return found
+}
+
+func (s Study) flags(fail failure) {
+	for _, t := range s.Tests() {
+		for _, flag := range t.Flags(s.Code) {
+			fail(t.ID(), "the test is flagged %s", flag)
+		}
+	}
+}
+
+func (s Study) undecided(fail failure) {
+	for _, t := range s.PendingTests() {
+		fail(t.ID(), "the plan has %d of its %d deciding run(s)", len(t.Runs), t.Plan.RunsNeeded())
+	}
+}
+
+func (s Study) unreported(fail failure) {
+	for _, t := range s.Tests() {
+		for _, v := range t.Verdicts() {
+			if t.Decided() && v.Recorded == nil {
+				fail(t.ID(), "the plan is decided, and its verdict on %s is not recorded", v.Hypothesis)
+			}
+		}
+	}
+	for _, h := range s.Unreported() {
+		fail(h.ID, "it has a result, but no paper reports its question")
+	}
+}
+
+func (s Study) unsupported(fail failure) {
+	for _, t := range s.Tests() {
+		for _, v := range t.Verdicts() {
+			if outcome := v.Result(); outcome != "" && outcome != event.Supported {
+				fail(t.ID(), "its verdict on %s is %s", v.Hypothesis, outcome)
+			}
+		}
+	}
+}
+
+func (s Study) relayed(fail failure) {
+	for _, a := range report.Approvals(s.Record) {
+		if a.Relayed && a.Confirmed == "" && (a.Outdated == "" || s.wasRunUnder(a.Target)) {
+			fail(a.ID, "the approval of %s was relayed, and %s has not confirmed it", a.Target, a.OnBehalfOf)
+		}
+	}
+}
+
+func (s Study) wasRunUnder(version event.ID) bool {
+	t := s.Test(version)
+	return t != nil && t.ID() == version && len(t.Runs) > 0
+}
+
+func (s Study) unanchored(fail failure) {
+	for _, t := range s.Tests() {
+		if len(t.Runs) > 0 && record.AnchorBetween(s.Receipts, t.Version, t.Runs[0]) == nil {
+			fail(t.ID(), "the plan was not anchored before its run %s", t.Runs[0].ID)
+		}
+	}
+	if head := s.Head(); !s.Pushed && record.AnchorBetween(s.Receipts, head, nil) == nil {
+		fail(head.ID, "the latest event is not anchored")
+	}
+}
+
+func (s Study) atRisk(fail failure) {
+	for _, c := range s.Graph.Assess().Concerns {
+		if c.Mark == graph.MarkAtRisk {
+			fail(c.ID, "it is at risk: %s", c.Why())
+		}
+	}
+}

@@ -1,0 +1,85 @@
+package graph
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+	"text/tabwriter"
+
+	"claimset/git-claimset/canon"
+	"claimset/git-claimset/decision"
+	"claimset/git-claimset/event"
+	"claimset/git-claimset/record"
+)
+
+// A Reproduction sets each result of a rerun beside the original's.
+type Reproduction struct {
+	Original event.ID `json:"original"`
+	Rerun    event.ID `json:"rerun"`
+	Agrees   bool     `json:"agrees"`
+	Results  []Beside `json:"results"`
+	// Problem says why the runs do not agree, where their results do not show it.
+	Problem string `json:"problem,omitempty"`
+}
+
+// Beside is one result in both runs. A value is absent if that run lacks it.
+type Beside struct {
+	Result   string      `json:"result"`
+	Original canon.Value `json:"original"`
+	Rerun    canon.Value `json:"rerun"`
+	Agrees   bool        `json:"agrees"`
+}
+
+// Compare pairs the results of two runs by variable and conditions, in order.
+func Compare(r *record.Record, original, rerun *event.Event, tolerance float64) Reproduction {
+	c := Reproduction{Original: original.ID, Rerun: rerun.ID, Agrees: true}
+	before, complete := r.Candidates([]*event.Event{original})
+	after, _ := r.Candidates([]*event.Event{rerun})
+	subject := func(c decision.Candidate) string {
+		return c.Name() + "\x00" + string(cmp.Or(c.Conditions, "{}").Canonical())
+	}
+	unpaired := map[string][]int{}
+	for i, a := range before {
+		c.Results = append(c.Results, Beside{Result: a.Label(), Original: a.Value})
+		unpaired[subject(a)] = append(unpaired[subject(a)], i)
+	}
+	for _, b := range after {
+		waiting := unpaired[subject(b)]
+		if len(waiting) == 0 {
+			c.Results = append(c.Results, Beside{Result: b.Label(), Rerun: b.Value})
+			continue
+		}
+		row := &c.Results[waiting[0]]
+		row.Rerun, row.Agrees, unpaired[subject(b)] = b.Value, Close(row.Original, b.Value, tolerance), waiting[1:]
+	}
+	switch was, now := event.As[event.Run](original).ExitStatus, event.As[event.Run](rerun).ExitStatus; {
+	case was != now:
+		c.Problem = fmt.Sprintf("%s ended as %s, and %s as %s", original.ID, was, rerun.ID, now)
+	case !complete:
+		c.Problem = fmt.Sprintf("some results of %s are withheld", original.ID)
+	case len(before) == 0:
+		c.Problem = fmt.Sprintf("%s has no results to compare with", original.ID)
+	}
+	c.Agrees = c.Problem == ""
+	for _, row := range c.Results {
+		c.Agrees = c.Agrees && row.Agrees
+	}
+	return c
+}
+
+// Lines returns the comparison as a table, and its outcome.
+func (c Reproduction) Lines() []string {
+	var text strings.Builder
+	table := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
+	_, _ = fmt.Fprintf(table, "result\t%s\t%s\n", c.Original, c.Rerun) // a builder takes all
+	for _, row := range c.Results {
+		mark := map[bool]string{true: "agrees", false: "DIFFERS"}[row.Agrees]
+		_, _ = fmt.Fprintf(table, "%s\t%s\t%s\t%s\n", strings.Join(strings.Fields(row.Result), " "), cmp.Or(row.Original, "-"), cmp.Or(row.Rerun, "-"), mark)
+	}
+	_ = table.Flush()
+	outcome := fmt.Sprintf("%s reproduces %s", c.Rerun, c.Original)
+	if !c.Agrees {
+		outcome = strings.TrimSuffix(fmt.Sprintf("%s does not reproduce %s: %s", c.Rerun, c.Original, c.Problem), ": ")
+	}
+	return strings.Split(text.String()+outcome, "\n")
+}
