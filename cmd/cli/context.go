@@ -3,6 +3,7 @@ package cli
 import (
 	"slices"
 
+	"claimset/git-claimset/graph"
 	"claimset/git-claimset/lab"
 	"claimset/git-claimset/record"
 	"claimset/git-claimset/report"
@@ -63,6 +64,7 @@ func (c *Call) dossiers() ([]report.Dossier, error) {
 		} else if err == nil {
 			logs := &record.Logs{Main: &record.Log{Events: study.Record.Events()}}
 			s := one.asCaller(report.Situation{Logs: logs, Record: study.Record})
+			s.Evidence = graph.New(study.Record, nil).Assess()
 			studies[i] = report.DossierOf(study.Name, s, nil, slices.Collect(s.Steps()))
 		}
 		if err != nil {
@@ -78,5 +80,6 @@ func (c *Call) dossier() (report.Dossier, error) {
 		return report.Dossier{}, err
 	}
 	s, err := c.situation(logs, r)
+	s.Evidence = c.place.Graph(r).Assess()
 	return report.DossierOf(c.place.Name, s, c.place.Code, slices.Collect(c.steps(s))), err
 }

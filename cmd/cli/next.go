@@ -28,6 +28,7 @@ first step on standard error.`,
 				if err != nil {
 					return err
 				}
+				situation.Evidence = c.place.Graph(r).Assess()
 				steps := slices.Collect(c.steps(situation))
 				c.Print(steps, func() {
 					for i, step := range steps {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"claimset/git-claimset/event"
+	"claimset/git-claimset/graph"
 	"claimset/git-claimset/record"
 )
 
@@ -85,6 +86,8 @@ func DossierOf(name string, s Situation, code record.Code, steps []Step) Dossier
 			{"Pending plans", pending, all},
 			{"Open attempts", convert(summary.Attempts, record.Attempt.String), all},
 			{"Open disputes", convert(summary.Disputes, Item.String), all},
+			{"For a second look", newestFirst(convert(s.Evidence.Concerns, graph.Concern.String)), all},
+			{"Findings", newestFirst(convert(s.Evidence.Findings, findingLine)), all},
 			{"Decided plans", newestFirst(decided), all},
 			{"Settled hypotheses", newestFirst(settled), all},
 			{"Approvals", newestFirst(convert(summary.Approvals, Approval.String)), all},

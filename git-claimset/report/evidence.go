@@ -33,8 +33,7 @@ func marks(s graph.Standing) string {
 	return ""
 }
 
-// Disputes is the stage of the disputes that are open. It reads only checks.
-func Disputes(s Situation) (steps []Step) {
+func (s Situation) settle() (steps []Step) {
 	for _, e := range s.Record.OpenDisputes() {
 		check := event.As[event.Check](e)
 		s.As = []string{"--by", string(e.By)} // the writer of the target may not check it (L9)
@@ -46,31 +45,28 @@ func Disputes(s Situation) (steps []Step) {
 	return steps
 }
 
-// SecondLooks returns the stage of the concerns that nobody has looked at.
-func SecondLooks(concerns []graph.Concern) Stage {
-	return func(s Situation) (steps []Step) {
-		for _, c := range concerns {
-			if c.LookedAt != "" {
-				continue
-			}
-			text := []string{"…"}
-			for _, cause := range c.Causes {
-				if hash := graph.ShortHash(cause.Hash); hash != "" && !slices.Contains(text, "(data now "+hash+")") {
-					text = append(text, "(data now "+hash+")")
-				}
-			}
-			step := Step{
-				fmt.Sprintf("look again at %s, %s: %s", c.ID, c.Mark, c.Why()),
-				s.write("note", `"%s" --refers-to %s`, strings.Join(text, " "), c.ID),
-			}
-			switch c.Mark {
-			case graph.MarkContested:
-				step.Command = s.Command("why", string(c.ID))
-			case graph.MarkCorrected:
-				step.Command = s.Command("check", string(c.ID), "--by CHECKER --outcome OUTCOME --extent full")
-			}
-			steps = append(steps, step)
+func (s Situation) lookAgain() (steps []Step) {
+	for _, c := range s.Evidence.Concerns {
+		if c.LookedAt == "" {
+			steps = append(steps, Step{fmt.Sprintf("look again at %s, %s: %s", c.ID, c.Mark, c.Why()), s.answer(c)})
 		}
-		return steps
 	}
+	return steps
+}
+
+// answer returns the command that deals with a concern.
+func (s Situation) answer(c graph.Concern) string {
+	switch c.Mark {
+	case graph.MarkContested:
+		return s.Command("why", string(c.ID))
+	case graph.MarkCorrected:
+		return s.Command("check", string(c.ID), "--by CHECKER --outcome OUTCOME --extent full")
+	}
+	var hashes []string
+	for _, cause := range c.Causes {
+		if hash := graph.ShortHash(cause.Hash); hash != "" && !slices.Contains(hashes, hash) {
+			hashes = append(hashes, hash)
+		}
+	}
+	return s.write("note", `"…%s" --refers-to %s`, when(len(hashes) > 0, " (data now "+strings.Join(hashes, ", ")+")"), c.ID)
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"claimset/git-claimset/event"
+	"claimset/git-claimset/graph"
 	"claimset/git-claimset/record"
 )
 
@@ -28,6 +29,8 @@ type Situation struct {
 	// InHarness says that an agent is asking, even if it has not registered.
 	InHarness bool
 	Attempts  []record.Attempt
+	// Evidence is empty after a write, which must not wait for data to be hashed.
+	Evidence graph.Assessment
 	// Where holds the flags that a command needs to find the lab, and As those
 	// that it needs to write as Actor.
 	Where, As []string
@@ -42,7 +45,8 @@ type Stage func(Situation) []Step
 func (s Situation) Steps(further ...Stage) iter.Seq[Step] {
 	own := []Stage{
 		Situation.register, Situation.ask, Situation.hypothesise, Situation.plan,
-		Situation.approve, Situation.run, Situation.recordVerdicts, Situation.confirm, Situation.merge,
+		Situation.approve, Situation.run, Situation.recordVerdicts, Situation.confirm,
+		Situation.settle, Situation.lookAgain, Situation.merge,
 	}
 	return func(yield func(Step) bool) {
 		finished := true
