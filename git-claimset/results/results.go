@@ -97,10 +97,10 @@ func readEntry(index int, v canon.Value) Entry {
 	}
 	raw.Variable, _ = variable.Text()
 	e.Observation = event.Observation{
-		Value: unwrap(raw.Value), Unit: unwrap(raw.Unit), Interval: unwrapMembers(raw.Interval), Uncertainty: unwrapComponents(raw.Uncertainty),
-		Statistic: unwrap(raw.Statistic), Approximate: unwrap(raw.Approximate), Conditions: unwrapMembers(raw.Conditions),
+		Value: Unwrap(raw.Value), Unit: Unwrap(raw.Unit), Interval: unwrapMembers(raw.Interval), Uncertainty: unwrapComponents(raw.Uncertainty),
+		Statistic: Unwrap(raw.Statistic), Approximate: Unwrap(raw.Approximate), Conditions: unwrapMembers(raw.Conditions),
 	}
-	e.Variable, _ = unwrap(variable).Text()
+	e.Variable, _ = Unwrap(variable).Text()
 	switch e.Problem = Problem(&e.Observation); {
 	case e.Problem != "":
 	case len(v) > maxEntrySize:
@@ -111,8 +111,8 @@ func readEntry(index int, v canon.Value) Entry {
 	return e
 }
 
-// unwrap reads a one-element list as its element, as R's jsonlite means it.
-func unwrap(v canon.Value) canon.Value {
+// Unwrap reads a one-element list as its element, as R's jsonlite means it.
+func Unwrap(v canon.Value) canon.Value {
 	if v.Kind() == canon.KindList {
 		if items := slices.Collect(v.Items()); len(items) == 1 {
 			return items[0]
@@ -123,12 +123,12 @@ func unwrap(v canon.Value) canon.Value {
 
 func unwrapMembers(v canon.Value) canon.Value {
 	for _, member := range v.Members() {
-		if unwrap(member) == member {
+		if Unwrap(member) == member {
 			continue
 		}
 		members := v.Object()
 		for i := range members {
-			members[i].Value = unwrap(members[i].Value)
+			members[i].Value = Unwrap(members[i].Value)
 		}
 		return canon.Marshal(members)
 	}

@@ -1,0 +1,92 @@
+package datafile
+
+import (
+	"regexp"
+	"strconv"
+	"strings"
+	"sync"
+
+	"claimset/git-claimset/canon"
+)
+
+// A mark is the character that a table writes before a number's decimals.
+type mark int
+
+const (
+	point mark = iota
+	comma
+)
+
+// numberForms hold, for each mark, a number's sign, whole part, decimals,
+// exponent and per cent sign. The whole part may be grouped in thousands.
+var numberForms = sync.OnceValue(func() [2]*regexp.Regexp {
+	form := func(decimal, thousands string) *regexp.Regexp {
+		return regexp.MustCompile(`^([-+−]?)(\d*|[1-9]\d{0,2}(?:[` + thousands + `'’ \x{a0}\x{202f}]\d{3})+)(` + decimal + `\d*)?(?:[eE]([-+]?\d{1,4}))?(\pZ?%)?$`)
+	}
+	return [...]*regexp.Regexp{point: form(`\.`, ","), comma: form(",", ".")}
+})
+
+// number returns what text means in a table with this mark, or "" if it is no number.
+func (m mark) number(text string) canon.Value {
+	parts := numberForms()[m].FindStringSubmatch(text)
+	if parts == nil {
+		return ""
+	}
+	sign, whole, decimals, exponent, percent := "", digits(parts[2]), digits(parts[3]), parts[4], parts[5]
+	if whole+decimals == "" {
+		return ""
+	}
+	if parts[1] != "" && parts[1] != "+" {
+		sign = "-"
+	}
+	if parts[3]+exponent+percent == "" {
+		if whole = strings.TrimLeft(whole, "0"); whole == "" {
+			return "0"
+		}
+		return canon.Value(sign + whole)
+	}
+	power, _ := strconv.Atoi(exponent) // 0 if there is none
+	if percent != "" {
+		power -= 2
+	}
+	f, _ := strconv.ParseFloat(sign+whole+"."+decimals+"e"+strconv.Itoa(power), 64) // too large is infinite
+	return canon.Float(f)
+}
+
+func digits(text string) string {
+	return strings.Map(func(r rune) rune {
+		if r < '0' || r > '9' {
+			return -1
+		}
+		return r
+	}, text)
+}
+
+func looksNumeric(text string) bool { return point.number(text) != "" || comma.number(text) != "" }
+
+// readings are what a cell means under each mark.
+type readings [2]canon.Value
+
+func readBothWays(text string) readings {
+	asPoint := point.number(text)
+	if !strings.ContainsAny(text, ".,") {
+		return readings{asPoint, asPoint}
+	}
+	return readings{point: asPoint, comma: comma.number(text)}
+}
+
+// evidence says which marks some cells can only have been written with.
+type evidence [2]bool
+
+func (e *evidence) add(r readings) {
+	e[point] = e[point] || r[point] != "" && r[comma] == ""
+	e[comma] = e[comma] || r[comma] != "" && r[point] == ""
+}
+
+// mark returns the one mark that the cells show, if they show exactly one.
+func (e evidence) mark() (mark, bool) {
+	if e[comma] {
+		return comma, !e[point]
+	}
+	return point, e[point]
+}

@@ -1,0 +1,145 @@
+// Package experiment makes runs of scripts as they are. It takes results from
+// the files that they write, repeats them over a grid, and compares the arms.
+//
+// All of that happens inside one ordinary run and ends up in its results file.
+// The options are one of the run's parameters, so that it can be made again.
+package experiment
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"claimset/git-claimset/canon"
+	"claimset/git-claimset/datafile"
+	"claimset/git-claimset/event"
+	"claimset/git-claimset/record"
+	"claimset/git-claimset/runner"
+)
+
+// ParamOptions is the parameter of a run that holds its Options.
+const ParamOptions = "run_options"
+
+// Options are what a run does besides executing its command, as they were typed.
+type Options struct {
+	Each        []string `json:"each,omitempty"` // NAME=VALUE,VALUE
+	ResultsFrom []string `json:"results_from,omitempty"`
+	Labels      []string `json:"labels,omitempty"`
+	Compare     []string `json:"compare,omitempty"` // NAME=ARM:COMPARATOR
+	Unit        string   `json:"unit,omitempty"`
+}
+
+// OptionsOf returns the options that a recorded run was made with.
+func OptionsOf(run *event.Run) (o Options, err error) {
+	if recorded := run.Parameters.Get(ParamOptions); !recorded.IsNull() {
+		if err = canon.Unmarshal(recorded, &o); err != nil {
+			err = fmt.Errorf("the parameter %s: %w", ParamOptions, err)
+		}
+	}
+	return o, err
+}
+
+// An Experiment is a set of options that make sense together.
+type Experiment struct {
+	options   Options
+	grid      grid
+	contrasts []Contrast
+}
+
+// New checks options. An error is a mistake in how they were written.
+func New(o Options) (*Experiment, error) {
+	g, err := parseGrid(o.Each)
+	if err != nil {
+		return nil, err
+	}
+	contrasts, err := ParseContrasts(o.Compare, o.Unit)
+	if err != nil {
+		return nil, err
+	}
+	for _, c := range contrasts {
+		for _, arm := range []canon.Value{c.Arm, c.Comparator} {
+			if a := g.axis(c.Factor); a != nil && !a.has(arm) {
+				return nil, fmt.Errorf("--compare names %q, which is not among --each %s", arm.String(), a)
+			}
+		}
+	}
+	for i, file := range o.ResultsFrom {
+		if err := datafile.CheckName(g.cell(0).fill(file)); err != nil {
+			return nil, fmt.Errorf("%q cannot give results: %w", file, err)
+		} else if slices.Contains(o.ResultsFrom[:i], file) {
+			return nil, fmt.Errorf("%q is named twice", file)
+		}
+	}
+	if len(o.Labels) > 0 && len(o.ResultsFrom) == 0 {
+		return nil, errors.New("--label names a column of the file that --results-from names")
+	}
+	return &Experiment{o, g, contrasts}, nil
+}
+
+// Job returns a job that does all that the options ask, and records them.
+// Without options, the job stays as it is.
+func (x *Experiment) Job(job runner.Job) (runner.Job, error) {
+	if len(x.grid)+len(x.contrasts)+len(x.options.ResultsFrom) == 0 {
+		return job, nil
+	}
+	if err := x.grid.checkPlaceholders(job.Command); err != nil {
+		return job, err
+	}
+	job.Parameters = slices.Clone(job.Parameters)
+	job.Parameters.Set(ParamOptions, canon.Marshal(x.options))
+	if len(job.Seeds) == 0 {
+		job.Seeds = x.grid.seeds()
+	}
+	w := &work{Experiment: x, command: job.Command}
+	job.Prepare = func(view *record.Record, run *event.Run) (_ []runner.Input, err error) {
+		w.minUnits, err = x.admit(view, run)
+		return nil, err
+	}
+	job.Work = w.do
+	return job, nil
+}
+
+// Repeat returns an exploratory job that does again what a recorded run did, in
+// the current folder. It has the run's command, parameters, seeds and data, and
+// no plan. A caller that sets Prepare calls the job's own, if it has one.
+func Repeat(run *event.Run) (runner.Job, error) {
+	job := runner.Job{
+		Exploratory: true, Command: run.Command,
+		Parameters: slices.Clone(run.Parameters), Seeds: run.Seeds, Data: run.Data,
+	}
+	switch {
+	case run.Imported():
+		return job, errors.New("its results were imported, so nothing shows what made them")
+	case len(run.Command) == 0:
+		return job, errors.New("it has no command")
+	}
+	o, err := OptionsOf(run)
+	if err != nil {
+		return job, err
+	}
+	x, err := New(o)
+	if err != nil {
+		return job, err
+	}
+	return x.Job(job)
+}
+
+// Warnings returns what is worth knowing before a command runs with these options.
+func (x *Experiment) Warnings(command []string) (warnings []string) {
+	for _, a := range x.grid.unused(command) {
+		warnings = append(warnings, fmt.Sprintf("the command has no {%s}, so it is the same for each %[1]s", a.name))
+	}
+	return warnings
+}
+
+// labels returns the names that are conditions wherever a file has them.
+func (x *Experiment) labels() []string {
+	labels := slices.Clone(x.options.Labels)
+	for _, a := range x.grid {
+		labels = append(labels, a.name)
+	}
+	for _, c := range x.contrasts {
+		labels = append(labels, c.Factor, c.Unit)
+	}
+	return labels
+}
