@@ -57,6 +57,11 @@ git claimset run --plan PL1 --seed 7 --data test.csv -- ./evaluate --seed 7`,
 						return fmt.Errorf("--data: %w", err)
 					}
 					file.Path = place.DataPath(path)
+					place, err := c.Open()
+					if err != nil {
+						return err
+					}
+					file.Path = place.DataPath(path)
 					job.Data = append(job.Data, file)
 				}
 				return c.Run(job)
