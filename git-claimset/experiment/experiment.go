@@ -100,11 +100,11 @@ func (x *Experiment) Job(job runner.Job) (runner.Job, error) {
 }
 
 // Repeat returns an exploratory job that does again what a recorded run did, in
-// the current folder. It has the run's command, parameters, seeds and data, and
-// no plan. A caller that sets Prepare calls the job's own, if it has one.
+// the current folder. It has the run's command, parameters, seeds, data and
+// code, and no plan.
 func Repeat(run *event.Run) (runner.Job, error) {
 	job := runner.Job{
-		Exploratory: true, Command: run.Command,
+		Exploratory: true, Command: run.Command, Code: run.Code,
 		Parameters: slices.Clone(run.Parameters), Seeds: run.Seeds, Data: run.Data,
 	}
 	switch {
