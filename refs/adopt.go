@@ -59,7 +59,7 @@ func Adopt(w Where, o SetupOptions, by func(*Place, *record.Record) (event.ID, e
 		return Setup{}, rules.Refuse(rules.Layout, "a study is adopted in the repository's first checkout, where its branch is then checked out")
 	}
 	s := newStudy(code, w.Study, filepath.Join(w.home(code), w.Study), w.Tell)
-	if !o.Desk {
+	if !o.Desk && !o.DryRun {
 		w.fetchStudies(code, o.Remote)
 	}
 	tip, _, err := s.findFetched()
@@ -74,7 +74,7 @@ func Adopt(w Where, o SetupOptions, by func(*Place, *record.Record) (event.ID, e
 		err = rules.Refuse(rules.Layout, "the study %s has its own branch already", s.Name).
 			Try("pull the commit that takes it off the code branch, then run git claimset setup")
 	}
-	if err == nil {
+	if err == nil && !o.DryRun {
 		_, err = s.finishAdoption()
 	}
 	return Setup{s.place(), Adopted}, err
@@ -88,13 +88,13 @@ func (s *Study) beginAdoption(w Where, o SetupOptions, by func(*Place, *record.R
 	if err != nil {
 		return err
 	}
-	if old.Keeper = (lab.Folder{}); lab.Exists(old.Dir) {
+	if old.Keeper = (lab.Folder{}); lab.Exists(old.Dir) && !o.DryRun {
 		if err := old.finishMoving(); err != nil {
 			return err
 		}
 	}
 	a, err := s.planAdoption(old, o, by)
-	if err != nil {
+	if err != nil || o.DryRun {
 		return err
 	}
 	tree, err := s.storeAdopted(a)

@@ -68,6 +68,9 @@ func (p *Place) SaveExport(x *export.Export, dir string, force bool) ([]string, 
 			changed.Set(path, file.Value)
 		}
 	}
+	if p.DryRun {
+		return paths, nil
+	}
 	if p.Study != nil {
 		if _, inStudy := Within(p.Study.Dir, nearest(dir)); inStudy {
 			return paths, p.commitPapers(changed)

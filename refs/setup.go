@@ -18,6 +18,8 @@ type SetupOptions struct {
 	Repository string // where the code is published; by default the remote's address
 	Remote     string // if it was named
 	Desk       bool
+	// DryRun makes the checks, against the remote as it was last fetched, and changes nothing.
+	DryRun bool
 }
 
 // A Setup is a study that has been set up.
@@ -48,7 +50,7 @@ func SetUp(w Where, o SetupOptions) ([]Setup, error) {
 	case o.Remote != "" && code.RemoteURL(o.Remote) == "":
 		return nil, errNoRemote(o.Remote)
 	}
-	if !o.Desk {
+	if !o.Desk && !o.DryRun {
 		w.fetchStudies(code, o.Remote)
 	}
 	names := []string{w.Study}
@@ -66,8 +68,8 @@ func SetUp(w Where, o SetupOptions) ([]Setup, error) {
 		}
 		done = append(done, Setup{s.place(), outcome})
 	}
-	if len(done) == 0 {
-		return nil, nil
+	if len(done) == 0 || o.DryRun {
+		return done, nil
 	}
 	changed, err := code.ignoreStudies()
 	if len(changed) > 0 {
@@ -105,6 +107,7 @@ func Begin(w Where, dir string, o SetupOptions) (*Place, error) {
 	if err := o.check(name); err != nil {
 		return nil, err
 	}
+	p.DryRun = o.DryRun
 	_, err = p.Write(func(tx *lab.Tx) error { return tx.Begin(o.init(name)) })
 	return p, err
 }
@@ -134,6 +137,12 @@ func (s *Study) setUp(o SetupOptions) (Outcome, error) {
 	if tip == "" {
 		return Created, s.create(o)
 	}
+	if o.DryRun {
+		if !s.locate() || !lab.Exists(s.lab.Dir) {
+			return Attached, nil
+		}
+		return AttachedAlready, s.checkDesk(o)
+	}
 	outcome, err := s.attach()
 	if _, empty := errors.AsType[noRecord](err); empty {
 		return Created, s.create(o)
@@ -146,13 +155,20 @@ func (s *Study) setUp(o SetupOptions) (Outcome, error) {
 		}
 	}
 	s.catchUp()
-	switch {
-	case o.Desk && s.Anchors():
-		return "", rules.Refuse(rules.Anchor, "the study %s is anchored, and cannot go back to desk mode", s.Name).Try("offline, commits simply wait for the next push")
-	case o.Remote != "" && o.Remote != remote:
+	if err := s.checkDesk(o); err != nil {
+		return "", err
+	}
+	if o.Remote != "" && o.Remote != remote {
 		return outcome, s.anchorAt(o.Remote)
 	}
 	return outcome, nil
+}
+
+func (s *Study) checkDesk(o SetupOptions) error {
+	if o.Desk && s.Anchors() {
+		return rules.Refuse(rules.Anchor, "the study %s is anchored, and cannot go back to desk mode", s.Name).Try("offline, commits simply wait for the next push")
+	}
+	return nil
 }
 
 func (s *Study) repair() error {
@@ -191,7 +207,7 @@ func (s *Study) create(o SetupOptions) error {
 		return rules.Refuse("L20", "%s already holds a lab, which is not on a study branch", s.Dir).Try("git claimset setup --study %s --adopt", s.Name)
 	}
 	config, err := s.newConfig(&o)
-	if err = cmp.Or(o.check(s.Name), err); err != nil {
+	if err = cmp.Or(o.check(s.Name), err); err != nil || o.DryRun {
 		return err
 	}
 	subject := "claimset: study " + s.Name

@@ -81,6 +81,9 @@ func (s *Study) Tag(paper *PaperFile, message string) (string, error) {
 		}
 	}
 	tag := prefix + strconv.Itoa(version)
+	if s.lab.DryRun {
+		return tag, nil
+	}
 	message = cmp.Or(message, fmt.Sprintf("%s/%s: version %d", s.Name, paper.Name, version))
 	return tag, s.code.Command("tag", "--annotate", "--cleanup=whitespace", "--file=-", tag, string(paper.Commit)).Input(message).Run()
 }

@@ -48,6 +48,9 @@ git claimset anchor --rfc3161 https://tsa.example.org`,
 				if f.Changed("rfc3161") || authority != "" {
 					return c.timestamp(place, authority)
 				}
+				if c.DryRun && place.Keeper.Anchors() {
+					return c.would("commit and push what waits in %s", shownPath(place.Dir))
+				}
 				receipt, err := place.Anchor()
 				if err != nil {
 					return err

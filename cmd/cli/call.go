@@ -33,18 +33,20 @@ type Call struct {
 	outputErr error
 }
 
-func (c *Call) commonFlags(access Access) *Flags {
+func (c *Call) commonFlags(v *Verb) *Flags {
 	f := newFlags()
-	switch access {
+	switch v.Access {
 	case Reads:
 		f.ID(&c.By, "by", "read through the open agent log of this `ACTOR`")
 	case Writes:
 		f.ID(&c.By, "by", "the `ACTOR` who writes; else $CLAIMSET_ACTOR, else whoever last registered themselves here")
 		f.ID(&c.Supersedes, "supersedes", "record this as a correction of the event `ID`")
-		f.Switch(&c.DryRun, "dry-run", "check everything and write nothing")
 		f.Switch(&c.AllowSecrets, "allow-secrets", "record text even if it looks like a credential")
 	}
-	if access != Standalone {
+	if v.Access >= Keeps || v.Changes {
+		f.Switch(&c.DryRun, "dry-run", "make the checks, and write nothing")
+	}
+	if v.Access != Standalone {
 		f.Text(&c.Study, "study", "the `NAME` of the study, if there are several; else $CLAIMSET_STUDY")
 		f.Text(&c.Lab, "lab", "the `DIR` that holds the lab; else $CLAIMSET_LAB")
 	}

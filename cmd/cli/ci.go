@@ -106,6 +106,10 @@ func (s *ciSetup) run(c *Call) error {
 		return errors.New("--ci needs a git checkout to write the workflow in")
 	}
 	defer code.Close()
+	if c.DryRun {
+		c.Say(lab.Info, "dry run: %s would be written", ci.WorkflowPath)
+		return nil
+	}
 	if err := ci.WriteWorkflow(code.Top, source); err != nil {
 		return err
 	}

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"claimset/cmd/doctor"
+	"claimset/git-claimset/lab"
 	"claimset/git-claimset/runner"
 )
 
@@ -37,7 +38,10 @@ git claimset doctor --close 3f9c2a71b0de`,
 				case attempt != "":
 					return c.closeAttempt(attempt)
 				}
-				findings, err := doctor.Examine(c.Where(), fix)
+				if c.DryRun {
+					c.Say(lab.Info, "dry run: nothing is restored")
+				}
+				findings, err := doctor.Examine(c.Where(), fix && !c.DryRun)
 				if err != nil {
 					return err
 				}
@@ -53,7 +57,9 @@ func (c *Call) closeAttempt(name string) error {
 		return err
 	}
 	outcome, err := runner.Close(place.Lab, name)
-	if err == nil {
+	if err == nil && c.DryRun {
+		return c.would("record the attempt %s as a crashed run", name)
+	} else if err == nil {
 		c.PrintOutcome(outcome)
 	}
 	return err

@@ -15,7 +15,7 @@ import (
 
 func init() {
 	register(&Verb{
-		Name: "export", Group: Sharing, Order: 20, Access: Inspects,
+		Name: "export", Group: Sharing, Order: 20, Access: Inspects, Changes: true,
 		Summary: "draft a paper from the record, or check a completed one",
 		Help: `Writes a draft claimset with a claim for every outcome, negative ones included,
 and a CSV of all results. Then it lists what the draft still needs from you. The
@@ -90,6 +90,9 @@ func (e exporting) write(c *Call, output string, force bool) error {
 	paths, err := place.SaveExport(x, dir, force)
 	if err != nil {
 		return err
+	}
+	if c.DryRun {
+		return c.would("write %s, with %s", fromHere(paths[0]), report.Count(len(x.Draft.Claims), "claim"))
 	}
 	broken := slices.DeleteFunc(slices.Clone(x.Completion), func(item export.Item) bool { return item.Rule == "" })
 	c.Print(exported{paths[0], paths[1:], x.Mapping, x.Completion, broken}, func() {

@@ -15,7 +15,7 @@ import (
 
 func init() {
 	register(&Verb{
-		Name: "hooks install", Group: Guarding, Order: 10,
+		Name: "hooks install", Group: Guarding, Order: 10, Changes: true,
 		Summary: "install the git hooks that keep record and code apart",
 		Help: `Installs pre-commit, pre-merge-commit and pre-push in this clone. A hook that is
 there already keeps running. Where husky, lefthook, pre-commit or a shared folder
@@ -36,7 +36,7 @@ refuses every push that damages a record.`,
 		Declare: hooksAction(hooks.Set.Statuses, true),
 	})
 	register(&Verb{
-		Name: "hooks uninstall", Group: Guarding, Order: 12,
+		Name: "hooks uninstall", Group: Guarding, Order: 12, Changes: true,
 		Summary: "remove the hooks, and put back the earlier ones",
 		Help:    `Removes only what hooks install wrote. A line that you added yourself stays.`,
 		Example: `git claimset hooks uninstall`,
@@ -73,6 +73,9 @@ func hooksAction(step func(hooks.Set, *git.Repo) ([]hooks.Status, error), mustBe
 			if server {
 				set = hooks.Server
 			}
+			if c.DryRun {
+				return c.wouldHook(set, repo, mustBeActive)
+			}
 			statuses, err := step(set, repo)
 			if err != nil {
 				return err
@@ -84,6 +87,21 @@ func hooksAction(step func(hooks.Set, *git.Repo) ([]hooks.Status, error), mustBe
 			return nil
 		}
 	}
+}
+
+// wouldHook shows the hooks as they are, in place of installing or removing them.
+func (c *Call) wouldHook(set hooks.Set, repo *git.Repo, install bool) error {
+	statuses, err := set.Statuses(repo)
+	if err != nil {
+		return err
+	}
+	c.showHooks(statuses)
+	if install {
+		c.Say(lab.Info, "dry run: the hooks that are %s would be installed", hooks.Missing)
+	} else {
+		c.Say(lab.Info, "dry run: what hooks install wrote would be removed")
+	}
+	return nil
 }
 
 // hookedRepo opens the repository whose hooks are meant.

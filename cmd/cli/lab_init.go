@@ -20,8 +20,12 @@ that is a plain folder, lab or the one that --lab names, which nothing commits.`
 			declareNewLab(f, &o)
 			f.Require("title")
 			return func(c *Call) (err error) {
+				o.DryRun = c.DryRun
 				if c.place, err = beginLab(c.Where(), o); err != nil {
 					return err
+				}
+				if c.DryRun {
+					return c.would("start a lab at %s", shownPath(c.place.Dir))
 				}
 				_, r, err := c.Load()
 				if err != nil {

@@ -10,7 +10,7 @@ import (
 
 func init() {
 	register(&Verb{
-		Name: "notes", Group: Upkeep, Order: 40,
+		Name: "notes", Group: Upkeep, Order: 40, Changes: true,
 		Summary: "rebuild the git notes that show what each commit was tested for",
 		Help: `Runs and recorded verdicts are attached to the code commits that they used, under
 refs/notes/claimset. The notes are derived from the record and are not pushed, so
@@ -18,6 +18,9 @@ rebuild them in a fresh clone or after a sync.`,
 		Example: `git claimset notes`,
 		Declare: func(*Flags) Action {
 			return func(c *Call) error {
+				if c.DryRun {
+					return c.would("rebuild %s from the studies' records", notes.Ref)
+				}
 				noted, err := notes.Rebuild(refs.Where{Dir: ".", Tell: c.Tell})
 				if err != nil {
 					return err

@@ -14,7 +14,7 @@ import (
 
 func init() {
 	register(&Verb{
-		Name: "page", Group: Sharing, Order: 45, Access: Inspects,
+		Name: "page", Group: Sharing, Order: 45, Access: Inspects, Changes: true,
 		Summary: "write the study as one HTML page for a supervisor or a reviewer",
 		Help: `The page opens with each question's answer and whether the record verifies. Then come
 the planned tests, the evidence graph, the runs with their results and figures, and
@@ -76,6 +76,9 @@ func (c *Call) writePage(file string, o refs.VerifyOptions) error {
 	if file == "-" {
 		c.print(string(html))
 		return nil
+	}
+	if c.DryRun {
+		return c.would("write %s, of %d bytes", file, len(html))
 	}
 	if err := os.WriteFile(file, html, 0o666); err != nil {
 		return fmt.Errorf("the page cannot be written: %w", err)

@@ -18,6 +18,12 @@ git claimset protect --undo`,
 				if err != nil {
 					return err
 				}
+				switch {
+				case c.DryRun && undo:
+					return c.would("lift the append-only attribute of the logs in %s", shownPath(place.Dir))
+				case c.DryRun:
+					return c.would("make the logs in %s append-only", shownPath(place.Dir))
+				}
 				files, err := place.Protect(!undo)
 				if err != nil {
 					return err

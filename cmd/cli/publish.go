@@ -15,7 +15,7 @@ import (
 
 func init() {
 	register(&Verb{
-		Name: "publish", Group: Sharing, Order: 50, Access: Inspects,
+		Name: "publish", Group: Sharing, Order: 50, Access: Inspects, Changes: true,
 		Summary: "write a copy of the record for readers, withholding what you must",
 		Help: `The copy has the logs, their receipts, the outputs of runs and the public sources,
 and no private file. It verifies on its own: git claimset verify --lab DIR.
@@ -65,6 +65,12 @@ func (c *Call) publish(r publish.Request, dir string) error {
 	published, err := publish.Prepare(place.FS(), report.Logs, r)
 	if err != nil {
 		return err
+	}
+	if c.DryRun {
+		if err := publish.CheckVacant(dir); err != nil {
+			return err
+		}
+		return c.would("write %s, withholding %d events and %d files", dir, len(published.WithheldEvents), len(published.WithheldFiles))
 	}
 	if err := published.Write(dir); err != nil {
 		return err

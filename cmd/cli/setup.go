@@ -51,6 +51,7 @@ git claimset setup --study cache-size --adopt --by AC1`,
 				if c.By = by; by != "" && !adopt {
 					return usagef("only an adoption has a writer").try("add --adopt, or leave out --by")
 				}
+				o.DryRun = c.DryRun
 				done, err := setUp(c, o, adopt)
 				if err != nil {
 					return err
@@ -58,7 +59,9 @@ git claimset setup --study cache-size --adopt --by AC1`,
 				if len(done) == 1 {
 					c.place = done[0].Place
 				}
-				if !noHooks {
+				if c.DryRun {
+					c.Say(lab.Info, "dry run: nothing was fetched or written; this is how the studies would stand")
+				} else if !noHooks {
 					c.offerHooks(done)
 				}
 				c.printSetups(done)

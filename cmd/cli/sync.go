@@ -27,6 +27,13 @@ commits as they were stay under refs/claimset/backup. Nothing is forced.`,
 				if place.Study == nil {
 					return rules.Refuse(rules.Anchor, "this lab is not on a study branch, so there is nothing to sync")
 				}
+				if c.DryRun && place.Study.Anchors() {
+					fork, err := place.Study.Fork()
+					if err != nil {
+						return err
+					}
+					return c.would("fetch %s, and push %d commit(s) on top of it", place.Study.Branch(), len(fork.Ours))
+				}
 				// New IDs hold even if the push then fails, so they are always shown.
 				replay, err := place.Study.Sync()
 				if replay.Received > 0 {

@@ -13,7 +13,7 @@ import (
 
 func init() {
 	register(&Verb{
-		Name: "tag", Group: Sharing, Order: 40, Access: Standalone,
+		Name: "tag", Group: Sharing, Order: 40, Access: Standalone, Changes: true,
 		Summary: "mark a version of a paper",
 		Help: `Puts the annotated tag claimset/STUDY/PAPER/vN on the study's latest commit, where N
 follows the highest version that this clone has. The file must be committed and
@@ -64,6 +64,9 @@ func tagPaper(c *Call, e exporting, file, message string) error {
 	tag, err := place.Study.Tag(paper, message)
 	if err != nil {
 		return err
+	}
+	if c.DryRun {
+		return c.would("tag %s as %s", paper.Commit.Short(), tag)
 	}
 	c.Print(tagged{tag, paper.Commit}, func() { c.Linef("%s", tag) })
 	if completed.Paper.Licence.IsNull() {

@@ -10,7 +10,9 @@ import (
 // timestamp anchors the lab with an RFC 3161 authority, and prints the receipt.
 func (c *Call) timestamp(place *refs.Place, authority string) error {
 	receipt, err := place.Timestamp(authority)
-	if err == nil {
+	if err == nil && c.DryRun {
+		return c.would("ask %s for a timestamp", authority)
+	} else if err == nil {
 		c.Print(receipt, func() { c.Linef("timestamped seq %d at %s by %s", receipt.Seq, receipt.At, authority) })
 	}
 	return err

@@ -23,6 +23,7 @@ type Verb struct {
 	Example string // whole commands, one to a line
 	Args    []Arg
 	Access  Access
+	Changes bool     // it writes files or refs although its Access does not say so, and so takes --dry-run
 	Without []string // flags that its Access would give it, but that it does not take
 	Hidden  bool     // left out of help and the manual
 
@@ -52,8 +53,8 @@ const (
 	Standalone Access = iota // opens no lab
 	Inspects                 // reads a lab as a whole: --lab --study
 	Reads                    // reads what one actor sees: --lab --study --by
-	Keeps                    // changes a lab, but as no actor: --lab --study
-	Writes                   // appends events: also --by --supersedes --dry-run --allow-secrets
+	Keeps                    // changes a lab, but as no actor: --lab --study --dry-run
+	Writes                   // appends events: also --by --supersedes --allow-secrets
 )
 
 // A Group is a heading in the list of verbs.
@@ -150,6 +151,6 @@ func (a Arg) String() string {
 func (v *Verb) declare(c *Call) (*Flags, Action) {
 	f := newFlags()
 	action := v.Declare(f)
-	f.adopt(c.commonFlags(v.Access), v.Without)
+	f.adopt(c.commonFlags(v), v.Without)
 	return f, action
 }

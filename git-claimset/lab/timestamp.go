@@ -31,7 +31,7 @@ func (l *Lab) Timestamp(authority string) (r record.Receipt, err error) {
 	if err := stamp.CheckURL(authority); err != nil {
 		return r, rules.Refuse(rules.Anchor, "%v", err)
 	}
-	if err := RefuseSecret("the authority's address", authority); err != nil {
+	if err := RefuseSecret("the authority's address", authority); err != nil || l.DryRun {
 		return r, err
 	}
 	err = l.Settled(func(texts Texts) (err error) {

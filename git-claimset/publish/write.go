@@ -16,11 +16,19 @@ import (
 	"claimset/git-claimset/verify"
 )
 
+// CheckVacant refuses a folder that is neither new nor empty.
+func CheckVacant(dir string) error {
+	if entries, err := os.ReadDir(dir); len(entries) > 0 || err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return rules.Refuse(rules.Layout, "%s is in the way", dir).Try("name a folder that is new or empty")
+	}
+	return nil
+}
+
 // Write puts the copy in dir, which must be new or empty. It appears there only
 // once it is whole and has been verified on its own.
 func (c *Copy) Write(dir string) error {
-	if entries, err := os.ReadDir(dir); len(entries) > 0 || err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return rules.Refuse(rules.Layout, "%s is in the way", dir).Try("name a folder that is new or empty")
+	if err := CheckVacant(dir); err != nil {
+		return err
 	}
 	dir, err := filepath.Abs(dir)
 	if err != nil {

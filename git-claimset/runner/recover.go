@@ -109,7 +109,9 @@ func List(l *lab.Lab) ([]Unrecorded, error) {
 // is for runs of other hosts, which only a person can know to be dead. Outputs
 // are kept if they are in this checkout.
 func Close(l *lab.Lab, name string) (*Outcome, error) {
-	l.Keeper.Refresh() // it may have been announced, or recorded, since the last fetch
+	if !l.DryRun {
+		l.Keeper.Refresh() // it may have been announced, or recorded, since the last fetch
+	}
 	list, err := List(l)
 	if err != nil {
 		return nil, err
