@@ -1,0 +1,38 @@
+package lab_test
+
+import (
+	"bytes"
+	"errors"
+	"os"
+	"path/filepath"
+	"testing"
+	"time"
+
+	"claimset/git-claimset/canon"
+	"claimset/git-claimset/lab"
+)
+
+func TestHashesOfLargeFilesAreRemembered(t *testing.T) {
+	l, file := &lab.Lab{State: t.TempDir()}, filepath.Join(t.TempDir(), "data")
+	write := func(b byte, at time.Time) canon.Hash {
+		data := bytes.Repeat([]byte{b}, 1<<20)
+		if err := errors.Join(os.WriteFile(file, data, 0o666), os.Chtimes(file, at, at)); err != nil {
+			t.Fatal(err)
+		}
+		return canon.Sum(data)
+	}
+	want := func(when string, hash canon.Hash) {
+		if got := l.Hashes().Of(file); got != hash {
+			t.Errorf("%s: got %q, want %q", when, got, hash)
+		}
+	}
+	long, soon := time.Now().Add(-time.Hour), time.Now().Add(time.Hour)
+	want("absent", "")
+	first := write('a', long)
+	want("new", first)
+	write('b', long)
+	want("with the same size and time", first)
+	want("with another time", write('b', long.Add(time.Minute)))
+	want("too recent to remember", write('c', soon))
+	want("changed within its time", write('d', soon))
+}
