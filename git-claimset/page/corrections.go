@@ -27,9 +27,35 @@ func (p *page) corrections() list[correction] {
 		c := correction{Correction: report.CorrectionOf(r.Get(e.Supersedes), e), Type: e.Type, Private: p.private(e)}
 		if !c.Private {
 			c.Fields = take(c.Changes, p.room.details(), func(change report.Change) difference {
-				return difference{change.Field, first(change.Edits(), p.room.items())}
+				return difference{change.Field, first(phrases(change.Edits()), p.room.items())}
 			})
 		}
 		return c
 	})
+}
+
+// phrases joins the edits that only a space keeps apart, so that a rewritten
+// phrase reads whole: first as it was, then as it is.
+func phrases(edits []report.Edit) []report.Edit {
+	var joined []report.Edit
+	removed, added := report.Edit{Removed: true}, report.Edit{Added: true}
+	flush := func() {
+		joined = append(joined, removed, added)
+		removed.Text, added.Text = "", ""
+	}
+	for i, e := range edits {
+		switch {
+		case e.Removed:
+			removed.Text += e.Text
+		case e.Added:
+			added.Text += e.Text
+		case e.Text == " " && 0 < i && i < len(edits)-1:
+			removed.Text, added.Text = removed.Text+" ", added.Text+" "
+		default:
+			flush()
+			joined = append(joined, e)
+		}
+	}
+	flush()
+	return slices.DeleteFunc(joined, func(e report.Edit) bool { return e.Text == "" })
 }

@@ -203,10 +203,10 @@ func arrowOf(edge graph.Edge, from, to *node) arrow {
 		a.Path += fmt.Sprintf("C%d %d %d %d %d %d", x+gutter/2, y, toX-gutter/2, toY, toX, toY)
 		x, y = toX, toY
 	}
-	switch end := to.Y + nodeHeight/2; {
-	case to.X == from.X:
+	switch end := to.Y + nodeHeight/2; to.X {
+	case from.X:
 		a.Path += fmt.Sprintf("C%d %d %d %d %d %d", x+gutter, y, x+gutter, end, x, end)
-	case to.X == x+gutter:
+	case x + gutter:
 		bend(to.X, end)
 	default:
 		bend(x+gutter, to.Y-rowGap/2)

@@ -106,6 +106,12 @@ func TestTrouble(t *testing.T) {
 	}
 }
 
+func TestARewrittenPhraseReadsWhole(t *testing.T) {
+	l := labtest.Begin("0.21")
+	l.Add(event.Header{ID: "H2", Supersedes: "H1"}, `{"statement": "The cache saves at least one second."}`)
+	holds(t, render(t, l), `The cache saves <del>more than a</del><ins>at least one</ins> second`)
+}
+
 func TestPrivateSourcesStayOut(t *testing.T) {
 	secrets := []string{"Interview 7", "ward-7", "Interview seven", "cache made", base64.StdEncoding.EncodeToString([]byte(labtest.SourceText))}
 	for _, visibility := range []string{event.Public, event.Private} {
@@ -137,7 +143,18 @@ func TestAnyEventMayBeWithheld(t *testing.T) {
 	}
 }
 
-// Each of these records has 26,000 events or, where they are long, enough to overfill a page.
+func TestBrokenRecordsGetAPage(t *testing.T) {
+	for _, e := range fullStudy("gain").Main.Events[:14] {
+		l := fullStudy("gain")
+		l.Edit("", e.ID, `{"ext": 1}`, nil)
+		holds(t, render(t, l), `does not verify`)
+		l.Remove("", e.ID)
+		holds(t, render(t, l), `</html>`)
+	}
+	holds(t, render(t, labtest.New()), `does not verify`)
+}
+
+// Each of these records would overfill a page, the first with 26,000 events.
 func TestSize(t *testing.T) {
 	const exploratory = `{"plan": null, "label": "exploratory"}`
 	for name, fill := range map[string]func(*labtest.Lab){

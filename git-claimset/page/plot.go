@@ -90,7 +90,7 @@ func estimateOf(b decision.Binding, q event.Quantity) (string, *estimate) {
 	e := &estimate{Result: b.Matches[0].ID, subject: o, Written: o.Value, Spread: spreadOf(o)}
 	title := o.Name()
 	if unit := unitOf(o); unit != "" {
-		title = "in " + unit
+		title = "unit: " + unit
 	}
 	value, isNumber := o.Value.Float()
 	if strings.HasPrefix(q.Field, "uncertainty.") || !isNumber {
