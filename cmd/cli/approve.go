@@ -1,6 +1,9 @@
 package cli
 
-import "claimset/git-claimset/event"
+import (
+	"claimset/git-claimset/event"
+	"claimset/git-claimset/rules"
+)
 
 func init() {
 	register(&Verb{
@@ -21,8 +24,25 @@ git claimset approve PL1 --by AC2 --on-behalf-of AC1 --words "Yes, run PL1."`,
 			quotedFlags(f, &b.Quoted)
 			return func(c *Call) error {
 				b.Target = event.ID(c.Arg(0))
+				if err := c.refuseOldRevision(b.Target); err != nil {
+					return err
+				}
 				return c.Append(&b)
 			}
 		},
 	})
+}
+
+// refuseOldRevision refuses the label of a plan's earlier version. The rules
+// cannot: PL1.R1 reaches them as PL1, which stands for the latest.
+func (c *Call) refuseOldRevision(id event.ID) error {
+	if id.Type() != event.TypePlan || !c.namedExactly(id) {
+		return nil
+	}
+	r, err := c.loadHolding(id)
+	if err != nil || r.Latest(id).ID == id {
+		return err
+	}
+	latest := r.Revision(r.Latest(id).ID)
+	return rules.Refuse("L23", "%s has been corrected, and an approval applies to the latest version, %s", r.Revision(id), latest).Try("git claimset show %s", latest)
 }

@@ -12,7 +12,10 @@ import (
 
 // Flags are the flags of one verb. As in package flag, a word in back quotes in
 // a usage text names the flag's value.
-type Flags struct{ *pflag.FlagSet }
+type Flags struct {
+	*pflag.FlagSet
+	exact []event.ID // what the revision labels on the command line stood for
+}
 
 // What this package knows of a flag is kept in its annotations.
 const (
@@ -21,10 +24,11 @@ const (
 	markChoices  = "choices"
 	markSeveral  = "several" // several values may follow the flag
 	markIDs      = "ids"     // and only those that look like IDs belong to it
+	markLabels   = "labels"  // a revision label in its value is resolved
 )
 
 func newFlags() *Flags {
-	f := &Flags{pflag.NewFlagSet("", pflag.ContinueOnError)}
+	f := &Flags{FlagSet: pflag.NewFlagSet("", pflag.ContinueOnError)}
 	f.SortFlags = false
 	return f
 }
@@ -57,7 +61,10 @@ func (f *Flags) Text(p *string, name, usage string) { f.StringVar(p, name, *p, u
 func (f *Flags) Switch(p *bool, name, usage string) { f.BoolVar(p, name, false, usage) }
 
 // ID declares a flag that names one event.
-func (f *Flags) ID(p *event.ID, name, usage string) { f.Text((*string)(p), name, usage) }
+func (f *Flags) ID(p *event.ID, name, usage string) {
+	f.Text((*string)(p), name, usage)
+	f.Labelled(name)
+}
 
 // Each declares a flag that takes one value, and may be repeated.
 func (f *Flags) Each(p *[]string, name, usage string) { f.StringArrayVar(p, name, nil, usage) }
@@ -74,6 +81,7 @@ func (f *Flags) IDs(p *[]event.ID, name, usage string) {
 	f.Var((*idList)(p), name, usage)
 	f.mark(name, markSeveral)
 	f.mark(name, markIDs)
+	f.Labelled(name)
 }
 
 // Choice declares a flag that takes one of a closed list of values. Its default
@@ -111,6 +119,12 @@ func (l *idList) Set(s string) error {
 func (l *idList) String() string { return event.Join(*l, " ") }
 func (*idList) Type() string     { return "stringArray" }
 
+// These three make an idList a pflag.SliceValue.
+
+func (l *idList) Append(s string) error      { return l.Set(s) }
+func (l *idList) GetSlice() []string         { return asStrings(*l) }
+func (l *idList) Replace(ids []string) error { *l = splitIDs(strings.Join(ids, " ")); return nil }
+
 func splitIDs(s string) []event.ID {
 	var ids []event.ID
 	for word := range strings.FieldsSeq(strings.ReplaceAll(s, ",", " ")) {
@@ -123,7 +137,7 @@ func looksLikeIDs(s string) bool {
 	ids := splitIDs(s)
 	return len(ids) > 0 && !slices.ContainsFunc(ids, func(id event.ID) bool {
 		_, wellFormed := id.Parts()
-		return !wellFormed && id != event.InitID
+		return !wellFormed && id != event.InitID && !isLabel(string(id))
 	})
 }
 

@@ -49,6 +49,9 @@ func (c *Call) dispatch(args []string) (err error) {
 		c.JSON = wantsJSON
 		return err
 	}
+	if err := c.resolveLabels(); err != nil {
+		return err
+	}
 	return action(c)
 }
 

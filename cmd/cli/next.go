@@ -88,6 +88,7 @@ func (c *Call) sayNext() {
 		return
 	}
 	r := tx.ViewOf(c.Actor(tx.Main()))
+	c.sayRevisions(r, tx.Events)
 	situation, err := c.situation(tx.Logs, r)
 	if err != nil {
 		return

@@ -17,10 +17,14 @@ import (
 func init() {
 	register(&Verb{
 		Name: "plan", Group: Testing, Order: 50, Access: Writes,
-		Summary: "fix a test in advance",
+		Summary: "fix a test or an estimate in advance",
 		Help: `A confirmatory plan says which results would support its hypotheses and which
 would refute them. With quantities, the two rules are expressions and the verdict
 is computed. Without, they are text, and you later say which one was met.
+
+An estimation plan decides nothing: it names a question, and the values that will
+be reported whatever they are. Like --diagnostic, it needs a record begun under
+v0.22 or later.
 
 Commit the analysis code first: the plan records the commit, and a test whose
 code changed afterwards is flagged.
@@ -36,14 +40,19 @@ These frameworks need parameters:
 git claimset plan --hypotheses H1 --design "200 new queries" --analysis "Median latency" --framework deterministic --quantity t="median ms" --supported "t < 50" --not-supported "t >= 50"
 git claimset plan --hypotheses H1 H2 --design "Held-out issues" --analysis "Shares by theme" --decision rule.json
 git claimset plan --hypotheses H3 --comment entrylib:2026.000123@v1/RV1.c6 --review RV1.json --analysis "Median latency"
+git claimset plan --question Q1 --design "200 new queries" --analysis "Median latency" --estimand t="median ms" --choice "sample size|200 queries|supervisor"
 git claimset plan --kind exploratory --design "Try three cache sizes" --analysis "Plot the latencies"`,
 		Declare: func(f *Flags) Action {
 			p := planFlags{runs: 1}
-			Choice(f, &p.Kind, "kind", []event.Label{event.Confirmatory, event.Exploratory}, "what the plan is for (confirmatory if a rule is given)")
+			Choice(f, &p.Kind, "kind", event.PlanKinds, "what the plan is for (confirmatory if a rule is given, estimation if an estimand is)")
 			f.IDs(&p.Hypotheses, "hypotheses", "the hypotheses that it tests")
 			f.Text(&p.Design, "design", "`TEXT` that says what will be run, on what, with which settings; required without --comment")
 			f.Text(&p.Analysis, "analysis", "`TEXT` that says what will be computed from the outputs")
 			p.rule.declare(f)
+			f.ID(&p.Question, "question", "the `ID` of the question that an estimation plan answers")
+			f.Each(&p.estimands, "estimand", "a value to report, as `NAME=VARIABLE`, or NAME={…} with variable, conditions, statistic, field, run and table")
+			f.Each(&p.Diagnostics, "diagnostic", "a `VARIABLE` that every deciding run must report, or the plan is flagged")
+			f.Each(&p.choices, "choice", "a part of the design and where it came from, as `WHAT|CHOICE|SOURCE[|REF]`; the sources are "+event.Join(event.ChoiceSources, ", "))
 			f.IntVar(&p.runs, "runs", p.runs, "the `N` first confirmatory runs decide the plan")
 			f.Switch(&p.RequiresApproval, "requires-approval", "refuse its runs until a person has approved it")
 			f.Text(&p.NewData, "new-data", "`TEXT` that says what the test uses that exploration did not")
@@ -71,6 +80,7 @@ type planFlags struct {
 	setup                     event.Setup
 	runs                      int
 	exclusions, data, holdout []string
+	estimands, choices        []string
 	comment                   string
 	reviews                   []string
 }
@@ -80,6 +90,9 @@ func (p *planFlags) write(c *Call) error {
 		return usagef("plan needs --design")
 	}
 	if err := p.complete(); err != nil {
+		return err
+	}
+	if err := c.resolveRule(&p.Plan); err != nil {
 		return err
 	}
 	place, err := c.Open()
@@ -139,9 +152,22 @@ func (p *planFlags) complete() (err error) {
 	if err := p.answerComment(); err != nil {
 		return err
 	}
+	if p.Estimands, err = parseEstimands(p.estimands); err != nil {
+		return err
+	}
+	for _, text := range p.choices {
+		choice, err := parseChoice(text)
+		if err != nil {
+			return err
+		}
+		p.Choices = append(p.Choices, choice)
+	}
+	if p.Kind == "" && len(p.Estimands) > 0 {
+		p.Kind = event.Estimation
+	}
 	if p.Kind == "" {
 		if p.Decision == nil && p.Criterion == "" {
-			return usagef("plan needs a rule or --kind").try("give --supported and --not-supported for a test, or --kind exploratory")
+			return usagef("plan needs a rule or --kind").try("give --supported and --not-supported for a test, --estimand for an estimate, or --kind exploratory")
 		}
 		p.Kind = event.Confirmatory
 	}

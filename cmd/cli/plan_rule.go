@@ -30,6 +30,7 @@ func (r *ruleFlags) declare(f *Flags) {
 	f.Each(&r.supported, "supported", "the `RULE` that supports the hypotheses; begin it with \"H1:\" to give it to one")
 	f.Each(&r.notSupported, "not-supported", "the `RULE` that refutes them, given in the same way")
 	f.Text(&r.file, "decision", "a JSON `FILE` that holds the decision rule; single flags override its parts")
+	f.Labelled("supported", "not-supported")
 }
 
 // build returns the rule of a plan that names these hypotheses, or nil if no
@@ -103,15 +104,7 @@ func cutHypothesis(text string, named []event.ID) (event.ID, string) {
 }
 
 func parseQuantity(text string) (q event.Quantity, err error) {
-	if !strings.HasPrefix(strings.TrimSpace(text), "{") {
-		q.Variable = strings.TrimSpace(text)
-		return q, nil
-	}
-	v, err := canon.Parse(text)
-	if err != nil {
-		return q, err
-	}
-	err = cmp.Or(canon.Unmarshal(v, &q), onlyKeysOf[event.Quantity]("a quantity", v))
+	err = parseNamed("a quantity", text, &q, &q.Named)
 	return q, err
 }
 

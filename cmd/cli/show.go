@@ -13,6 +13,7 @@ func init() {
 		Name: "show", Group: Reading, Order: 30, Access: Reads,
 		Summary: "show one event, with its corrections resolved",
 		Help: `Prints the latest version of the event as JSON, with the IDs of all its versions.
+A revision label, such as PL1.R1, shows exactly that version.
 
 With --diff it prints what each correction changed: [-removed-] and {+added+}.`,
 		Example: `git claimset show H1
@@ -31,6 +32,8 @@ git claimset show PL1 --diff`,
 					return rules.Refuse("L12", "there is no event %s", id).Try("git claimset list")
 				case diff:
 					c.printView(report.HistoryOf(r, id))
+				case c.namedExactly(id):
+					c.PrintJSON(report.ShowExactly(r, id))
 				default:
 					c.PrintJSON(report.Show(r, id))
 					for _, m := range r.Moved(r.Latest(id)) {

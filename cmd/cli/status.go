@@ -25,7 +25,7 @@ git claimset status H1 supported --plan PL1 --evidence RS1 RS2 --why "The rule w
 		Declare: func(f *Flags) Action {
 			var b event.Status
 			f.Text(&b.Rationale, "why", "the reason, as `TEXT` that is complete in itself")
-			f.IDs(&b.Evidence, "evidence", "the runs and results that show it")
+			f.IDs(&b.Evidence, "evidence", "the runs, results, notes or sources that show it, or the hypotheses that it follows from")
 			f.ID(&b.RevisedTo, "revised-to", "the `ID` of the hypothesis that replaces a revised one")
 			f.ID(&b.Plan, "plan", "the `ID` of the decided plan whose test this reports")
 			Choice(f, &b.Rule, "rule", slices.Sorted(maps.Keys(event.RuleOutcomes)), "which rule was met, if the plan's rules are text")

@@ -12,19 +12,21 @@ func init() {
 		Name: "verdict", Group: Testing, Order: 80, Access: Writes, Without: []string{"supersedes"},
 		Summary: "show what a plan's rule gives, and record it",
 		Help: `Shows the rules, the value of each quantity, the outcome, and any flag that
-weakens the test. It exits with 0 whatever the outcome.
+weakens the test. It exits with 0 whatever the outcome. For an estimation plan it
+shows each value, and there is nothing to record.
 
 Only --record writes: a status for each hypothesis that lacks its verdict, citing
 the deciding runs and the results that the rule used. Repeating it adds nothing.`,
 		Example: `git claimset verdict PL1
 git claimset verdict PL1 --record
 git claimset verdict PL2 --record --rule supported --why "All five interviews name the cause"`,
-		Args: []Arg{{Name: "PLAN", Help: "any version of a confirmatory plan"}},
+		Args: []Arg{{Name: "PLAN", Help: "any version of a confirmatory or estimation plan"}},
 		Declare: func(f *Flags) Action {
 			var v verdictFlags
 			f.Switch(&v.record, "record", "write the statuses that report the verdict")
 			f.Each(&v.met, "rule", "which text `RULE` the evidence met: supported, not_supported or neither; begin with \"H1:\" for one hypothesis")
 			f.Text(&v.why, "why", "`TEXT` to add to the rationale")
+			f.Labelled("rule")
 			return v.run
 		},
 	})

@@ -50,7 +50,7 @@ func DossierOf(name string, s Situation, code record.Code, steps []Step) Dossier
 	r, summary := s.Record, Summarise(s.Logs, s.Record, code, s.Attempts)
 	var open, settled, pending, decided []string
 	for _, h := range summary.Hypotheses {
-		line := Item{h.ID, fmt.Sprintf("[%s] %s", strings.TrimSpace(string(h.Question)+" "+string(h.Status)), h.Text)}.String()
+		line := h.tagged(strings.TrimSpace(string(h.Question) + " " + string(h.Status))).String()
 		if h.Status.IsOpen() {
 			open = append(open, line)
 		} else {
@@ -73,7 +73,7 @@ func DossierOf(name string, s Situation, code record.Code, steps []Step) Dossier
 	}
 	all, list := s.Command("summary"), func(t event.Type) string { return s.Command("list", "--type", string(t)) }
 	latest := func(heading string, t event.Type) topic {
-		return topic{heading, newestFirst(convert(r.Current(t), func(e *event.Event) string { return itemOf(e).String() })), list(t)}
+		return topic{heading, newestFirst(convert(itemsOf(r, r.Current(t)), Item.String)), list(t)}
 	}
 	return Dossier{
 		Name: name, more: all,

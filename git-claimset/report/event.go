@@ -18,6 +18,9 @@ func Gist(e *event.Event) string { return Brief(e.Body().Gist(), gistWidth) }
 func Describe(r *record.Record, e *event.Event) string { return Gist(e) + corrections(r, e) }
 
 func corrections(r *record.Record, e *event.Event) (text string) {
+	if label := r.Revision(e.ID); label != "" {
+		text = " [" + label + "]"
+	}
 	if e.Supersedes != "" {
 		text += " (corrects " + string(e.Supersedes) + ")"
 	}
@@ -47,11 +50,16 @@ type Shown struct {
 	Event *event.Event `json:"event"`
 	// Chain names every version, oldest first. It is empty if there is only one.
 	Chain []event.ID `json:"correction_chain"`
+	// Revision is the event's label, or its ID if there is only one version.
+	Revision string `json:"revision"`
 }
 
 // Show returns the latest version of id, which r must hold.
-func Show(r *record.Record, id event.ID) Shown {
-	shown := Shown{Event: r.Latest(id)}
+func Show(r *record.Record, id event.ID) Shown { return ShowExactly(r, r.Latest(id).ID) }
+
+// ShowExactly returns the version id itself, which r must hold.
+func ShowExactly(r *record.Record, id event.ID) Shown {
+	shown := Shown{Event: r.Get(id), Revision: cmp.Or(r.Revision(id), string(id))}
 	if chain := r.Chain(id); len(chain) > 1 {
 		shown.Chain = event.IDs(chain)
 	}

@@ -29,7 +29,7 @@ type DrawnNode struct {
 func Draw(g *graph.Graph) Drawing {
 	part := g.Overview()
 	return Drawing{Edges: part.Edges, Nodes: convert(part.Nodes, func(e *event.Event) DrawnNode {
-		node := DrawnNode{itemOf(e), e.Type, g.Standing(e.ID).Marks()}
+		node := DrawnNode{itemOf(g.Record, e), e.Type, g.Standing(e.ID).Marks()}
 		if f := g.Finding(e.ID); f != nil {
 			node.Text = fmt.Sprintf("%s %s: %s", f.Hypothesis, f.Outcome, f.Rank)
 		}

@@ -118,14 +118,18 @@ func (s Situation) ask() []Step {
 
 func (s Situation) hypothesise() (steps []Step) {
 	r, addressed := s.Record, map[event.ID]bool{}
+	basis := when(r.Features.Independence && len(r.All(event.TypeRun)) > 0, ` --independence "…"`)
 	for _, e := range r.Current(event.TypeHypothesis) {
 		if h := event.As[event.Hypothesis](e); h != nil {
 			addressed[r.Root(h.Question)] = true
 		}
 	}
+	for _, t := range r.Tests() {
+		addressed[r.Root(t.Plan.Question)] = true // by an estimation plan
+	}
 	for _, q := range r.Current(event.TypeQuestion) {
 		if !addressed[r.Root(q.ID)] {
-			steps = append(steps, Step{"state a hypothesis for " + string(q.ID), s.write("hypothesis", `"…" --question %s`, q.ID)})
+			steps = append(steps, Step{"state a hypothesis for " + r.Labelled(q.ID), s.write("hypothesis", `"…" --question %s%s`, q.ID, basis)})
 		}
 	}
 	return steps
@@ -147,7 +151,7 @@ func (s Situation) plan() (steps []Step) {
 	statuses := r.StatusesByHypothesis()
 	for _, h := range r.Current(event.TypeHypothesis) {
 		if root := r.Root(h.ID); !planned[root] && standingAfter(statuses[root]).IsOpen() {
-			steps = append(steps, Step{"plan a test of " + string(h.ID), s.write("plan", `--hypotheses %s --design "…" --analysis "…" %s`, h.ID, rule)})
+			steps = append(steps, Step{"plan a test of " + r.Labelled(h.ID), s.write("plan", `--hypotheses %s --design "…" --analysis "…" %s`, h.ID, rule)})
 		}
 	}
 	return steps
@@ -177,11 +181,11 @@ func (s Situation) approve() (steps []Step) {
 		case !t.AwaitsApproval():
 		case s.byAgent():
 			steps = append(steps, Step{
-				fmt.Sprintf("ask a person to approve %s, wait, and record their answer", plan),
+				fmt.Sprintf("ask a person to approve %s, wait, and record their answer", s.Record.Labelled(plan)),
 				s.write("approve", `%s --on-behalf-of %s --words "their reply"`, plan, cmp.Or(s.first(event.Human), "PERSON")),
 			})
 		default:
-			steps = append(steps, Step{fmt.Sprintf("have %s approved", plan), s.write("approve", "%s", plan)})
+			steps = append(steps, Step{fmt.Sprintf("have %s approved", s.Record.Labelled(plan)), s.write("approve", "%s", plan)})
 		}
 	}
 	return steps
@@ -194,7 +198,11 @@ func (s Situation) run() (steps []Step) {
 		case len(t.Runs)+len(open) >= t.Plan.RunsNeeded():
 			steps = append(steps, Step{fmt.Sprintf("wait for the run of %s, or close it if it was lost", t.ID()), s.Command("doctor")})
 		default:
-			steps = append(steps, Step{"run the test of " + string(t.ID()), s.write("run", "--plan %s -- COMMAND", t.ID())})
+			what := "run the test of "
+			if t.IsEstimation() {
+				what = "run the estimation of "
+			}
+			steps = append(steps, Step{what + s.Record.Labelled(t.ID()), s.write("run", "--plan %s -- COMMAND", t.ID())})
 		}
 	}
 	return steps
@@ -219,7 +227,7 @@ func (s Situation) recordVerdicts() (steps []Step) {
 		} else if !t.Verdict(h).Rule.Computed() {
 			command += " --rule RULE"
 		}
-		steps = append(steps, Step{"record the verdict of " + string(t.ID()), command})
+		steps = append(steps, Step{"record the verdict of " + r.Labelled(t.ID()), command})
 	}
 	return steps
 }

@@ -68,7 +68,7 @@ func Read(logs *record.Logs, r *record.Record, only event.ID) Reading {
 	}
 	entry := func(e *event.Event) Entry { return Entry{e.Seq, e.At, e.ID, e.Type, Optional(e.By), fullGist(r, e)} }
 	// Hypotheses whose question is not known come first, under no question.
-	threads := append([]Thread{{}}, convert(r.Current(event.TypeQuestion), func(e *event.Event) Thread { return Thread{Item: itemOf(e)} })...)
+	threads := append([]Thread{{}}, convert(r.Current(event.TypeQuestion), func(e *event.Event) Thread { return Thread{Item: itemOf(r, e)} })...)
 	for _, e := range r.Current(event.TypeHypothesis) {
 		if only != "" && !r.Same(e.ID, only) {
 			continue
@@ -109,7 +109,7 @@ func actorItem(logs *record.Logs, r *record.Record, e *event.Event) Item {
 			parts = append(parts, "wrote to "+record.LogPath(merged.Name))
 		}
 	}
-	return Item{e.ID, strings.Join(append(parts, "writes to "+record.LogPath(log)), "; ")}
+	return Item{ID: e.ID, Text: strings.Join(append(parts, "writes to "+record.LogPath(log)), "; ")}
 }
 
 // fullGist returns an event's content in one line of any length.

@@ -22,6 +22,9 @@ type Judgement struct {
 // out those that are recorded already.
 func (v Verdict) Statuses(j Judgement) ([]*event.Status, error) {
 	switch {
+	case v.Estimation != nil:
+		return nil, rules.Refuse("L32", "%s is an estimation plan: its values are in the record already, and it has no verdict", v.Plan).
+			Try("git claimset verdict %s", v.Plan)
 	case !v.Test.Record().Features.DecisionRules:
 		return nil, rules.Refuse("L17", "%s is of a record from before decision rules, and has no verdict to compute", v.Plan).
 			Try("git claimset status HYPOTHESIS OUTCOME --evidence RUN --why …")

@@ -41,11 +41,27 @@ type Summary struct {
 type Item struct {
 	ID   event.ID `json:"id"`
 	Text string   `json:"text"`
+	// Revision is its label, if it has been corrected.
+	Revision string `json:"revision,omitempty"`
 }
 
-func itemOf(e *event.Event) Item { return Item{e.ID, e.Body().Gist()} }
+func itemOf(r *record.Record, e *event.Event) Item {
+	return Item{e.ID, e.Body().Gist(), r.Revision(e.ID)}
+}
 
-func (i Item) String() string { return string(i.ID) + " " + Brief(i.Text, 2*gistWidth) }
+func itemsOf(r *record.Record, events []*event.Event) []Item {
+	return convert(events, func(e *event.Event) Item { return itemOf(r, e) })
+}
+
+// tagged returns the item with a tag before its text: "H1 [open] …".
+func (i Item) tagged(tag string) Item {
+	i.Text = "[" + tag + "] " + i.Text
+	return i
+}
+
+func (i Item) String() string {
+	return string(i.ID) + when(i.Revision != "", " ("+i.Revision+")") + " " + Brief(i.Text, 2*gistWidth)
+}
 
 // A Hypothesis is a statement with where it stands.
 type Hypothesis struct {
@@ -55,7 +71,7 @@ type Hypothesis struct {
 }
 
 func hypothesisOf(r *record.Record, e *event.Event) Hypothesis {
-	h := Hypothesis{Item: itemOf(e)}
+	h := Hypothesis{Item: itemOf(r, e)}
 	h.Status, _ = r.Standing(e.ID)
 	if body := event.As[event.Hypothesis](e); body != nil && r.Get(body.Question) != nil {
 		h.Question = r.Latest(body.Question).ID
@@ -106,13 +122,13 @@ func Summarise(logs *record.Logs, r *record.Record, code record.Code, open []rec
 	s := Summary{
 		Title: r.Init().WorkingTitle, Study: Optional(r.Study()), Version: Optional(r.Init().LabSpecVersion),
 		Log: r.Log, Events: len(r.Events()),
-		Actors:         convert(r.Current(event.TypeActor), itemOf),
-		Questions:      convert(r.Current(event.TypeQuestion), itemOf),
+		Actors:         itemsOf(r, r.Current(event.TypeActor)),
+		Questions:      itemsOf(r, r.Current(event.TypeQuestion)),
 		OpenHypotheses: event.IDs(r.OpenHypotheses()),
 		PendingPlans:   convert(r.PendingTests(), (*record.Test).ID),
 		Tests:          convert(r.Tests(), func(t *record.Test) Verdict { return VerdictOf(t, code, open) }),
 		Runs:           CountRuns(r), Attempts: open,
-		Decisions: convert(decisions[max(len(decisions)-recentDecisions, 0):], itemOf),
+		Decisions: itemsOf(r, decisions[max(len(decisions)-recentDecisions, 0):]),
 		Approvals: Approvals(r), AgentLogs: verify.AgentLogs(logs),
 	}
 	for _, e := range r.Current(event.TypeHypothesis) {
@@ -120,7 +136,7 @@ func Summarise(logs *record.Logs, r *record.Record, code record.Code, open []rec
 	}
 	for _, e := range r.OpenDisputes() {
 		c := event.As[event.Check](e)
-		s.Disputes = append(s.Disputes, Item{e.ID, c.Gist() + ": " + c.Notes})
+		s.Disputes = append(s.Disputes, Item{ID: e.ID, Text: c.Gist() + ": " + c.Notes})
 	}
 	return s
 }
@@ -173,7 +189,7 @@ func (s Summary) questionLines() []string {
 		}
 		for _, h := range s.Hypotheses {
 			if h.Question == q.ID {
-				l.add("  %s", Item{h.ID, "[" + string(h.Status) + "] " + h.Text})
+				l.add("  %s", h.tagged(string(h.Status)))
 			}
 		}
 	}

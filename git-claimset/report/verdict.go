@@ -25,12 +25,13 @@ func rulingOf(v record.Verdict) Ruling {
 	return Ruling{Optional(v.Rule.Framework), Optional(v.Rule.Supported), Optional(v.Rule.NotSupported), Optional(v.Result()), v.Problems}
 }
 
-// A Verdict is the state of a planned test.
+// A Verdict is the state of a planned test or estimate.
 type Verdict struct {
-	Plan         event.ID   `json:"plan"` // the version that decides
-	Decided      bool       `json:"decided"`
-	DecidingRuns []event.ID `json:"deciding_runs"`
-	RunsNeeded   int        `json:"runs_needed"`
+	Plan         event.ID    `json:"plan"` // the version that decides
+	Kind         event.Label `json:"kind"`
+	Decided      bool        `json:"decided"`
+	DecidingRuns []event.ID  `json:"deciding_runs"`
+	RunsNeeded   int         `json:"runs_needed"`
 	// Ruling holds what the plan's hypotheses share. Hypotheses is set where
 	// they have rules of their own, or were judged differently under one text.
 	Ruling
@@ -41,6 +42,11 @@ type Verdict struct {
 	// Recorded names the status that reports each hypothesis's verdict.
 	Recorded  canon.Map[event.ID] `json:"recorded,omitempty"`
 	Approvals []Approval          `json:"approvals,omitempty"`
+	// Void is set if the plan was set aside; Repeats names the void plans that it repeats.
+	Void    *record.Voiding `json:"void,omitempty"`
+	Repeats []event.ID      `json:"repeats,omitempty"`
+	// Estimation is nil unless that is the plan's kind.
+	*Estimation
 
 	Test *record.Test
 	// Each holds the verdict on each hypothesis, in the plan's order.
@@ -55,7 +61,7 @@ func FindTest(r *record.Record, id event.ID) (*record.Test, error) {
 	case t.Version.Withheld():
 		return nil, rules.Refuse("L17", "%s is withheld, so its verdict cannot be computed", t.ID()).Try("git claimset list --type status")
 	case !t.Plan.Planned():
-		return nil, rules.Refuse("L17", "%s is not a confirmatory plan, and gives no verdict", t.ID()).Try("git claimset show %s", t.ID())
+		return nil, rules.Refuse("L17", "%s is not a confirmatory plan or an estimation plan, and gives no verdict", t.ID()).Try("git claimset show %s", t.ID())
 	default:
 		return t, nil
 	}
@@ -68,6 +74,16 @@ func VerdictOf(t *record.Test, code record.Code, open []record.Attempt) Verdict 
 		Plan: t.ID(), Decided: t.Decided(), DecidingRuns: event.IDs(t.Runs), RunsNeeded: t.Plan.RunsNeeded(),
 		Flags: t.Flags(code), Warnings: append(t.Warnings(), t.AttemptWarnings(open)...),
 		Approvals: ApprovalsOf(t.Record(), t.ID()), Test: t, Each: t.Verdicts(),
+		Kind: t.Plan.Kind, Void: t.Void(), Repeats: convert(t.Repeats(), func(void *record.Voiding) event.ID { return void.Plan }),
+	}
+	if t.IsEstimation() {
+		v.Estimation = estimationOf(t)
+		for _, e := range v.Estimates {
+			if e.Value.Value != "" {
+				v.Values.Set(e.Key, e.Value.Value)
+			}
+		}
+		return v
 	}
 	if v.Decided && !t.Obscured() {
 		for _, b := range t.Bindings() {
@@ -121,6 +137,31 @@ func (v Verdict) Lines() []string {
 		return l
 	}
 	l.add("Deciding runs: %s", event.Join(v.DecidingRuns, ", "))
+	if v.Estimation != nil {
+		l.each("  ", v.findings())
+	} else {
+		l.each("", v.outcomeLines())
+	}
+	for _, flag := range v.Flags {
+		l.add("  flag: %s", flag.Words())
+	}
+	for _, e := range v.Test.Deviations() {
+		l.add("  deviation %s: %s", e.ID, Gist(e))
+	}
+	for _, status := range v.Recorded {
+		l.add("Recorded for %s as %s", status.Key, status.Value)
+	}
+	if v.Void != nil {
+		l.add("%s: %s", v.Void, v.Void.Why)
+	}
+	if len(v.Repeats) > 0 {
+		l.add("It repeats the void %s, and was planned after those runs were seen", event.Join(v.Repeats, ", "))
+	}
+	return l
+}
+
+func (v Verdict) outcomeLines() lines {
+	var l lines
 	for _, value := range v.Values {
 		l.add("  %s = %s", value.Key, value.Value)
 	}
@@ -134,16 +175,16 @@ func (v Verdict) Lines() []string {
 	for _, own := range v.Hypotheses {
 		outcome(own.Key+": ", own.Value)
 	}
-	for _, flag := range v.Flags {
-		l.add("  flag: %s", flag.Words())
-	}
-	for _, e := range v.Test.Deviations() {
-		l.add("  deviation %s: %s", e.ID, Gist(e))
-	}
-	for _, status := range v.Recorded {
-		l.add("Recorded for %s as %s", status.Key, status.Value)
-	}
 	return l
+}
+
+// purpose says what the plan is for: "tests H1", or "estimates mean for Q1".
+func (v Verdict) purpose() string {
+	plan := v.Test.Plan
+	if v.Estimation != nil {
+		return fmt.Sprintf("estimates %s for %s", event.Join(plan.Estimands.Keys(), ", "), plan.Question)
+	}
+	return "tests " + event.Join(plan.Hypotheses, ", ")
 }
 
 func (v Verdict) whyNone() Optional {
@@ -168,15 +209,14 @@ func (v Verdict) Progress() string {
 func (v Verdict) ruleLines() lines {
 	var l lines
 	plan := v.Test.Plan
-	l.add("%s tests %s", v.Plan, event.Join(plan.Hypotheses, ", "))
+	l.add("%s %s", v.Plan, v.purpose())
 	if latest := v.Test.Record().Latest(v.Plan); latest.ID != v.Plan {
 		l[0] += fmt.Sprintf(" (its correction %s came after the first deciding run, and does not count)", latest.ID)
 	}
-	d := plan.Decision
-	if d == nil {
+	if plan.Decision == nil && v.Estimation == nil {
 		l.add("  criterion: %s", plan.Criterion)
-		return l
 	}
+	d := cmp.Or(plan.Decision, new(event.DecisionRule))
 	part := func(prefix string, own event.OwnRules) {
 		for _, field := range [][2]string{
 			{"framework", own.Framework}, {"parameters", event.Pairs(own.Parameters)},
@@ -191,16 +231,19 @@ func (v Verdict) ruleLines() lines {
 	for _, own := range d.Rules {
 		part(own.Key+" ", own.Value)
 	}
-	for _, q := range d.Quantities {
+	for _, q := range plan.Quantities() {
 		l.add("  where %s is %s", q.Key, decision.Describe(q.Key, q.Value))
 	}
+	l.each("  diagnostic: ", plan.Diagnostics)
+	l.each("  choice of ", convert(plan.Choices, event.Choice.String))
 	return l
 }
 
 // Brief returns the state of the test in one line.
 func (v Verdict) Brief() string {
+	plan := v.Test.Record().Labelled(v.Plan)
 	if !v.Decided {
-		return fmt.Sprintf("%s tests %s: %s", v.Plan, event.Join(v.Test.Plan.Hypotheses, ", "), v.Progress())
+		return fmt.Sprintf("%s %s: %s", plan, v.purpose(), v.Progress())
 	}
 	outcomes := convert(v.Each, func(one record.Verdict) string {
 		text := fmt.Sprintf("%s %s", one.Hypothesis, cmp.Or(Optional(one.Result()), v.whyNone()))
@@ -209,9 +252,15 @@ func (v Verdict) Brief() string {
 		}
 		return text
 	})
-	text := fmt.Sprintf("%s decided by %s: %s", v.Plan, event.Join(v.DecidingRuns, ", "), event.Join(outcomes, "; "))
+	if v.Estimation != nil {
+		outcomes = v.findings()
+	}
+	text := fmt.Sprintf("%s decided by %s: %s", plan, event.Join(v.DecidingRuns, ", "), event.Join(outcomes, "; "))
 	if len(v.Flags) > 0 {
 		text += "; flags: " + event.Join(convert(v.Flags, record.Flag.Words), ", ")
+	}
+	if v.Void != nil {
+		text += fmt.Sprintf("; void by %s, repeated by %s", v.Void.Decision, v.Void.RepeatedBy)
 	}
 	return text
 }

@@ -70,6 +70,8 @@ func (c *Case) verdict(b *event.Status) {
 	case !b.To.IsOutcome():
 		c.Break("L17", "a verdict is supported, not_supported or inconclusive").Try("leave out --plan")
 	case !versionKnown:
+	case t.IsEstimation():
+		c.Break("L17", "%s is an estimation plan, and gives no verdict", b.Plan).Try("leave out --plan")
 	case !named:
 		c.Break("L17", "%s does not test %s", b.Plan, b.Target).Try("git claimset show %s", b.Plan)
 	case !t.Plan.Planned():

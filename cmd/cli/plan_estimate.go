@@ -1,0 +1,44 @@
+package cli
+
+import (
+	"cmp"
+	"strings"
+
+	"claimset/git-claimset/canon"
+	"claimset/git-claimset/event"
+	"claimset/git-claimset/rules"
+)
+
+// parseEstimands reads each NAME=VARIABLE or NAME={…}.
+func parseEstimands(texts []string) (canon.Map[event.Estimand], error) {
+	var estimands canon.Map[event.Estimand]
+	for _, text := range texts {
+		name, value, err := cutPair("estimand", text)
+		if err != nil {
+			return nil, err
+		}
+		if _, twice := estimands.Lookup(name); twice {
+			return nil, rules.Refuse("L32", "there are two estimands called %s", name)
+		}
+		var e event.Estimand
+		if err := parseNamed("an estimand", value, &e, &e.Named); err != nil {
+			return nil, rules.Refuse("L32", "--estimand %s: %v", name, err).
+				Try(`write NAME=VARIABLE, or 'NAME={"variable":"…","conditions":{…},"field":"…","run":1,"table":true}'`)
+		}
+		estimands.Set(name, e)
+	}
+	return estimands, nil
+}
+
+// parseNamed reads a JSON object into whole, or else a variable's name into its part named.
+func parseNamed[T any](what, text string, whole *T, named *event.Named) error {
+	if text = strings.TrimSpace(text); !strings.HasPrefix(text, "{") {
+		named.Variable = text
+		return nil
+	}
+	v, err := canon.Parse(text)
+	if err != nil {
+		return err
+	}
+	return cmp.Or(canon.Unmarshal(v, whole), onlyKeysOf[T](what, v))
+}
