@@ -9,6 +9,7 @@ import (
 
 	"claimset/git-claimset/canon"
 	"claimset/git-claimset/event"
+	"claimset/git-claimset/experiment"
 	"claimset/git-claimset/graph"
 	"claimset/git-claimset/lab"
 	"claimset/git-claimset/record"
@@ -58,7 +59,7 @@ func (c *Call) reproduce(id event.ID, tolerance float64, yes bool) error {
 	case original.Imported() || original.IsCounter():
 		return rules.Refuse(rules.Record, "%s ran none of the project's code, so there is nothing to reproduce", id)
 	}
-	job, err := repeat(original)
+	job, err := experiment.Repeat(original)
 	if err != nil {
 		return err
 	}
@@ -92,11 +93,6 @@ func (c *Call) reproduce(id event.ID, tolerance float64, yes bool) error {
 		return err
 	}
 	return c.compareRerun(id, outcome, tolerance)
-}
-
-// repeat returns the job that made a run, under no plan.
-func repeat(run *event.Run) (runner.Job, error) {
-	return runner.Job{Command: run.Command, Parameters: append(canon.Object(nil), run.Parameters...), Seeds: run.Seeds, Data: run.Data, Code: run.Code}, nil
 }
 
 func (c *Call) consent(given bool) error {

@@ -8,6 +8,7 @@ import (
 
 	"claimset/git-claimset/canon"
 	"claimset/git-claimset/event"
+	"claimset/git-claimset/experiment"
 	"claimset/git-claimset/lab"
 	"claimset/git-claimset/runner"
 	"claimset/refs/git"
@@ -23,21 +24,28 @@ numbers as JSON in the file $CLAIMSET_RESULTS:
 
     [{"variable": "loss", "value": 0.31, "conditions": {"split": "test"}}]
 
+A script that writes a file of its own needs no change: name the file with
+--results-from. With --each the command runs once for each cell of a grid, all as
+one run, and --compare adds the difference between two arms with its 95% interval.
+
 Under a confirmatory plan the run is the test. The attempt is reserved before it
 starts and counts however it ends, so try the command with --exploratory first.
 The exit code is the command's.`,
 		Example: `git claimset run -- python3 explore.py
-git claimset run --plan PL1 --seed 7 --data test.csv -- ./evaluate --seed 7`,
+git claimset run --plan PL1 --seed 7 --data test.csv -- ./evaluate --seed 7
+git claimset run --results-from metrics.json --each seed=1,2,3 --each variant=fp32,int8 --compare variant=int8:fp32 --unit seed -- ./eval {seed} {variant}`,
 		Args: []Arg{{Name: "COMMAND", Help: "the program and its arguments", Command: true}},
 		Declare: func(f *Flags) Action {
 			var job runner.Job
 			var params, seeds, data []string
 			var noPin bool
+			var options experiment.Options
 			f.ID(&job.Plan, "plan", "the `PLAN` that the run is made under")
 			f.Switch(&job.Exploratory, "exploratory", "do not count the run as its plan's test")
 			f.Each(&params, "param", "record a setting as `NAME=VALUE`; the value is JSON if it parses, else text")
 			f.Each(&seeds, "seed", "record a random seed, an `INTEGER`; pass it to the command yourself")
 			f.Each(&data, "data", "record the hash of an input `FILE`")
+			declareSweep(f, &options)
 			f.Switch(&noPin, "no-pin", "do not push the code with the record: neither its commit nor its uncommitted changes")
 			return func(c *Call) (err error) {
 				job.Command, job.Pin = c.Args, !noPin
@@ -47,16 +55,11 @@ git claimset run --plan PL1 --seed 7 --data test.csv -- ./evaluate --seed 7`,
 				if job.Seeds, err = runSeeds(seeds); err != nil {
 					return err
 				}
-				place, err := c.Open()
-				if err != nil {
-					return err
-				}
 				for _, path := range data {
 					file, err := runner.HashData(path)
 					if err != nil {
 						return fmt.Errorf("--data: %w", err)
 					}
-					file.Path = place.DataPath(path)
 					place, err := c.Open()
 					if err != nil {
 						return err
@@ -64,7 +67,7 @@ git claimset run --plan PL1 --seed 7 --data test.csv -- ./evaluate --seed 7`,
 					file.Path = place.DataPath(path)
 					job.Data = append(job.Data, file)
 				}
-				return c.Run(job)
+				return c.runWith(options, job)
 			}
 		},
 	})
@@ -142,7 +145,7 @@ func (c *Call) sayRecorded(o *runner.Outcome) {
 		c.Say(lab.Info, "%s", problem)
 	}
 	run := event.As[event.Run](o.Run)
-	line := fmt.Sprintf("recorded %s (%s, %s", o.Run.ID, run.Label, run.ExitStatus)
+	line := fmt.Sprintf("recorded %s (%s, %s", o.Run.ID, run.Kind(), run.ExitStatus)
 	if run.ExitCode != nil {
 		line += fmt.Sprintf(", exit code %d", *run.ExitCode)
 	}

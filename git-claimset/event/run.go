@@ -37,7 +37,15 @@ func (b *Run) Refs(v Visitor) {
 
 // Gist implements Body.
 func (b *Run) Gist() string {
-	return strings.TrimSpace(string(b.Label)+" "+string(b.Plan)) + ", " + string(b.ExitStatus) + ": " + b.CommandLine()
+	return strings.TrimSpace(b.Kind()+" "+string(b.Plan)) + ", " + string(b.ExitStatus) + ": " + b.CommandLine()
+}
+
+// Kind returns the run's label, and says if it was imported.
+func (b *Run) Kind() string {
+	if b.Imported() {
+		return string(b.Label) + ", imported"
+	}
+	return string(b.Label)
 }
 
 // CommandLine returns the command as it would be typed at a shell.

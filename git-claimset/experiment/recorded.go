@@ -67,6 +67,7 @@ func settingsOf(run *event.Run) canon.Object {
 	settings := slices.Clone(run.Parameters)
 	settings.Delete(ParamOptions)
 	settings.Delete(event.ParamImported)
+	settings.Delete(event.ParamDirectory)
 	if run.Reproduces() != "" {
 		settings.Delete(event.ParamReproduces)
 		settings.Delete(event.ParamTolerance)
