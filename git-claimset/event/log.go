@@ -4,6 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+
+	"claimset/git-claimset/bulk"
 )
 
 // A LineError reports a line of a log that is not an event.
@@ -26,7 +28,7 @@ func ParseLog(text string) ([]*Event, []*LineError) {
 	if fragment == "" {
 		lines = lines[:len(lines)-1]
 	}
-	parsed := make([]Event, len(lines))
+	parsed := bulk.Make[Event](len(lines))
 	errs := make([]error, len(lines))
 	InParallel(len(lines), func(i int) { errs[i] = parsed[i].parse(lines[i]) })
 	if fragment != "" && errs[len(errs)-1] != nil {

@@ -8,6 +8,7 @@ import (
 	"os"
 	"strings"
 
+	"claimset/git-claimset/bulk"
 	"claimset/git-claimset/canon"
 	"claimset/git-claimset/event"
 	"claimset/git-claimset/record"
@@ -58,7 +59,7 @@ func IsPrivate(file string) bool { return strings.HasPrefix(file, record.Private
 func (c *Change) ApplyTo(texts Texts) {
 	for _, w := range c.Writes {
 		if w.Append {
-			texts[w.Path] += w.Text
+			texts[w.Path] = bulk.Concat(texts[w.Path], w.Text)
 		}
 	}
 }

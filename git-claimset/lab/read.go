@@ -1,14 +1,15 @@
 package lab
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io/fs"
 	"maps"
 	"os"
 	"slices"
-	"unsafe"
 
+	"claimset/git-claimset/bulk"
 	"claimset/git-claimset/canon"
 	"claimset/git-claimset/event"
 	"claimset/git-claimset/record"
@@ -21,8 +22,21 @@ type Texts map[string]string
 // ReadText returns a file's content without copying it, since a log can be
 // hundreds of megabytes.
 func ReadText(lab fs.FS, file string) (string, error) {
-	data, err := fs.ReadFile(lab, file)
-	return unsafe.String(unsafe.SliceData(data), len(data)), err
+	f, err := lab.Open(file)
+	if err != nil {
+		return "", err
+	}
+	defer f.Close()
+	if held, inMemory := f.(interface{ Bytes() []byte }); inMemory {
+		return bulk.Text(held.Bytes()), nil
+	}
+	info, err := f.Stat()
+	if err != nil {
+		return "", err
+	}
+	text := bytes.NewBuffer(bulk.Make[byte](int(info.Size()) + bytes.MinRead)[:0])
+	_, err = text.ReadFrom(f)
+	return bulk.Text(text.Bytes()), err
 }
 
 // ReadTexts reads the append-only files that a lab has.

@@ -8,6 +8,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"claimset/git-claimset/bulk"
 )
 
 // A catFile is the reader that asks one long-lived git cat-file --batch.
@@ -74,7 +76,7 @@ func (c *catFile) object(name, want string) (id OID, data []byte, err error) {
 		_, err = fmt.Sscan(head, &id, &kind, &size)
 	}
 	if err == nil {
-		data = make([]byte, size+1)
+		data = bulk.Make[byte](size + 1)
 		_, err = io.ReadFull(c.answer, data)
 	}
 	switch {

@@ -53,7 +53,7 @@ func (t *treeFS) Open(name string) (fs.File, error) {
 	return f, nil
 }
 
-// ReadFile spares fs.ReadFile a copy of a large log.
+// ReadFile spares fs.ReadFile a copy, and the reading of the file for its size.
 func (t *treeFS) ReadFile(name string) ([]byte, error) {
 	f, err := t.Open(name)
 	if err != nil {
@@ -74,6 +74,9 @@ type treeFile struct {
 
 func (f *treeFile) Stat() (fs.FileInfo, error) { return f.entryInfo, nil }
 func (f *treeFile) Close() error               { return nil }
+
+// Bytes spares a reader the copy of a large log.
+func (f *treeFile) Bytes() []byte { return f.data }
 
 func (f *treeFile) ReadDir(n int) ([]fs.DirEntry, error) {
 	if n > 0 && len(f.entries) == 0 {

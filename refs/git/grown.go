@@ -10,6 +10,8 @@ import (
 	"sync"
 
 	"github.com/cespare/xxhash/v2"
+
+	"claimset/git-claimset/bulk"
 )
 
 // A file that only grows would cost a whole compressed copy for each commit. So
@@ -61,7 +63,7 @@ func (r *Repo) WriteGrown(text string, had int, memo string) (OID, error) {
 	now := lineage{Base: old.Base, Versions: slices.Compact(append(old.Versions, previous))}
 	base := r.baseEntry(old)
 	if base == nil || had-old.Base.Size > had/rebaseShare {
-		now.Base, base = previous, deflate(entryHeader(packedBlob, had), bytesOf(text[:had]))
+		now.Base, base = previous, deflate(entryHeader(packedBlob, had), bulk.Bytes(text[:had]))
 	}
 	now.BaseSize, now.BaseSum = len(base), xxhash.Sum64(base)
 
@@ -100,7 +102,7 @@ func (r *Repo) baseEntry(l lineage) []byte {
 		return nil
 	}
 	defer f.Close()
-	entry := make([]byte, l.BaseSize)
+	entry := bulk.Make[byte](l.BaseSize)
 	if _, err := f.ReadAt(entry, packHeader); err != nil || xxhash.Sum64(entry) != l.BaseSum {
 		return nil
 	}

@@ -15,7 +15,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"unsafe"
+
+	"claimset/git-claimset/bulk"
 )
 
 func (r *Repo) newHash() hash.Hash {
@@ -32,12 +33,9 @@ func header(kind string, size int64) string { return fmt.Sprintf("%s %d\x00", ki
 func (r *Repo) BlobID(content string) OID {
 	h := r.newHash()
 	h.Write([]byte(header("blob", int64(len(content)))))
-	h.Write(bytesOf(content))
+	h.Write(bulk.Bytes(content))
 	return OID(hex.EncodeToString(h.Sum(nil)))
 }
-
-// bytesOf lends a text to code that only reads it, for a log is too large to copy.
-func bytesOf(text string) []byte { return unsafe.Slice(unsafe.StringData(text), len(text)) }
 
 // WriteBlob stores exactly these bytes, through no filter.
 func (r *Repo) WriteBlob(content io.Reader, size int64) (OID, error) {
