@@ -60,7 +60,7 @@ func (p *Place) Verify(o VerifyOptions) (*verify.Report, error) {
 	for _, lack := range s.code.unignored() {
 		report.Warn(rules.Layout, "%s, so a build could ship the studies; git claimset setup adds the lines", lack)
 	}
-	if err := errors.Join(s.verifyCheckout(report, texts), s.verifyFork(report), s.verifyApart(report)); err != nil || !o.Remote {
+	if err := errors.Join(s.verifyCheckout(report, texts), s.verifyFork(report, o.Remote), s.verifyApart(report)); err != nil || !o.Remote {
 		return report, err
 	}
 	return report, s.verifyRemote(report, o, fetchErr)
@@ -125,14 +125,16 @@ func (s *Study) Edited(texts lab.Texts) (lab.Texts, error) {
 
 // verifyFork audits the commits that are not pushed, and says how the study
 // stands to its remote.
-func (s *Study) verifyFork(report *verify.Report) error {
+func (s *Study) verifyFork(report *verify.Report, thorough bool) error {
 	f, err := s.Fork()
 	if err != nil {
 		return err
 	}
-	ours, err := ReadHistory(s.code.Repo, f.Base, f.Tip)
-	if err != nil {
-		return err
+	ours := &History{}
+	if !s.isOwn(f.Tip) || thorough { // this tool builds on no commit that it has not audited
+		if ours, err = ReadHistory(s.code.Repo, f.Base, f.Tip); err != nil {
+			return err
+		}
 	}
 	for _, rewrite := range ours.Rewrites {
 		report.Fail(rewrite.Violation())

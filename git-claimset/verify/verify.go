@@ -178,7 +178,7 @@ func (v *verifier) walk(judge func(*record.Record, *event.Event) []*rules.Violat
 			fail(bad.Line, rules.Refuse("L2", "%v", bad))
 		}
 		fresh := v.unjudged(log)
-		event.InParallel(len(fresh), func(i int) {
+		await := event.Ahead(len(fresh), func(i int) {
 			fresh[i].Hash()
 			fresh[i].BodyHash()
 			fresh[i].Body()
@@ -188,7 +188,8 @@ func (v *verifier) walk(judge func(*record.Record, *event.Event) []*rules.Violat
 			for line++; len(bad) > 0 && bad[0].Line == line; line++ {
 				bad = bad[1:]
 			}
-			if i >= len(log.Events)-len(fresh) {
+			if judged := len(log.Events) - len(fresh); i >= judged {
+				await(i - judged)
 				for _, violation := range judge(r, e) {
 					violation.Hint = "" // hints are for writers
 					fail(line, violation)
