@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"claimset/git-claimset/decision"
 	"claimset/git-claimset/event"
 	"claimset/git-claimset/graph"
 	"claimset/git-claimset/record"
@@ -224,7 +225,7 @@ func (s Situation) recordVerdicts() (steps []Step) {
 		h, command := t.Plan.Hypotheses[i], s.write("verdict", "%s --record", t.ID())
 		if !r.Features.DecisionRules {
 			command = s.write("status", `%s OUTCOME --evidence %s --why "…"`, h, event.Join(event.IDs(t.Runs), " "))
-		} else if !t.Verdict(h).Rule.Computed() {
+		} else if d := t.Plan.Decision; d != nil && !decision.RuleFor(d, h).Computed() { // t.Verdict would read every result
 			command += " --rule RULE"
 		}
 		steps = append(steps, Step{"record the verdict of " + r.Labelled(t.ID()), command})
