@@ -33,13 +33,18 @@ var commands = map[string]func(ts *testscript.TestScript, neg bool, args []strin
 }
 
 // TestScript runs the transcripts in testdata against the real program and real git.
-// The condition [corpus] holds if $CLAIMSET_CORPUS names a folder of real records.
+// The condition [corpus] holds if $CLAIMSET_CORPUS names a folder of real records,
+// and [file:PATH] if the machine has that file.
 func TestScript(t *testing.T) {
 	testscript.Run(t, testscript.Params{
 		Dir:   "testdata",
 		Setup: setUpScript,
 		Cmds:  commands,
 		Condition: func(name string) (bool, error) {
+			if path, ok := strings.CutPrefix(name, "file:"); ok {
+				_, err := os.Stat(path)
+				return err == nil, nil
+			}
 			if name != "corpus" {
 				return false, errors.New("unknown condition")
 			}

@@ -1,0 +1,47 @@
+package cli
+
+import (
+	_ "embed"
+	"strings"
+)
+
+// The scripts only pass the words typed to the verb complete, so they need no
+// update when a verb changes.
+var (
+	//go:embed completion.bash
+	bashCompletion string
+	//go:embed completion.zsh
+	zshCompletion string
+)
+
+func init() {
+	register(&Verb{
+		Name: "completion", Group: Upkeep, Order: 80, Without: []string{"json"},
+		Summary: "print the script that completes commands in a shell",
+		Help: `The script completes commands, flags, their choices, study names and event IDs
+after git claimset. It extends the shell's completion of git, which must be on.
+install.sh installs both scripts; this is for a program installed another way.`,
+		Example: `source <(git claimset completion bash)`,
+		Args:    []Arg{{Name: "SHELL", Help: "the shell", Choices: []string{"bash", "zsh"}}},
+		Declare: func(*Flags) Action {
+			return func(c *Call) error {
+				c.print(map[string]string{"bash": bashCompletion, "zsh": zshCompletion}[c.Arg(0)])
+				return nil
+			}
+		},
+	})
+	register(&Verb{
+		Name: "complete", Hidden: true, Without: []string{"json"},
+		Summary: "list what a word may become, each with a tab and its meaning",
+		Args:    []Arg{{Name: "WORD", Help: "the words after git claimset, up to the cursor", Command: true}},
+		Declare: func(*Flags) Action {
+			return func(c *Call) error {
+				last := len(c.Args) - 1
+				for _, e := range complete(c.Args[:last], c.Args[last]) {
+					c.print(strings.TrimSuffix(Escape(e.Term)+"\t"+Escape(e.Meaning), "\t") + "\n")
+				}
+				return nil
+			}
+		},
+	})
+}
