@@ -1,14 +1,14 @@
 #!/bin/sh
-# Builds git-claimset and installs it with its man page.
+# Builds git-claimset and installs it with its man page and shell completions.
 set -eu
 
 usage() {
 	cat <<-END
 		usage: install.sh [--prefix DIR] [--from GIT-URL] [--uninstall]
 
-		  --prefix DIR    install DIR/bin/git-claimset and its man page (default ~/.local)
+		  --prefix DIR    install in DIR/bin and DIR/share (default ~/.local)
 		  --from GIT-URL  build a fresh clone of that repository instead of this checkout
-		  --uninstall     remove those two files; studies are not touched
+		  --uninstall     remove what was installed; studies are not touched
 	END
 }
 
@@ -67,10 +67,12 @@ case $prefix in
 esac
 bin=${prefix%/}/bin
 man=${prefix%/}/share/man/man1
+for_bash=${prefix%/}/share/bash-completion/completions
+for_zsh=${prefix%/}/share/zsh/site-functions
 
 if $uninstall; then
 	removed=false
-	for file in "$bin/git-claimset" "$bin/git-claimset.exe" "$man/git-claimset.1"; do
+	for file in "$bin/git-claimset" "$bin/git-claimset.exe" "$man/git-claimset.1" "$for_bash/git-claimset" "$for_zsh/_git-claimset"; do
 		[ -e "$file" ] || continue
 		rm -f "$file"
 		say "Removed $file"
@@ -82,7 +84,7 @@ fi
 
 command -v git >/dev/null || fail "git is needed, and is not on PATH"
 command -v go >/dev/null || fail "Go 1.26 or later is needed, and go is not on PATH"
-for dir in "$bin" "$man"; do
+for dir in "$bin" "$man" "$for_bash" "$for_zsh"; do
 	{ mkdir -p "$dir" && [ -w "$dir" ]; } || fail "cannot write to $dir; choose another folder with --prefix"
 done
 
@@ -124,6 +126,10 @@ program=git-claimset$(go env GOEXE)
 go build -buildvcs=false -tags "$tags" -ldflags "$stamp" -o "$work/$program" ./cmd/git-claimset ||
 	fail "the build failed, and nothing was installed"
 
+for shell in bash zsh; do
+	"$work/$program" completion $shell >"$work/$shell" || fail "the program does not run, and nothing was installed"
+done
+
 # place FILE MODE DESTINATION renames the copy into place, so that a running
 # experiment keeps the program that it started with.
 place() {
@@ -134,6 +140,15 @@ place() {
 }
 place "$work/$program" 755 "$bin/$program"
 place docs/git-claimset.1 644 "$man/git-claimset.1"
+place "$work/bash" 644 "$for_bash/git-claimset"
+place "$work/zsh" 644 "$for_zsh/_git-claimset"
+
+# Both shells look under /usr/local, but only bash under ~/.local.
+case ${SHELL-}:${prefix%/} in
+*:/usr/local | *bash:"$HOME/.local") ;;
+*bash:*) say "For completion, add to ~/.bashrc: source \"$for_bash/git-claimset\"" ;;
+*zsh:*) say "For completion, add to ~/.zshrc before compinit: fpath+=(\"$for_zsh\")" ;;
+esac
 
 case :$PATH: in
 *:"$bin":* | *:"$bin/":*)

@@ -2,13 +2,12 @@ package guard
 
 import (
 	"encoding/json"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"strconv"
 	"strings"
 	"testing"
-
-	"pgregory.net/rapid"
 
 	"claimset/git-claimset/rules"
 )
@@ -62,17 +61,19 @@ func TestAnyWords(t *testing.T) {
 	dir := project(t)
 	words := strings.Fields(`git push branch checkout reset fetch worktree stash apply rm mv cp ln rsync tar sed chmod find xargs sh env
 		printf patch python3 cd -c -i -f -C -- - + : { } ( ) ! -o -exec -name ; | > < $@ ${x[1]} ${x%} "" * . claimset claimset/s`)
-	rapid.Check(t, func(t *rapid.T) {
-		for range 20 {
-			script := strings.Join(rapid.SliceOfN(rapid.SampledFrom(words), 1, 6).Draw(t, "words"), " ")
-			if _, err := Check(Call{Dir: dir, Scripts: []string{script}}, noEnv); err != nil {
-				t.Fatalf("%s: %v", script, err)
-			}
-			if v, err := Check(Call{Dir: dir, Scripts: []string{"echo '" + script + "'"}}, noEnv); v != nil || err != nil {
-				t.Fatalf("quoted %s: %v, %v", script, v, err)
-			}
+	random := rand.New(rand.NewPCG(1, 2))
+	for range 2000 {
+		var script string
+		for range 1 + random.IntN(6) {
+			script += words[random.IntN(len(words))] + " "
 		}
-	})
+		if _, err := Check(Call{Dir: dir, Scripts: []string{script}}, noEnv); err != nil {
+			t.Fatalf("%s: %v", script, err)
+		}
+		if v, err := Check(Call{Dir: dir, Scripts: []string{"echo '" + script + "'"}}, noEnv); v != nil || err != nil {
+			t.Fatalf("quoted %s: %v, %v", script, v, err)
+		}
+	}
 }
 
 func TestOrdinaryCallsStartNoGit(t *testing.T) {
