@@ -72,6 +72,11 @@ func Rewrite(t Type, raw canon.Value, renamed map[ID]ID) canon.Value {
 		changed = changed || id != r.ID
 		return id
 	})
+	// To the rules this is a parameter and no reference, but it must follow its run.
+	if run, ok := body.(*Run); ok && renamed[run.Reproduces()] != "" {
+		run.Parameters.Set(ParamReproduces, canon.Text(string(renamed[run.Reproduces()])))
+		changed = true
+	}
 	if !changed {
 		return raw
 	}
