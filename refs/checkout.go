@@ -69,6 +69,17 @@ func (c *Checkout) ChangedFiles(from, to string) ([]string, error) {
 	return files, err
 }
 
+// Tracks reports whether the commit that is checked out has a plain file at path.
+func (c *Checkout) Tracks(path string) bool {
+	if c == nil || c.Top == "" {
+		return false
+	}
+	head, _ := c.Resolve("HEAD") // what cannot be read is not known to be tracked
+	tree, _ := c.TreeOf(head)
+	entry, _ := c.Entry(tree, path)
+	return entry.Mode.IsRegular()
+}
+
 // RecordFolder implements record.Code.
 func (c *Checkout) RecordFolder() string {
 	if c == nil {

@@ -49,6 +49,7 @@ git claimset plan --kind exploratory --design "Try three cache sizes" --analysis
 			f.Text(&p.Design, "design", "`TEXT` that says what will be run, on what, with which settings; required without --comment")
 			f.Text(&p.Analysis, "analysis", "`TEXT` that says what will be computed from the outputs")
 			p.rule.declare(f)
+			declareSettings(f, &p.settings)
 			f.ID(&p.Question, "question", "the `ID` of the question that an estimation plan answers")
 			f.Each(&p.estimands, "estimand", "a value to report, as `NAME=VARIABLE`, or NAME={…} with variable, conditions, statistic, field, run and table")
 			f.Each(&p.Diagnostics, "diagnostic", "a `VARIABLE` that every deciding run must report, or the plan is flagged")
@@ -82,7 +83,7 @@ type planFlags struct {
 	exclusions, data, holdout []string
 	estimands, choices        []string
 	comment                   string
-	reviews                   []string
+	reviews, settings         []string
 }
 
 func (p *planFlags) write(c *Call) error {
@@ -90,6 +91,9 @@ func (p *planFlags) write(c *Call) error {
 		return usagef("plan needs --design")
 	}
 	if err := p.complete(); err != nil {
+		return err
+	}
+	if err := c.fixSettings(&p.Plan, p.settings); err != nil {
 		return err
 	}
 	if err := c.resolveRule(&p.Plan); err != nil {

@@ -37,14 +37,15 @@ git claimset run --results-from metrics.json --each seed=1,2,3 --each variant=fp
 		Args: []Arg{{Name: "COMMAND", Help: "the program and its arguments", Command: true}},
 		Declare: func(f *Flags) Action {
 			var job runner.Job
-			var params, seeds, data []string
+			var params, seeds, data, settings []string
 			var noPin bool
 			var options experiment.Options
 			f.ID(&job.Plan, "plan", "the `PLAN` that the run is made under")
 			f.Switch(&job.Exploratory, "exploratory", "do not count the run as its plan's test")
-			f.Each(&params, "param", "record a setting as `NAME=VALUE`; the value is JSON if it parses, else text")
+			f.Each(&params, "param", "record a parameter as `NAME=VALUE`; the value is JSON if it parses, else text")
 			f.Each(&seeds, "seed", "record a random seed, an `INTEGER`; pass it to the command yourself")
 			f.Each(&data, "data", "record the hash of an input `FILE`")
+			declareSettings(f, &settings)
 			declareSweep(f, &options)
 			f.Switch(&noPin, "no-pin", "do not push the code with the record: neither its commit nor its uncommitted changes")
 			return func(c *Call) (err error) {
@@ -66,6 +67,9 @@ git claimset run --results-from metrics.json --each seed=1,2,3 --each variant=fp
 					}
 					file.Path = place.DataPath(path)
 					job.Data = append(job.Data, file)
+				}
+				if err := c.recordSettings(&job, settings); err != nil {
+					return err
 				}
 				return c.runWith(options, job)
 			}
