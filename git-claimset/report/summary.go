@@ -11,8 +11,8 @@ import (
 	"claimset/git-claimset/verify"
 )
 
-// recentDecisions is how many decisions a summary holds.
-const recentDecisions = 5
+// How many decisions a summary holds, and how many unrecorded files it names.
+const recentDecisions, namedFiles = 5, 5
 
 // A Summary is the state of a study, for whoever picks up the work (§2).
 type Summary struct {
@@ -35,6 +35,8 @@ type Summary struct {
 	AgentLogs      []verify.AgentLog `json:"agent_logs"`
 	// Assessment is left for the caller to fill, since it needs the project's files.
 	graph.Assessment
+	// Unrecorded names result files that no run holds. It is the caller's to fill too.
+	Unrecorded []string `json:"unrecorded_files,omitempty"`
 }
 
 // An Item is an event's latest ID with its content in a line.
@@ -84,6 +86,7 @@ type RunCounts struct {
 	Confirmatory int `json:"confirmatory"`
 	Exploratory  int `json:"exploratory"`
 	Failed       int `json:"failed"`
+	Imported     int `json:"imported,omitempty"`
 	Withheld     int `json:"withheld,omitempty"`
 }
 
@@ -101,6 +104,9 @@ func CountRuns(r *record.Record) RunCounts {
 		default:
 			n.Exploratory++
 		}
+		if run.Imported() {
+			n.Imported++
+		}
 		if run.ExitStatus != event.Success {
 			n.Failed++
 		}
@@ -110,6 +116,9 @@ func CountRuns(r *record.Record) RunCounts {
 
 func (n RunCounts) String() string {
 	text := fmt.Sprintf("%d confirmatory, %d exploratory; %d failed", n.Confirmatory, n.Exploratory, n.Failed)
+	if n.Imported > 0 {
+		text += fmt.Sprintf("; %d imported", n.Imported)
+	}
 	if n.Withheld > 0 {
 		text += fmt.Sprintf("; %d more withheld", n.Withheld)
 	}
@@ -177,6 +186,13 @@ func (s Summary) Lines() []string {
 		}
 		return fmt.Sprintf("%s %s, %s", log.Actor, state, Count(log.Events, "event"))
 	}))
+	if n := len(s.Unrecorded); n > 0 {
+		named := event.ShellWords(s.Unrecorded[:min(n, namedFiles)]...)
+		if n > namedFiles {
+			named += fmt.Sprintf(" and %d more", n-namedFiles)
+		}
+		l.section("Result files that no run holds (run --results-from, or import)", []string{named})
+	}
 	return l
 }
 
