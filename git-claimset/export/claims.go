@@ -46,6 +46,7 @@ func (b *builder) claim(o outcome) Claim {
 	if c.Test != nil {
 		b.addCounts(&c, o)
 	}
+	b.notePremises(&c, o.cited)
 	c.Checks = b.checksOn(c.ID, append(event.IDs(runs), o.hypothesis.ID, o.status))
 	return c
 }
@@ -68,6 +69,7 @@ func (b *builder) describePlanning(c *Claim, o outcome) {
 			b.became(e, b.limit(c, "analytic_flexibility", fmt.Sprintf("%s departed from plan %s: %s (reason: %s)", d.Run, t.ID(), d.Text, d.Reason)))
 		}
 	}
+	b.noteVoid(c, t)
 	for _, warning := range t.AttemptWarnings(b.options.Attempts) {
 		b.todo(c.where("limitations"), "tell readers that %s", warning)
 	}
@@ -76,7 +78,7 @@ func (b *builder) describePlanning(c *Claim, o outcome) {
 	}
 	c.Test = &Test{
 		Framework: o.rule.Framework, Parameters: o.rule.Parameters, Supported: o.rule.Supported, NotSupported: o.rule.NotSupported,
-		Verdict: judged, Runs: t.Plan.RunsNeeded(), LabPlan: t.ID(), Flags: t.CoreFlags(b.options.Code), Addresses: t.Plan.Addresses,
+		Verdict: judged, Runs: t.Plan.RunsNeeded(), LabPlan: t.ID(), Flags: b.testFlags(c, t), Addresses: t.Plan.Addresses,
 	}
 	if o.rule.Computed() {
 		c.Test.Verdict = computed // its quantities are written with the evidence

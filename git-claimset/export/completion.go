@@ -53,6 +53,8 @@ func (b *builder) addDefaults() {
 		b.addClaimDefaults(&c)
 	}
 	b.addOmissions()
+	b.noteEstimates()
+	b.noteExtensions()
 }
 
 func (b *builder) addClaimDefaults(c *Claim) {

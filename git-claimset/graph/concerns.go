@@ -58,7 +58,8 @@ type Assessment struct {
 	Concerns []Concern `json:"concerns"`
 }
 
-// Assess returns the findings, and the concerns about them and about decisions.
+// Assess returns the findings, and the concerns about them, planned
+// estimates and decisions.
 func (g *Graph) Assess() Assessment {
 	a := Assessment{Findings: g.Findings()}
 	for _, f := range a.Findings {
@@ -73,7 +74,7 @@ func (g *Graph) Assess() Assessment {
 			a.Concerns = append(a.Concerns, Concern{ID: f.ID, Mark: MarkChallenged, Causes: causes})
 		}
 	}
-	for _, s := range g.Decisions() {
+	for _, s := range append(g.estimates(), g.Decisions()...) {
 		a.Concerns = append(a.Concerns, g.concerns(s)...)
 	}
 	if len(a.Concerns) > 0 {

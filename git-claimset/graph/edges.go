@@ -14,7 +14,7 @@ type Relation string
 
 // The relations by which one event rests on another, so that risk travels back.
 const (
-	Cites      Relation = "cites"       // a status, note or assumption, and its evidence
+	Cites      Relation = "cites"       // a status, note, assumption or planned estimate, and its evidence
 	Follows    Relation = "follows"     // a verdict, and its plan
 	SettledBy  Relation = "settled by"  // a hypothesis, and a finding that gives its standing
 	BasedOn    Relation = "based on"    // a decision, and what prompted it
@@ -24,15 +24,16 @@ const (
 
 // The relations that only give context.
 const (
-	Answers     Relation = "answers"      // a hypothesis, and its question
+	Answers     Relation = "answers"      // a hypothesis or an estimation plan, and its question
 	MotivatedBy Relation = "motivated by" // a hypothesis, and what prompted it
 	Tests       Relation = "tests"        // a plan, and a hypothesis
 	Executes    Relation = "executes"     // a run, and its plan
+	Voids       Relation = "voids"        // a decision, and the plan that it sets aside
 )
 
 // Bears reports whether the relation is one of resting on.
 func (r Relation) Bears() bool {
-	return r != Answers && r != MotivatedBy && r != Tests && r != Executes
+	return r != Answers && r != MotivatedBy && r != Tests && r != Executes && r != Voids
 }
 
 // An Edge says that From has a relation to To.
@@ -103,6 +104,8 @@ func (g *Graph) Basis(id event.ID) []Edge {
 		s.add(SettledBy, event.IDs(g.settling(e.ID))...)
 	case *event.Decision:
 		s.cite(BasedOn, b.PromptedBy...)
+	case *event.Plan:
+		s.cite(Cites, estimated(g.Record.Test(e.ID))...)
 	case *event.Assumption:
 		s.cite(Cites, b.CheckEvidence)
 	case *event.Note:
@@ -129,6 +132,11 @@ func (g *Graph) Context(id event.ID) []Edge {
 		s.add(MotivatedBy, b.PromptedBy...)
 	case *event.Plan:
 		s.add(Tests, b.Hypotheses...)
+		s.add(Answers, b.Question)
+	case *event.Decision:
+		if b.Void != nil {
+			s.add(Voids, b.Void.Plan)
+		}
 	case *event.Run:
 		s.add(Executes, b.Plan)
 	}

@@ -38,8 +38,9 @@ type Graph struct {
 	Record *record.Record
 
 	files    Files
-	checks   map[event.ID][]*event.Event // by target
-	statuses map[event.ID][]*event.Event // by hypothesis
+	checks   map[event.ID][]*event.Event  // by target
+	statuses map[event.ID][]*event.Event  // by hypothesis
+	void     map[event.ID]*record.Voiding // by plan, and by deciding run
 
 	// These are filled as they are needed.
 	basis      map[event.ID][]Edge
@@ -57,7 +58,7 @@ func New(r *record.Record, files Files) *Graph {
 	}
 	g := &Graph{
 		Record: r, files: files,
-		checks: map[event.ID][]*event.Event{}, statuses: map[event.ID][]*event.Event{},
+		checks: map[event.ID][]*event.Event{}, statuses: map[event.ID][]*event.Event{}, void: map[event.ID]*record.Voiding{},
 		basis: map[event.ID][]Edge{}, changes: map[event.ID][]Cause{}, supported: map[event.ID]bool{},
 	}
 	for _, e := range r.Current(event.TypeCheck) {
@@ -72,6 +73,7 @@ func New(r *record.Record, files Files) *Graph {
 			g.statuses[target] = append(g.statuses[target], e)
 		}
 	}
+	g.noteVoids()
 	return g
 }
 

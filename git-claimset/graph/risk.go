@@ -37,7 +37,7 @@ func (g *Graph) checksOf(id event.ID) []*event.Event {
 }
 
 // Fallen returns why nothing can safely rest on id: it is disputed, or is a run
-// that did not succeed, or a hypothesis that was abandoned.
+// that did not succeed, a hypothesis that was abandoned, or a void plan or its run.
 func (g *Graph) Fallen(id event.ID) []Cause {
 	e := g.Record.Latest(id)
 	if e == nil {
@@ -51,6 +51,9 @@ func (g *Graph) Fallen(id event.ID) []Cause {
 	}
 	if failed(e) {
 		causes = append(causes, causef(e.ID, e.ID, "ended as %s", event.As[event.Run](e).ExitStatus))
+	}
+	if void := g.void[e.ID]; void != nil {
+		causes = append(causes, causef(e.ID, void.Decision, "is void by %s", void.Decision))
 	}
 	if standing, status := g.standing(e.ID); standing == event.Abandoned {
 		causes = append(causes, causef(e.ID, status.ID, "was abandoned in %s", status.ID))
@@ -78,7 +81,7 @@ func (g *Graph) AtRisk(id event.ID) []Cause {
 }
 
 func (g *Graph) fallenAt(edge Edge) []Cause {
-	causes := g.Fallen(edge.To)
+	causes := append(g.Fallen(edge.To), g.premiseChanged(edge)...)
 	if !edge.Whole() {
 		return causes
 	}

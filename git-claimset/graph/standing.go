@@ -130,7 +130,8 @@ func (g *Graph) isFinding(e *event.Event) bool {
 }
 
 // Successor returns the status that has taken the place of a finding, or "". A
-// verdict has none, but an outcome without a plan gives way to the next such.
+// verdict gives way only to that of its plan's repeat, and an outcome without a
+// plan to the next such.
 func (g *Graph) Successor(id event.ID) event.ID {
 	unplanned := func(e *event.Event) bool {
 		status := event.As[event.Status](e)
@@ -142,6 +143,8 @@ func (g *Graph) Successor(id event.ID) event.ID {
 		if i := slices.IndexFunc(later, unplanned); i >= 0 {
 			return later[i].ID
 		}
+	} else if status := event.As[event.Status](e); status != nil {
+		return g.repeatedIn(status)
 	}
 	return ""
 }

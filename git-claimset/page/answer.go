@@ -27,7 +27,8 @@ func (p *page) entry(e *event.Event) entry { return entry{e, p.anchor(e.ID)} }
 
 type question struct {
 	entry
-	Hypotheses []*hypothesis
+	Hypotheses  []*hypothesis
+	Estimations []*test
 }
 
 type hypothesis struct {
@@ -52,6 +53,11 @@ func (p *page) answer() answer {
 		questions[r.Root(e.ID)] = &question{entry: p.entry(e)}
 		return questions[r.Root(e.ID)]
 	})}
+	for _, t := range p.Tests.Items {
+		if q := questions[r.Root(t.Test.Plan.Question)]; q != nil && t.Estimation != nil {
+			q.Estimations = append(q.Estimations, t)
+		}
+	}
 	hypotheses := take(r.Current(event.TypeHypothesis), 2*p.room.items(), p.hypothesis)
 	a.Concerns, a.Disputes = first(p.concerns, p.room.details()), first(p.Record.OpenDisputes(), p.room.details())
 	a.MoreHypotheses = hypotheses.More

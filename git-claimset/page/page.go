@@ -148,6 +148,7 @@ func (p *page) funcs() template.FuncMap {
 		"clip":   p.room.clip,
 		"count":  report.Count,
 		"pairs":  event.Pairs,
+		"join":   strings.Join,
 		"words":  words,
 		"time":   clock,
 		"short":  shortHash,

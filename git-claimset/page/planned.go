@@ -15,10 +15,12 @@ import (
 // A test is a planned test with what came of it.
 type test struct {
 	report.Verdict
-	Anchor   event.ID
-	Rulings  []ruling
-	Timeline list[moment]
-	Plots    list[plot]
+	Anchor    event.ID
+	Rulings   []ruling
+	Estimands list[estimand]
+	Choices   list[event.Choice]
+	Timeline  list[moment]
+	Plots     list[plot]
 	// Imported says that a deciding run took its results from a file made earlier.
 	Imported bool
 }
@@ -50,13 +52,16 @@ func (p *page) test(planned *record.Test) *test {
 		Imported: slices.ContainsFunc(planned.Runs, func(e *event.Event) bool { return event.As[event.Run](e).Imported() }),
 	}
 	var bound []decision.Binding
-	if t.Decided && !planned.Obscured() {
+	t.Choices = first(planned.Plan.Choices, p.room.details())
+	if planned.IsEstimation() {
+		t.Estimands, bound = p.estimands(t)
+	} else if t.Decided && !planned.Obscured() {
 		bound = slices.DeleteFunc(planned.Bindings(), func(b decision.Binding) bool { return b.Value == "" })
 	}
 	for _, verdict := range t.Each {
 		t.Rulings = append(t.Rulings, p.ruling(t, verdict, bound))
 	}
-	t.Plots = first(plots(t.Each, first(bound, p.room.details()).Items), p.room.details())
+	t.Plots = first(plots(planned.Plan.Quantities(), t.Each, first(bound, p.room.details()).Items), p.room.details())
 	return t
 }
 

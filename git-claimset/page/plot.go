@@ -37,13 +37,10 @@ type estimate struct {
 }
 
 // plots draws the results that a test's quantities bind.
-func plots(verdicts []record.Verdict, bound []decision.Binding) []plot {
-	if len(verdicts) == 0 {
-		return nil
-	}
+func plots(quantities canon.Map[event.Quantity], verdicts []record.Verdict, bound []decision.Binding) []plot {
 	var all []plot
 	for _, b := range bound {
-		q := verdicts[0].Rule.Quantities.Get(b.Name)
+		q := quantities.Get(b.Name)
 		title, e := estimateOf(b, q)
 		i := slices.IndexFunc(all, func(p plot) bool { return p.Title == title })
 		if i < 0 {

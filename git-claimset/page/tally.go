@@ -56,6 +56,18 @@ func (p *page) tally() tally {
 		}
 	}
 
+	for _, t := range r.Tests() {
+		if t.Void() != nil {
+			continue
+		}
+		estimates, _ := t.Estimates()
+		for _, e := range estimates {
+			for _, row := range e.Rows {
+				cited[row.ID], cited[r.RunOf(row.ID)] = true, true
+			}
+		}
+	}
+
 	const claimed, tested, explored = 0, 1, 2
 	var hypotheses, runs, results [3]int
 	for _, e := range r.Current(event.TypeHypothesis) {

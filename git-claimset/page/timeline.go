@@ -67,6 +67,10 @@ func (p *page) timeline(t *record.Test) []moment {
 			add("Verdict", e, e.At, string(verdict.Hypothesis)+" "+words(event.As[event.Status](e).To))
 		}
 	}
+	if void := t.Void(); void != nil {
+		e := r.Get(void.Decision)
+		add("Void", e, e.At, "by "+p.actor(void.By)+", repeated by "+string(void.RepeatedBy))
+	}
 	if !t.Decided() {
 		moments = append(moments, moment{What: "Run to come", place: 2 * len(r.Events())})
 	}

@@ -29,9 +29,9 @@ func (r *Record) Estimations(question event.ID) []*Test {
 	return slices.DeleteFunc(r.Tests(), func(t *Test) bool { return !t.IsEstimation() || !r.Same(t.Plan.Question, question) })
 }
 
-// missingDiagnostics names each diagnostic that a deciding run does not report.
+// MissingDiagnostics names each diagnostic that a deciding run does not report.
 // A run with results that cannot be read may report any.
-func (t *Test) missingDiagnostics() []string {
+func (t *Test) MissingDiagnostics() []string {
 	if len(t.Plan.Diagnostics) == 0 {
 		return nil
 	}

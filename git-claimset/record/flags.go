@@ -64,7 +64,7 @@ func (t *Test) CoreFlags(code Code) []Flag {
 	raise(HoldoutUsed, t.holdoutUsed())
 	raise(ReproducesPrompting, t.reproducesPrompting())
 	raise(SourcesCaptured, t.sourcesCaptured())
-	raise(DiagnosticMissing, len(t.missingDiagnostics()) > 0)
+	raise(DiagnosticMissing, len(t.MissingDiagnostics()) > 0)
 	return flags
 }
 

@@ -70,6 +70,14 @@ func ExtensionsUsed(body event.Body) []Extension {
 	return used
 }
 
+// FlagsOf returns the flags that x raises on a record as a whole.
+func (x Extension) FlagsOf(r *record.Record) []record.Flag {
+	if x.Flags == nil {
+		return nil
+	}
+	return x.Flags(r)
+}
+
 // Implied reports whether records with these features have x without declaring it.
 func (x Extension) Implied(f event.Features) bool { return x.BuiltIn && !f.Extensions }
 

@@ -21,10 +21,8 @@ func (v *verifier) remarks() {
 		v.Warn("L18", "it has a result, but no paper reports its question").At(h)
 	}
 	for _, x := range rules.Extensions() {
-		if x.Flags != nil {
-			for _, flag := range x.Flags(v.Record) {
-				v.Warn("flag", "the %s is flagged %s", x.Name, flag)
-			}
+		for _, flag := range x.FlagsOf(v.Record) {
+			v.Warn("flag", "the %s is flagged %s", x.Name, flag)
 		}
 	}
 	v.remarkOnUnchecked()

@@ -1,0 +1,77 @@
+package graph
+
+import (
+	"slices"
+
+	"claimset/git-claimset/event"
+	"claimset/git-claimset/record"
+)
+
+// noteVoids makes each void plan, and each of its deciding runs, known as void.
+func (g *Graph) noteVoids() {
+	for _, void := range g.Record.Voidings() {
+		if t := g.Record.Test(void.Plan); t != nil {
+			g.void[g.node(void.Plan)] = void
+			for _, run := range t.Runs {
+				g.void[run.ID] = void
+			}
+		}
+	}
+}
+
+// repeatedIn returns the verdict that stands in the place of a void plan's, or
+// "" if the plan is not void or the repeat's verdict is not recorded.
+func (g *Graph) repeatedIn(status *event.Status) event.ID {
+	void := g.void[g.node(status.Plan)]
+	if void == nil {
+		return ""
+	}
+	for _, e := range slices.Backward(g.statuses[g.node(status.Target)]) {
+		if g.Record.Same(event.As[event.Status](e).Plan, void.RepeatedBy) {
+			return e.ID
+		}
+	}
+	return ""
+}
+
+// estimated returns what the values of a decided estimation plan rest on: the
+// result of each single value or, once there is a table or a gap, the whole runs.
+func estimated(t *record.Test) []event.ID {
+	if !t.IsEstimation() || !t.Decided() {
+		return nil
+	}
+	ids := event.IDs(t.Runs)
+	estimates, _ := t.Estimates()
+	for _, e := range estimates {
+		if e.Table || len(e.Rows) == 0 {
+			return event.IDs(t.Runs)
+		}
+		ids = append(ids, e.Rows[0].ID)
+	}
+	return ids
+}
+
+// estimates returns the standing of each decided estimation plan that is not void.
+func (g *Graph) estimates() []Standing {
+	var standings []Standing
+	for _, t := range g.Record.Tests() {
+		if t.IsEstimation() && t.Decided() && g.void[g.node(t.ID())] == nil {
+			standings = append(standings, g.Standing(t.ID()))
+		}
+	}
+	return standings
+}
+
+// premiseChanged returns a cause if an edge cites a hypothesis whose outcome has
+// since become another.
+func (g *Graph) premiseChanged(edge Edge) []Cause {
+	if edge.Relation != Cites || edge.To.Type() != event.TypeHypothesis {
+		return nil
+	}
+	then := g.standingBefore(edge.To, edge.From)
+	now, status := g.standing(edge.To)
+	if now == then || now.IsOpen() || now == event.Abandoned || then.IsOpen() && now == event.Supported {
+		return nil
+	}
+	return []Cause{causef(edge.To, status.ID, "was %s as a premise, and is %s since %s", then, now, status.ID)}
+}
