@@ -14,7 +14,7 @@ var (
 	// DefaultVersion is what new records are begun under.
 	DefaultVersion = Version{0, 21}
 	// LatestVersion is the last version whose rules this tool knows (L29).
-	LatestVersion = Version{0, 22}
+	LatestVersion = Version{0, 23}
 )
 
 // ParseVersion reads a version.
@@ -53,6 +53,10 @@ type Features struct {
 	Variable        bool // a result names its "variable", not its "quantity"
 	Independence    bool // a hypothesis stated after a run says what it rests on: L31
 	Estimation      bool // plans may be of kind estimation, and have diagnostics: L32
+	Rows            bool // results are rows of a run's file, not events: L4, L36
+	Compression     bool // large text outputs are compressed when written
+	Contributors    bool // other people write logs of their own: L34, L35
+	Continues       bool // init may name the record that it continues
 }
 
 // Features returns the features of records begun under v.
@@ -69,6 +73,10 @@ func (v Version) Features() Features {
 		Variable:        since(20),
 		Independence:    since(22),
 		Estimation:      since(22),
+		Rows:            since(23),
+		Compression:     since(23),
+		Contributors:    since(23),
+		Continues:       since(23),
 	}
 }
 
@@ -77,6 +85,6 @@ func (v Version) Features() Features {
 func GuessedFeatures() Features {
 	f := DefaultVersion.Features()
 	f.Guessed, f.NamedStudy, f.QuotedPeople = true, false, false
-	f.Estimation = true
+	f.Estimation, f.Contributors, f.Continues = true, true, true
 	return f
 }
