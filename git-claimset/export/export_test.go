@@ -11,6 +11,7 @@ import (
 	"claimset/git-claimset/event"
 	"claimset/git-claimset/export"
 	"claimset/git-claimset/labtest"
+	"claimset/git-claimset/literature"
 	"claimset/git-claimset/verify"
 )
 
@@ -337,6 +338,20 @@ func TestCheck(t *testing.T) {
 		}
 		if strings.Join(places, " ") != c.differs || result.OK != (c.differs == "") {
 			t.Errorf("with %s: %+v, want a difference at %q", c.edited, result, c.differs)
+		}
+	}
+}
+
+func TestWhatTheDraftCannotHoldIsListed(t *testing.T) {
+	l := add(labtest.Begin("0.22"), "PL1", `{"diagnostics": ["builds"]}`, "RN1", `{}`, "ST1", `{}`,
+		"EX1", `{"name": "review"}`, "SE1", `{"source": "Scopus", "query": "build cache", "results": 3}`)
+	x := build(t, verified(t, l), export.Options{})
+	if flags := x.Draft.Claims[0].Test.Flags; len(flags) > 0 {
+		t.Errorf("the test has the flags %v", flags)
+	}
+	for _, want := range []string{`no result for the diagnostic "builds"`, "search events; report them yourself: SE1", string(literature.SearchedBeforeProtocol)} {
+		if !slices.ContainsFunc(x.Completion, func(i export.Item) bool { return strings.Contains(i.What, want) }) {
+			t.Errorf("no item says %q", want)
 		}
 	}
 }

@@ -94,14 +94,16 @@ func TestWarnings(t *testing.T) {
 		{"H2", `{"origin":"from_exploration","prompted_by":["NT1"]}`},
 		{"H3", `{"about":{"subject":"TM3","relation":"lowers","object":"TM2"}}`},
 	}
-	plan := func(members string) step { return step{"PL1", `{"setup":{"lens":["TM1"]}` + members + `}`} }
+	const agreed = `"choices":[{"what":"size","choice":"200","source":"brief"}]`
+	plan := func(members string) step { return step{"PL1", `{"setup":{"lens":["TM1"]},` + agreed + members + `}`} }
 	const trim, excludes = `,"decision":{"parameters":{"Trim_share":0.1}}`, `,"exclusions":[{"name":"cold start","rule":"the first build"}]`
 	for _, c := range []struct {
 		steps []step
 		want  string
 	}{
 		{[]step{plan(``), {"RN1", `{}`}}, ""},
-		{[]step{{"PL1", `{}`}}, "no setup"},
+		{[]step{{"PL1", `{` + agreed + `}`}}, "no setup"},
+		{[]step{{"PL1", `{"setup":{"lens":["TM1"]}}`}}, "no choices"},
 		{[]step{plan(`,"hypotheses":["H2"]`)}, "no new_data"},
 		{[]step{plan(`,"hypotheses":["H2"],"new_data":"Later builds."`)}, ""},
 		{[]step{plan(`,"hypotheses":["H3"]`)}, "H3 is about TM2 (error)"},
