@@ -57,6 +57,7 @@ var steps = []step{{
 		`git claimset plan --hypotheses H1 --studied TM1 --framework deterministic \
     --design "30 versions of a new random table (seed 2)" \
     --analysis "Compare the sizes of the two packs" \
+    --choice "delta window|10, git's default|good-practice" \
     --quantity whole="pack size without deltas" \
     --quantity deltas="pack size with deltas" \
     --supported "deltas < whole / 2" --not-supported "deltas >= whole / 2"`,
