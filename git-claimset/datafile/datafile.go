@@ -19,8 +19,9 @@ import (
 const (
 	// MaxSize is the largest file that is read, in bytes.
 	MaxSize = 50 << 20
-	// maxConfigSize is that of YAML and TOML, whose readers are slower than linear.
-	maxConfigSize = 512 << 10
+	// The readers of YAML and TOML take time in the square of the number of keys.
+	maxConfigSize = 1 << 20
+	maxConfigKeys = 10_000
 	maxDepth      = 32
 )
 

@@ -14,6 +14,8 @@ import (
 	"claimset/git-claimset/canon"
 )
 
+var errTooManyKeys = fmt.Errorf("it has more than the limit of %d keys; JSON has no such limit", maxConfigKeys)
+
 // Keys reads a JSON, YAML or TOML file, as its name says, and returns its values
 // with nested keys joined by dots. A list is one value.
 func Keys(name string, data []byte) (canon.Object, error) {
@@ -71,6 +73,9 @@ func parseJSON(text string) (canon.Value, error) {
 }
 
 func parseYAML(text string) (canon.Value, error) {
+	if strings.Count(text, ":") > maxConfigKeys {
+		return "", errTooManyKeys
+	}
 	var found any
 	for decoder := yaml.NewDecoder(strings.NewReader(text)); ; {
 		var document any
@@ -88,6 +93,9 @@ func parseYAML(text string) (canon.Value, error) {
 }
 
 func parseTOML(text string) (canon.Value, error) {
+	if strings.Count(text, "=") > maxConfigKeys {
+		return "", errTooManyKeys
+	}
 	var document map[string]any
 	err := toml.Unmarshal([]byte(text), &document)
 	if placed, ok := errors.AsType[*toml.DecodeError](err); ok {

@@ -30,6 +30,7 @@ type Numbers struct {
 type row struct {
 	number int // of the line or item, from 1
 	cells  canon.Object
+	aside  string // what it was taken for, if it is no data
 }
 
 // IsTable reports whether a file of this name is read line by line.
@@ -134,7 +135,7 @@ func (n *Numbers) takeList(list canon.Value, labels []string) error {
 		if err != nil {
 			return fmt.Errorf("item %d: %w", len(rows)+1, err)
 		}
-		rows = append(rows, row{len(rows) + 1, cells})
+		rows = append(rows, row{number: len(rows) + 1, cells: cells})
 	}
 	return n.takeRows("item", rows, labels)
 }
@@ -177,6 +178,9 @@ func (n *Numbers) takeRows(noun string, rows []row, labels []string) error {
 	}
 	isCondition := func(column string) bool { return textual[column] && !numeric[column] }
 	for _, r := range rows {
+		if r.aside != "" {
+			n.remark("%s %d is left out, as %s", noun, r.number, r.aside)
+		}
 		conditions := conditionsOf(r.cells, isCondition)
 		for _, cell := range r.cells {
 			_, finite := cell.Value.Float()

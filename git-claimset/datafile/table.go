@@ -27,6 +27,7 @@ type table struct {
 	separator rune
 	header    line
 	lines     []line
+	aside     []row // lines among them that are no data
 }
 
 // tableRows reads a CSV or TSV file.
@@ -52,16 +53,16 @@ func findTable(text string) (*table, error) {
 		}
 		t, err := split(text, separator)
 		switch width := len(t.header.fields); {
-		case width > 1 && err == nil:
+		case width > 1 && err == nil && slices.ContainsFunc(t.lines, line.hasNumber):
 			return t, nil
-		case width > widest:
+		case width > widest && err != nil:
 			widest, problem = width, err
 		}
 	}
 	if problem != nil {
 		return nil, problem
 	}
-	return split(text, '\t') // one column
+	return split(text, '\t') // one column, or no numbers
 }
 
 // split reads text with one separator. Even with an error, the table has its
@@ -74,7 +75,7 @@ func split(text string, separator rune) (*table, error) {
 	var below []line
 	for i, l := range lines {
 		if l.hasNumber() && (l.filled > 1 || !wide || t.header.filled > 1) {
-			if t.header.filled == 0 || t.header.filled == 1 && l.filled > 2 && len(t.header.fields) == 1 && separator != ',' {
+			if t.header.filled == 0 {
 				t.header = l
 				return t, fmt.Errorf("line %d holds numbers, and no line above it names the columns", l.number)
 			}
@@ -88,14 +89,18 @@ func split(text string, separator rune) (*table, error) {
 		return t, readErr
 	}
 	for _, l := range below {
-		repeated, footnote := slices.Equal(l.fields, t.header.fields), wide && l.filled == 1 && !l.hasNumber()
-		if repeated || footnote {
-			continue
+		switch first := strings.ToLower(cmp.Or(l.fields...)); {
+		case slices.Equal(l.fields, t.header.fields): // as a script that appends repeats it
+		case wide && l.filled == 1 && !l.hasNumber():
+			t.aside = append(t.aside, row{number: l.number, aside: "a note"})
+		case (first == "total" || first == "grand total") && l.number == below[len(below)-1].number && len(t.lines) > 1:
+			t.aside = append(t.aside, row{number: l.number, aside: "a total"})
+		default:
+			if err := t.fit(&l); err != nil {
+				return t, err
+			}
+			t.lines = append(t.lines, l)
 		}
-		if err := t.fit(&l); err != nil {
-			return t, err
-		}
-		t.lines = append(t.lines, l)
 	}
 	return t, nil
 }
@@ -183,7 +188,7 @@ func (t *table) rows(labels []string) ([]row, error) {
 			rows[i].cells = append(rows[i].cells, canon.Entry[canon.Value]{Key: name, Value: value})
 		}
 	}
-	return rows, nil
+	return append(rows, t.aside...), nil
 }
 
 // value chooses between a field's readings by the other numbers of its column,

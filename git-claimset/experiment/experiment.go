@@ -39,6 +39,23 @@ func OptionsOf(run *event.Run) (o Options, err error) {
 	return o, err
 }
 
+// Flags returns the options as the flags of git claimset run.
+func (o Options) Flags() (words []string) {
+	add := func(flag string, values ...string) {
+		for _, value := range values {
+			if value != "" {
+				words = append(words, flag, value)
+			}
+		}
+	}
+	add("--results-from", o.ResultsFrom...)
+	add("--label", o.Labels...)
+	add("--each", o.Each...)
+	add("--compare", o.Compare...)
+	add("--unit", o.Unit)
+	return words
+}
+
 // An Experiment is a set of options that make sense together.
 type Experiment struct {
 	options   Options
