@@ -77,6 +77,9 @@ func (c *Call) reproduce(id event.ID, tolerance float64, yes bool) error {
 		job.Inputs = append(job.Inputs, runner.Input{Name: event.PatchFile, Data: scene.Patch})
 	}
 	c.Say(lab.Info, "%s ran, at the commit %.12s:\n%s", id, original.CodeVersion, Escape(original.CommandLine()))
+	if options, _ := experiment.OptionsOf(original); len(options.Flags()) > 0 { // Repeat has read them
+		c.Say(lab.Info, "with %s", Escape(event.ShellWords(options.Flags()...)))
+	}
 	if err := c.consent(yes); err != nil {
 		return err
 	}

@@ -52,7 +52,7 @@ func TestFormats(t *testing.T) {
 		{"x.YML", "---\nbase: &b {lr: 1e-3}\ntest:\n  <<: *b\n  1: .nan\n", `base.lr=0.001; test.lr=0.001; "test.1" gives no result: it is NaN`},
 		{"x.toml", "day = 2025-01-01\n[test]\nn = 1_000\nloss = 2.0\n", "test.loss=2.0; test.n=1000"},
 		{"x.jsonl", "{\"seed\": 1, \"fast\": true, \"x\": 1}\n\n{\"x\": null}\n", `x [seed=1, fast=true]=1; line 3: "x" gives no result: it is null`},
-		{"x.csv", "Title\nloss\n0,31\n1,5\n", "loss=0.31; loss=1.5"},
+		{"x.csv", "Title\n\nloss\n0,31\n1,5\n", "loss=0.31; loss=1.5"},
 		{"x.csv", "seed,x\n007,1\n", "x [seed=007]=1"},
 		{"x.csv", "arm,x\n<a href=\"\">;b,1\n", `refused: parse error on line 2, column 9: bare " in non-quoted-field`},
 		{"x.csv", "arm,x\na;b\tc,1\nd,NA\n", "x [arm=a;b\tc]=1; " + `line 3: "x" gives no result: it is NA`},

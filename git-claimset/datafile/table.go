@@ -46,7 +46,7 @@ func findTable(text string) (*table, error) {
 		text = "\n" + rest // Excel's hint, which is not needed
 	}
 	var problem error
-	widest := 1
+	widest := 0
 	for _, separator := range "\t;," {
 		if !strings.ContainsRune(text, separator) {
 			continue
@@ -59,10 +59,11 @@ func findTable(text string) (*table, error) {
 			widest, problem = width, err
 		}
 	}
-	if problem != nil {
+	column, err := split(text, '\t') // there is one column, or there are no numbers
+	if widest > 1 || problem != nil && !slices.ContainsFunc(column.lines, line.hasNumber) {
 		return nil, problem
 	}
-	return split(text, '\t') // one column, or no numbers
+	return column, err
 }
 
 // split reads text with one separator. Even with an error, the table has its
@@ -81,7 +82,8 @@ func split(text string, separator rune) (*table, error) {
 			}
 			break
 		}
-		if l.filled > t.header.filled {
+		// In a single column, only an empty line tells a title from the header.
+		if l.filled > t.header.filled || !wide && l.number > lines[i-1].number+1 {
 			t.header, below = l, lines[i+1:]
 		}
 	}

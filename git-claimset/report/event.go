@@ -15,7 +15,14 @@ const gistWidth = 160
 func Gist(e *event.Event) string { return Brief(e.Body().Gist(), gistWidth) }
 
 // Describe is Gist with the event's place among its corrections.
-func Describe(r *record.Record, e *event.Event) string { return Gist(e) + corrections(r, e) }
+func Describe(r *record.Record, e *event.Event) string {
+	if e.Type == event.TypeResult {
+		if run := record.Body[event.Run](r, r.RunOf(e.ID)); run != nil && run.Imported() {
+			return Gist(e) + " (imported)"
+		}
+	}
+	return Gist(e) + corrections(r, e)
+}
 
 func corrections(r *record.Record, e *event.Event) (text string) {
 	if label := r.Revision(e.ID); label != "" {
