@@ -10,13 +10,14 @@ import (
 
 	"claimset/git-claimset/canon"
 	"claimset/git-claimset/event"
+	"claimset/git-claimset/record"
 )
 
 const (
 	// The results of comparing a variable are named by these prefixes.
-	differencePrefix = "difference in "
-	unitsPrefix      = "units of difference in "
-	unpairedPrefix   = "unpaired units of difference in "
+	differencePrefix = record.DifferencePrefix
+	unitsPrefix      = "units of " + differencePrefix
+	unpairedPrefix   = "unpaired " + unitsPrefix
 	// comparatorKey is the specification's condition for the other side of a contrast.
 	comparatorKey = "comparator"
 	// leastUnits is how many units each arm needs for an interval.

@@ -11,6 +11,9 @@ import (
 	"claimset/git-claimset/event"
 )
 
+// DifferencePrefix begins the name of the result that compares two arms in a variable.
+const DifferencePrefix = "difference in "
+
 // TryQuantities binds a plan's quantities among the exploratory results so far,
 // and warns of what would turn its only attempt into "inconclusive".
 func (r *Record) TryQuantities(plan *event.Plan) []string {
@@ -59,7 +62,16 @@ func (r *Record) tryQuantity(name string, q event.Quantity, mayBeTable bool) str
 			names = append(names, c.Name())
 		}
 	}
-	if near := closest(variable, names); near != "" {
+	// An exploratory run need not have made the comparison to show what can be compared.
+	compared, isDifference := strings.CutPrefix(variable, DifferencePrefix)
+	if isDifference && slices.Contains(names, compared) {
+		return ""
+	}
+	near := closest(variable, names)
+	if like := closest(compared, names); isDifference && near == "" && like != "" {
+		near = DifferencePrefix + like
+	}
+	if near != "" {
 		return fmt.Sprintf("no exploratory result is called %q; did you mean %q?", variable, near)
 	}
 	return ""
@@ -75,6 +87,8 @@ func closest(word string, names []string) string {
 	for _, name := range slices.Compact(names) {
 		if distance := differ.DiffLevenshtein(differ.DiffMain(fold(word), fold(name), false)); distance < least {
 			best, least = name, distance
+		} else if best == "" && strings.HasSuffix(name, "."+word) { // a nested key
+			best = name
 		}
 	}
 	return best
