@@ -1,5 +1,6 @@
 #!/bin/sh
-# Builds git-claimset and installs it with its man page and shell completions.
+# Installs git-claimset with its man page and shell completions. It is built from
+# source, unless this script came in a release archive.
 set -eu
 
 usage() {
@@ -83,7 +84,6 @@ if $uninstall; then
 fi
 
 command -v git >/dev/null || fail "git is needed, and is not on PATH"
-command -v go >/dev/null || fail "Go 1.26 or later is needed, and go is not on PATH"
 for dir in "$bin" "$man" "$for_bash" "$for_zsh"; do
 	{ mkdir -p "$dir" && [ -w "$dir" ]; } || fail "cannot write to $dir; choose another folder with --prefix"
 done
@@ -99,32 +99,43 @@ if [ -n "$from" ]; then
 else
 	CDPATH='' cd -- "$(dirname -- "$0")"
 fi
-[ -d cmd/git-claimset ] || fail "this is not the source of git claimset; name its repository with --from GIT-URL"
+build() {
+	command -v go >/dev/null || fail "Go 1.26 or later is needed, and go is not on PATH"
+	[ -d cmd/git-claimset ] || fail "this is not the source of git claimset; name its repository with --from GIT-URL"
 
-# The stamp lets others build this very commit. An unpacked archive has none.
-stamp=''
-if [ -e .git ] && commit=$(git rev-parse --quiet --verify HEAD); then
-	url=$(git config remote.origin.url) || url=$PWD
-	stamp="-X \"claimset/cmd/cli.installedFrom=$(public_url "$url")@$commit\""
-	if tag=$(git describe --tags --match 'v[0-9]*' --dirty 2>/dev/null); then
-		stamp="$stamp -X \"claimset/cmd/cli.Version=${tag#v}\""
+	# The stamp lets others build this very commit.
+	stamp=''
+	if [ -e .git ] && commit=$(git rev-parse --quiet --verify HEAD); then
+		url=$(git config remote.origin.url) || url=$PWD
+		stamp="-X \"claimset/cmd/cli.installedFrom=$(public_url "$url")@$commit\""
+		if tag=$(git describe --tags --match 'v[0-9]*' --dirty 2>/dev/null); then
+			stamp="$stamp -X \"claimset/cmd/cli.Version=${tag#v}\""
+		fi
 	fi
-fi
 
-# git2go v34 builds against libgit2 1.5 and no other.
-if ! pkg-config --exists 'libgit2 >= 1.5' 'libgit2 < 1.6' 2>/dev/null; then
-	say "Making the portable build (pkg-config finds no libgit2 1.5)"
-	tags=''
-elif [ "$(go env CGO_ENABLED)" != 1 ]; then
-	say "Making the portable build (libgit2 1.5 is here, but cgo is off or has no C compiler)"
-	tags=''
+	# git2go v34 builds against libgit2 1.5 and no other.
+	if ! pkg-config --exists 'libgit2 >= 1.5' 'libgit2 < 1.6' 2>/dev/null; then
+		say "Making the portable build (pkg-config finds no libgit2 1.5)"
+		tags=''
+	elif [ "$(go env CGO_ENABLED)" != 1 ]; then
+		say "Making the portable build (libgit2 1.5 is here, but cgo is off or has no C compiler)"
+		tags=''
+	else
+		say "Making the git2go build (libgit2 $(pkg-config --modversion libgit2))"
+		tags=libgit2
+	fi
+	program=git-claimset$(go env GOEXE)
+	go build -buildvcs=false -tags "$tags" -ldflags "$stamp" -o "$work/$program" ./cmd/git-claimset ||
+		fail "the build failed, and nothing was installed"
+}
+
+if [ -f git-claimset ]; then
+	say "Taking the program from the archive"
+	program=git-claimset
+	cp "$program" "$work/"
 else
-	say "Making the git2go build (libgit2 $(pkg-config --modversion libgit2))"
-	tags=libgit2
+	build
 fi
-program=git-claimset$(go env GOEXE)
-go build -buildvcs=false -tags "$tags" -ldflags "$stamp" -o "$work/$program" ./cmd/git-claimset ||
-	fail "the build failed, and nothing was installed"
 
 for shell in bash zsh; do
 	"$work/$program" completion $shell >"$work/$shell" || fail "the program does not run, and nothing was installed"
