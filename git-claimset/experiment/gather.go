@@ -7,7 +7,6 @@ import (
 	"claimset/git-claimset/canon"
 	"claimset/git-claimset/datafile"
 	"claimset/git-claimset/event"
-	"claimset/git-claimset/runner"
 )
 
 // gathered holds the results of a run as they come in.
@@ -46,7 +45,7 @@ func (g *gathered) take(name string, numbers *datafile.Numbers, c cell) (remarks
 		g.add(o)
 	}
 	slices.Sort(remarks)
-	remarks = runner.Abridge(append(slices.Compact(remarks), numbers.Remarks...))
+	remarks = append(slices.Compact(remarks), numbers.Remarks...)
 	for i, remark := range remarks {
 		remarks[i] = fmt.Sprintf("%q: %s", name, remark)
 	}
