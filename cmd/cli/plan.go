@@ -90,13 +90,10 @@ func (p *planFlags) write(c *Call) error {
 	if p.comment == "" && !c.Flags.Changed("design") {
 		return usagef("plan needs --design")
 	}
-	if err := p.complete(); err != nil {
+	if err := p.complete(c); err != nil {
 		return err
 	}
 	if err := c.fixSettings(&p.Plan, p.settings); err != nil {
-		return err
-	}
-	if err := c.resolveRule(&p.Plan); err != nil {
 		return err
 	}
 	place, err := c.Open()
@@ -149,8 +146,11 @@ func dirtyWarning(files []string, plan event.ID) string {
 }
 
 // complete fills in what the flags give indirectly.
-func (p *planFlags) complete() (err error) {
-	if p.Decision, err = p.rule.build(p.Hypotheses); err != nil {
+func (p *planFlags) complete(c *Call) (err error) {
+	if p.Decision, err = p.rule.build(c, p.Hypotheses); err != nil {
+		return err
+	}
+	if err := c.resolveRefs(&p.Plan); err != nil { // the codes of its counts
 		return err
 	}
 	if err := p.answerComment(); err != nil {

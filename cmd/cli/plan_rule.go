@@ -35,7 +35,7 @@ func (r *ruleFlags) declare(f *Flags) {
 
 // build returns the rule of a plan that names these hypotheses, or nil if no
 // part of one was given.
-func (r *ruleFlags) build(hypotheses []event.ID) (*event.DecisionRule, error) {
+func (r *ruleFlags) build(c *Call, hypotheses []event.ID) (*event.DecisionRule, error) {
 	d, err := r.interval.build()
 	switch spelledOut := r.file != "" || len(slices.Concat(r.supported, r.notSupported)) > 0; {
 	case err != nil:
@@ -50,6 +50,11 @@ func (r *ruleFlags) build(hypotheses []event.ID) (*event.DecisionRule, error) {
 	if r.file != "" {
 		if err := readRule(r.file, d); err != nil {
 			return nil, rules.Refuse("L15", "--decision %s: %v", r.file, err)
+		}
+	}
+	for i, own := range d.Rules {
+		if d.Rules[i].Key, err = c.resolveLabel(own.Key); err != nil {
+			return nil, err
 		}
 	}
 	d.Framework = cmp.Or(r.framework, d.Framework)

@@ -115,19 +115,13 @@ func (c *Call) resolveLabel(text string) (string, error) {
 	return string(id), err
 }
 
-// resolveRule resolves the labels that a plan's rule was given as JSON.
-func (c *Call) resolveRule(plan *event.Plan) (failure error) {
-	resolve := func(text string) string {
-		id, err := c.resolveLabel(text)
+// resolveRefs resolves the labels among the references that a body was given as JSON.
+func (c *Call) resolveRefs(body event.Body) (failure error) {
+	body.Refs(func(ref event.Ref) event.ID {
+		id, err := c.resolveLabel(string(ref.ID))
 		failure = cmp.Or(failure, err)
-		return id
-	}
-	if plan.Decision != nil {
-		for i, own := range plan.Decision.Rules {
-			plan.Decision.Rules[i].Key = resolve(own.Key)
-		}
-		plan.Refs(func(ref event.Ref) event.ID { return event.ID(resolve(string(ref.ID))) })
-	}
+		return event.ID(id)
+	})
 	return failure
 }
 

@@ -18,7 +18,7 @@ func TestConformanceTable(t *testing.T) {
 		t.Fatal(err)
 	}
 	var rows []string
-	for _, row := range regexp.MustCompile(`(?m)^\| ((?:§|L|qualitative\.L)\S+) \|.*\| (.*) \|$`).FindAllStringSubmatch(string(page), -1) {
+	for _, row := range regexp.MustCompile(`(?m)^\| ((?:§|L|qualitative\.L|review\.L)\S+) \|.*\| (.*) \|$`).FindAllStringSubmatch(string(page), -1) {
 		rows = append(rows, row[1])
 		for name := range strings.SplitSeq(row[2], ", ") {
 			if !testExists(strings.Trim(name, "`")) {
@@ -26,7 +26,7 @@ func TestConformanceTable(t *testing.T) {
 			}
 		}
 	}
-	for n := 1; n <= 30; n++ {
+	for n := 1; n <= 33; n++ {
 		if !slices.Contains(rows, fmt.Sprint("L", n)) {
 			t.Errorf("L%d has no row", n)
 		}
@@ -41,7 +41,7 @@ func TestConformanceTable(t *testing.T) {
 // testExists reports whether name is a transcript, or a function as PACKAGE.TestName.
 func testExists(name string) bool {
 	pkg, function, isFunction := strings.Cut(name, ".")
-	if !isFunction {
+	if !isFunction || strings.HasPrefix(name, "rules/") {
 		_, err := os.Stat(filepath.Join("testdata", name+".txtar"))
 		return err == nil
 	}

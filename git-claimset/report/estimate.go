@@ -11,7 +11,8 @@ import (
 
 // An Estimation is what an estimation plan has in place of a verdict.
 type Estimation struct {
-	Question event.ID `json:"question"`
+	Kind     event.Label `json:"kind"`
+	Question event.ID    `json:"question"`
 	// Estimates is empty until the plan is decided, and where results are withheld.
 	Estimates   canon.Map[Estimate] `json:"estimates"`
 	NotObtained []string            `json:"not_obtained"`
@@ -43,7 +44,7 @@ func (e Estimate) String() string {
 }
 
 func estimationOf(t *record.Test) *Estimation {
-	estimation := &Estimation{Question: t.Plan.Question}
+	estimation := &Estimation{Kind: t.Plan.Kind, Question: t.Plan.Question}
 	found, _ := t.Estimates()
 	for _, f := range found {
 		e := Estimate{Table: f.Table, Rows: convert(f.Rows, func(c decision.Candidate) EstimateRow {

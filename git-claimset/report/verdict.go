@@ -27,11 +27,10 @@ func rulingOf(v record.Verdict) Ruling {
 
 // A Verdict is the state of a planned test or estimate.
 type Verdict struct {
-	Plan         event.ID    `json:"plan"` // the version that decides
-	Kind         event.Label `json:"kind"`
-	Decided      bool        `json:"decided"`
-	DecidingRuns []event.ID  `json:"deciding_runs"`
-	RunsNeeded   int         `json:"runs_needed"`
+	Plan         event.ID   `json:"plan"` // the version that decides
+	Decided      bool       `json:"decided"`
+	DecidingRuns []event.ID `json:"deciding_runs"`
+	RunsNeeded   int        `json:"runs_needed"`
 	// Ruling holds what the plan's hypotheses share. Hypotheses is set where
 	// they have rules of their own, or were judged differently under one text.
 	Ruling
@@ -74,7 +73,7 @@ func VerdictOf(t *record.Test, code record.Code, open []record.Attempt) Verdict 
 		Plan: t.ID(), Decided: t.Decided(), DecidingRuns: event.IDs(t.Runs), RunsNeeded: t.Plan.RunsNeeded(),
 		Flags: t.Flags(code), Warnings: append(t.Warnings(), t.AttemptWarnings(open)...),
 		Approvals: ApprovalsOf(t.Record(), t.ID()), Test: t, Each: t.Verdicts(),
-		Kind: t.Plan.Kind, Void: t.Void(), Repeats: convert(t.Repeats(), func(void *record.Voiding) event.ID { return void.Plan }),
+		Void: t.Void(), Repeats: convert(t.Repeats(), func(void *record.Voiding) event.ID { return void.Plan }),
 	}
 	if t.IsEstimation() {
 		v.Estimation = estimationOf(t)

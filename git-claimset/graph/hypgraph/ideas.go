@@ -58,6 +58,9 @@ func (p *replay) hypothesis(b *event.Hypothesis) {
 	if b.About != nil || statement != b.Statement && strings.Contains(b.Statement, "[[") {
 		p.lose("the terms of a hypothesis are flattened to text")
 	}
+	if b.Independence != "" {
+		p.lose("the independence of a hypothesis has no field")
+	}
 	p.add(link{src: n, rel: "answers", dst: p.node(b.Question)})
 	for _, id := range b.PromptedBy {
 		p.add(link{src: n, rel: "motivated_by", dst: p.node(id)})
@@ -73,9 +76,14 @@ func (p *replay) plan(b *event.Plan) {
 	criteria, d := b.Criterion, cmp.Or(b.Decision, new(event.DecisionRule))
 	if b.Decision != nil {
 		criteria = canon.Marshal(d).String()
+	} else if b.Kind == event.Estimation {
+		criteria = "Report, whatever their values: " + canon.Marshal(b.Estimands).String()
+	}
+	if len(b.Choices)+len(b.Diagnostics) > 0 {
+		p.lose("a plan's choices and diagnostics have no fields")
 	}
 	n := p.put(p.body().
-		required("aim", 1500, fmt.Sprintf("%s plan for %s", b.Kind, cmp.Or(event.Join(b.Hypotheses, ", "), "no hypothesis"))).
+		required("aim", 1500, fmt.Sprintf("%s plan for %s", b.Kind, cmp.Or(event.Join(b.Hypotheses, ", "), string(b.Question), "no hypothesis"))).
 		required("protocol", 4000, paragraphs(protocol...)).
 		required("success_criteria", 2000, criteria).
 		optional("method", 200, d.Framework))
@@ -209,9 +217,12 @@ func (p *replay) decision(b *event.Decision) {
 			reasons = append(reasons, string(id)+": "+e.Body().Gist())
 		}
 	}
-	n := p.put(p.body().required("choice", 1500, b.Text).required("reasons", 3000, paragraphs(reasons...)))
+	n := p.put(p.body().required("choice", 1500, b.Gist()).required("reasons", 3000, paragraphs(reasons...)))
 	for _, id := range p.cited(b.PromptedBy) {
 		p.add(link{src: n, rel: "based_on", dst: p.node(id)})
+	}
+	if b.Void != nil {
+		p.lose("that a plan is void is said only in the decision's text, and its claims still stand")
 	}
 	if len(b.Affects) > 0 {
 		p.lose("what a decision affects has no edge")
