@@ -42,6 +42,9 @@ func linesOf(study string, r *record.Record) map[git.OID][]string {
 		}
 	}
 	for _, test := range r.Tests() {
+		if void := test.Void(); void != nil {
+			add(void.String(), test.Runs...)
+		}
 		for _, v := range test.Verdicts() {
 			if v.Recorded != nil {
 				add(fmt.Sprintf("%s verdict of %s: %s %s", v.Recorded.ID, test.ID(), v.Hypothesis, v.Result()), test.Runs...)

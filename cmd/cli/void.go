@@ -28,7 +28,18 @@ with --on-behalf-of and the person's own --words.`,
 			return func(c *Call) error {
 				b.Void.Plan = event.ID(c.Arg(0))
 				b.Affects = []event.ID{b.Void.Plan, b.Void.RepeatedBy}
-				return c.Append(&b)
+				if err := c.Append(&b); err != nil || c.DryRun {
+					return err
+				}
+				r, err := c.loadHolding(b.Void.Plan)
+				if err != nil {
+					return err
+				}
+				if t := r.Test(b.Void.Plan); t != nil { // unless a replay has renumbered it
+					c.attachNotes(t.Runs...)
+					c.warn(t.VoidWarnings())
+				}
+				return nil
 			}
 		},
 	})

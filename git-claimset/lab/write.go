@@ -17,7 +17,7 @@ func (l *Lab) Write(build func(*Tx) error) (*Change, error) {
 	l.AvoidReplay()
 	c, err := l.Store(build)
 	curable := func(v *rules.Violation) bool {
-		return slices.Contains([]rules.Rule{"L5", "L8", "L10", "L11", "L12", "L16", "L17", "L21", "L22", "L23", "L30"}, v.Rule)
+		return slices.Contains([]rules.Rule{"L5", "L8", "L10", "L11", "L12", "L16", "L17", "L21", "L22", "L23", "L30", "L37"}, v.Rule)
 	}
 	if slices.ContainsFunc(rules.Violations(err), curable) && !l.DryRun && (l.Keeper.Refresh() || l.TimestampPlans()) {
 		c, err = l.Store(build)

@@ -66,7 +66,7 @@ func (c Counter) counts(r *record.Record, run *event.Run) (canon.Map[Count], err
 			return nil, rules.Refuse("L15", "%s has no counts", plan).Try("git claimset run --plan %s runs your own analysis", plan)
 		}
 		// Its one attempt would be spent on a test that cannot be decided.
-		for _, q := range quantities(body) {
+		for _, q := range body.Quantities() {
 			if !isCount(q.Value) && run.Label == event.Confirmatory && body.RunsNeeded() == 1 {
 				return nil, rules.Refuse("L15", "the quantity %s of %s is no count, so the counter cannot decide the plan", q.Key, plan).
 					Try("git claimset run --plan %s runs your own analysis, which can read $%s", plan, CodingsVariable)

@@ -149,7 +149,7 @@ func (j judge) counts(plan *event.Plan) {
 		j.Break(j.rule.countForm, "counts is an object that holds at least one count")
 	}
 	for name := range block.Members() {
-		if quantities(plan).Get(name).Name() != Variable(name) {
+		if plan.Quantities().Get(name).Name() != Variable(name) {
 			j.Break(j.rule.countForm, "the count %s needs a quantity of that name whose variable is %q", name, Variable(name))
 		}
 	}

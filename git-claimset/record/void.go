@@ -56,9 +56,9 @@ func (t *Test) Repeats() []*Voiding {
 	return slices.DeleteFunc(t.record.Voidings(), func(v *Voiding) bool { return !t.record.Same(v.RepeatedBy, t.ID()) })
 }
 
-// voidWarnings points out a hypothesis that stands by a void verdict, because
+// VoidWarnings points out a hypothesis that stands by a void verdict, because
 // that was recorded after the repeat's.
-func (t *Test) voidWarnings() []string {
+func (t *Test) VoidWarnings() []string {
 	void := t.Void()
 	if void == nil || t.record.Test(void.RepeatedBy) == nil {
 		return nil

@@ -100,7 +100,7 @@ func (t *Test) Warnings() []string {
 	if !t.Decided() {
 		return nil
 	}
-	warnings := append(t.MissingDiagnostics(), t.voidWarnings()...)
+	warnings := append(t.MissingDiagnostics(), t.VoidWarnings()...)
 	results, complete := t.record.Candidates(t.Runs)
 	for _, exclusion := range t.Plan.Exclusions {
 		counts := func(c decision.Candidate) bool {
