@@ -25,8 +25,13 @@ func (e *SyntaxError) Error() string {
 }
 
 // Parse checks that text is one JSON value and returns it.
-func Parse(text string) (Value, error) {
-	s := scanner{text: text}
+func Parse(text string) (Value, error) { return parseAt(text, 0) }
+
+// ParseMember is Parse for a value that was cut out of an object.
+func ParseMember(text string) (Value, error) { return parseAt(text, 1) }
+
+func parseAt(text string, depth int) (Value, error) {
+	s := scanner{text: text, depth: depth}
 	s.checkEncoding()
 	v := s.value()
 	return v, s.finish()
@@ -186,9 +191,9 @@ func (s *scanner) object(yield func(string, Value) bool) {
 	}
 }
 
-// plainPrefix returns how many leading bytes of s need no escape in a string.
+// PlainPrefix returns how many leading bytes of s need no escape in a string.
 // Most of a log is such text, so it looks at eight bytes at a time.
-func plainPrefix(s string) int {
+func PlainPrefix(s string) int {
 	const ones, highs = 0x0101010101010101, 0x8080808080808080
 	i := 0
 	for ; i+8 <= len(s); i += 8 {
@@ -208,7 +213,7 @@ func plainPrefix(s string) int {
 // str steps over a string and reports whether it holds an escape.
 func (s *scanner) str() (escaped bool) {
 	for s.pos++; ; escaped = true {
-		s.pos += plainPrefix(s.text[s.pos:])
+		s.pos += PlainPrefix(s.text[s.pos:])
 		switch {
 		case s.pos == len(s.text):
 			s.fail("unfinished text")

@@ -30,7 +30,11 @@ func ParseLog(text string) ([]*Event, []*LineError) {
 	}
 	parsed := bulk.Make[Event](len(lines))
 	errs := make([]error, len(lines))
-	InParallel(len(lines), func(i int) { errs[i] = parsed[i].parse(lines[i]) })
+	InParallel(len(lines), func(i int) {
+		if !parsed[i].parseUsual(lines[i]) {
+			errs[i] = parsed[i].parse(lines[i])
+		}
+	})
 	if fragment != "" && errs[len(errs)-1] != nil {
 		errs[len(errs)-1] = ErrTorn
 	}
