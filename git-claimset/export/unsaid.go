@@ -58,6 +58,9 @@ func (b *builder) noteEstimates() {
 			}
 		}
 		state := report.VerdictOf(t, b.options.Code, nil).Brief()
+		for _, e := range t.Deviations() {
+			state += "; deviation " + string(e.ID) + ": " + e.Body().Gist()
+		}
 		switch {
 		case !t.Decided():
 			b.todo("paper", "tell readers of the planned estimate that was not completed: %s", state)

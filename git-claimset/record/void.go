@@ -29,8 +29,8 @@ func (v *Voiding) String() string {
 // Voidings returns the decisions that void a plan, as they now stand.
 func (r *Record) Voidings() []*Voiding {
 	var all []*Voiding
-	for _, e := range r.Current(event.TypeDecision) {
-		if b := event.As[event.Decision](e); b != nil && b.Void != nil {
+	for _, e := range r.All(event.TypeDecision) {
+		if b := event.As[event.Decision](e); b != nil && b.Void != nil && r.Latest(e.ID) == e {
 			v := &Voiding{Decision: e.ID, Void: *b.Void, Why: b.Text, By: e.By}
 			if b.OnBehalfOf != "" {
 				v.By, v.RelayedBy = b.OnBehalfOf, e.By

@@ -84,7 +84,7 @@ func (r *Record) Twins(run *event.Run, moment event.ID) []string {
 		case other.Label == event.Exploratory:
 			warnings = append(warnings, fmt.Sprintf("exploratory run %s had the same command, code, seeds and parameters: the outcome may have been seen before the test", e.ID))
 		case !r.Same(other.Plan, run.Plan):
-			warnings = append(warnings, fmt.Sprintf("%s, under %s, had the same command, code, seeds and parameters: one plan naming both hypotheses would have needed one run", e.ID, other.Plan))
+			warnings = append(warnings, fmt.Sprintf("%s, under %s, had the same command, code, seeds and parameters: unless it was defective, one plan would have needed only one run", e.ID, other.Plan))
 		}
 	}
 	return warnings

@@ -35,6 +35,9 @@ func (c *Case) independence(b *event.Hypothesis) {
 		c.Break(Schema, "independence is left out, or says what the hypothesis rests on")
 	}
 	runs := r.All(event.TypeRun)
+	if c.Event.Origin != nil { // of the runs before it, its writer surely saw only its own
+		runs = slices.DeleteFunc(slices.Clone(runs), func(run *event.Event) bool { return run.ID.Log() != c.Event.ID.Log() })
+	}
 	switch {
 	case !r.Features.Independence || len(runs) == 0 || b.Origin == event.FromExploration || b.Independence != "":
 	case c.Event.Supersedes != "" && r.Before(r.Root(c.Event.Supersedes), runs[0].ID):

@@ -22,7 +22,8 @@ func (c *Case) void(b *event.Decision) {
 	if plan == nil || repeat == nil {
 		return // reported as a bad reference
 	}
-	if earlier := plan.Void(); earlier != nil && !r.Same(earlier.Decision, c.Event.Supersedes) {
+	// Two logs may each have voided it unseen by the other, and must still merge.
+	if earlier := plan.Void(); earlier != nil && c.Event.Origin == nil && !r.Same(earlier.Decision, c.Event.Supersedes) {
 		c.Break("L37", "%s is void already, by %s", void.Plan, earlier.Decision).Try("git claimset verdict %s", void.Plan)
 	}
 	switch {
