@@ -1,6 +1,8 @@
 package refs
 
 import (
+	"path"
+
 	"claimset/git-claimset/lab"
 	"claimset/git-claimset/record"
 	"claimset/refs/git"
@@ -62,10 +64,13 @@ func appendOnlyBlobs(repo *git.Repo, commit git.OID) (map[string]git.OID, error)
 		return nil, err
 	}
 	ids := map[string]git.OID{}
-	for _, dir := range []string{LabDir, LabDir + "/" + record.AgentsDir} {
+	for _, within := range append([]string{""}, record.LogDirs...) {
+		dir := path.Join(LabDir, within)
 		folder, err := repo.Entry(tree, dir)
-		if err != nil || folder.Mode != git.Dir {
-			return ids, err
+		if err != nil {
+			return nil, err
+		} else if folder.Mode != git.Dir {
+			continue
 		}
 		entries, err := repo.Tree(folder.ID)
 		if err != nil {

@@ -227,18 +227,18 @@ func (c *Revision) Step() (step lab.Step, err error) {
 		if !isLog {
 			continue
 		}
-		events, bad := event.ParseLog(strings.TrimPrefix(c.Added(file), "\n"))
-		if len(bad) > 0 {
-			return step, fmt.Errorf("what %s adds to %s: %w", c.ID.Short(), file, bad[0])
+		added := record.ParseLog(name, strings.TrimPrefix(c.Added(file), "\n"))
+		if len(added.Bad) > 0 {
+			return step, fmt.Errorf("what %s adds to %s: %w", c.ID.Short(), file, added.Bad[0])
 		}
 		if name == "" {
-			inMain = events
+			inMain = added.Events
 			continue
 		}
 		if _, existed := c.Before[file]; !existed {
 			step.Started = append(step.Started, name)
 		}
-		inAgents = append(inAgents, events...)
+		inAgents = append(inAgents, added.Events...)
 	}
 	step.Events = slices.Concat(inMain, inAgents)
 	if slices.ContainsFunc(inMain, func(e *event.Event) bool { return e.Type == event.TypeMerge }) {

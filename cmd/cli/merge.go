@@ -13,13 +13,14 @@ import (
 func init() {
 	register(&Verb{
 		Name: "merge", Group: Agents, Order: 60, Access: Writes, Without: []string{"supersedes", "allow-secrets"},
-		Summary: "take agents' logs into the main log",
-		Help: `Fetches what other clones have pushed, and appends the agents' events to the main
+		Summary: "take agents' and contributors' logs into the main log",
+		Help: `Fetches what other clones have pushed, and appends the logs' events to the main
 log in order of time, under the IDs that they have. If any of them no longer
 passes the rules there, nothing is written.
 
-A log is merged once, and its actor then writes to the main log.`,
-		Args:    []Arg{{Name: "ACTOR", Help: "the agents whose logs to merge; else every open log", Optional: true, Many: true}},
+A log is merged once. An agent then writes to the main log; a contributor opens
+another log.`,
+		Args:    []Arg{{Name: "LOG", Help: "an agent's ID or a contributor's key; else every open log", Optional: true, Many: true}},
 		Example: "git claimset merge\ngit claimset merge AC2 AC3",
 		Declare: func(*Flags) Action { return mergeLogs },
 	})
@@ -27,7 +28,7 @@ A log is merged once, and its actor then writes to the main log.`,
 
 func mergeLogs(c *Call) error {
 	change, err := c.writeOnLatest(func(tx *lab.Tx, d lab.Draft) error {
-		merge, err := tx.Merge(d, splitIDs(strings.Join(c.Args, " ")))
+		merge, err := tx.Merge(d, strings.Fields(strings.ReplaceAll(strings.Join(c.Args, " "), ",", " ")))
 		if err != nil {
 			return err
 		}
@@ -38,10 +39,7 @@ func mergeLogs(c *Call) error {
 	}
 	c.rebuildNotes()
 	e := change.Events[0]
-	c.Print(e, func() {
-		merge := event.As[event.Merge](e)
-		c.Linef("%s: merged %d events from %s", e.ID, merge.EventsMerged, event.Join(merge.Agents, ", "))
-	})
+	c.Print(e, func() { c.Linef("%s: %s", e.ID, e.Body().Gist()) })
 	return nil
 }
 

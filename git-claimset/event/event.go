@@ -31,7 +31,7 @@ type Header struct {
 	Origin      *Origin
 }
 
-// An Origin is the place that a merged event had in its agent log (§3.5).
+// An Origin is the place that a merged event had in an agent's or a contributor's log (§3.5).
 type Origin struct {
 	Log        string     `json:"log"`
 	Seq        int        `json:"seq"`
@@ -45,6 +45,10 @@ type Event struct {
 	Header
 	Raw  canon.Value // the body as written
 	Line string      // the whole line, without its newline
+	// Signature is the line's signature as written, or "".
+	Signature canon.Value
+	// Log names the log that holds the line; "" is the main log.
+	Log string
 
 	body     Body // nil until decoded
 	hash     canon.Hash
@@ -156,6 +160,10 @@ func (e *Event) parse(line string) error {
 			origin = v
 		case "body":
 			e.Raw = v
+		case "signature":
+			if !v.IsNull() {
+				e.Signature = v
+			}
 		}
 	})
 	if err != nil {

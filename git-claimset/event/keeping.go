@@ -1,15 +1,32 @@
 package event
 
-import "fmt"
+import (
+	"fmt"
+
+	"claimset/git-claimset/canon"
+)
 
 // Init begins a record (§5.1).
 type Init struct {
-	LabSpecVersion string  `json:"lab_spec_version"`
-	WorkingTitle   string  `json:"working_title"`
-	Repository     *string `json:"repository"`
-	StartedAt      Time    `json:"started_at"`
-	Study          string  `json:"study,omitempty"`
+	LabSpecVersion string        `json:"lab_spec_version"`
+	WorkingTitle   string        `json:"working_title"`
+	Repository     *string       `json:"repository"`
+	StartedAt      Time          `json:"started_at"`
+	Study          string        `json:"study,omitempty"`
+	Continues      *Continuation `json:"continues,omitempty"`
 	Blocks
+}
+
+// A Continuation names the earlier record that a record carries on from.
+// Nothing of it is copied, and each verifies alone.
+type Continuation struct {
+	Record string     `json:"record"` // the address of its log at a fixed commit
+	Head   canon.Hash `json:"head"`   // the header hash of its last event
+	Study  string     `json:"study"`
+}
+
+func (c *Continuation) String() string {
+	return fmt.Sprintf("the study %s at %s, head %s", c.Study, c.Record, c.Head)
 }
 
 // Type implements Body.
@@ -21,10 +38,11 @@ func (*Init) Refs(Visitor) {}
 // Gist implements Body.
 func (b *Init) Gist() string { return b.WorkingTitle }
 
-// Merge announces the events of agent logs, which follow it (§5.16).
+// Merge announces the events of agents' and contributors' logs, which follow it (§5.16).
 type Merge struct {
-	Agents       []ID `json:"agents"`
-	EventsMerged int  `json:"events_merged"`
+	Agents       []ID     `json:"agents"`
+	Contributors []string `json:"contributors,omitempty"` // paths in the lab
+	EventsMerged int      `json:"events_merged"`
 	Blocks
 }
 
@@ -36,7 +54,11 @@ func (b *Merge) Refs(v Visitor) { v.Each("agents", b.Agents, TypeActor) }
 
 // Gist implements Body.
 func (b *Merge) Gist() string {
-	return fmt.Sprintf("merged %d events from %s", b.EventsMerged, Join(b.Agents, ", "))
+	var from []string
+	for _, agent := range b.Agents {
+		from = append(from, string(agent))
+	}
+	return fmt.Sprintf("merged %d events from %s", b.EventsMerged, Join(append(from, b.Contributors...), ", "))
 }
 
 // Relocation records that the lab moved (§5.18).

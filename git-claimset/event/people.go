@@ -5,6 +5,7 @@ type Actor struct {
 	Kind         ActorKind `json:"kind"`
 	Name         string    `json:"name"`
 	ORCID        string    `json:"orcid,omitempty"`
+	GitHub       string    `json:"github,omitempty"`
 	Models       []Model   `json:"models,omitempty"`
 	System       *System   `json:"system,omitempty"`
 	Label        string    `json:"label,omitempty"`

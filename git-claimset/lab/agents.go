@@ -13,6 +13,8 @@ func (tx *Tx) Start(actor event.ID) (string, error) {
 	main := tx.Main()
 	name := string(main.Root(actor))
 	switch e := main.Get(actor); {
+	case main.ContributorOf(actor) != "":
+		return "", rules.WritesElsewhere(actor, main.ContributorOf(actor))
 	case e == nil || e.Type != event.TypeActor:
 		return "", rules.Refuse("L8", "%q is not a registered actor", actor).Try("git claimset start --by AC2")
 	case tx.Logs.MergeOf(name) != nil:
@@ -21,24 +23,24 @@ func (tx *Tx) Start(actor event.ID) (string, error) {
 	case tx.Logs.Log(name) != nil:
 		return "", rules.Refuse("L10", "%s already has an open log", actor).Try("git claimset summary --by %s", actor)
 	}
-	tx.Logs.AddLog(&record.Log{Name: name})
-	tx.AddText(record.LogPath(name), "")
+	tx.open(name)
 	return name, nil
 }
 
-// Merge appends a merge event and then the events of the named agents' logs,
-// or of every open log if none is named.
-func (tx *Tx) Merge(d Draft, agents []event.ID) (*event.Event, error) {
-	logs, err := tx.mergeable(agents)
+func (tx *Tx) open(name string) {
+	tx.Logs.AddLog(&record.Log{Name: name})
+	tx.AddText(record.LogPath(name), "")
+}
+
+// Merge appends a merge event and then the events of the named logs, or of
+// every open log if none is named. An actor or a key stands for its open log.
+func (tx *Tx) Merge(d Draft, names []string) (*event.Event, error) {
+	logs, err := tx.mergeable(names)
 	if err != nil {
 		return nil, err
 	}
 	merged := record.Interleave(logs)
-	body := &event.Merge{EventsMerged: len(merged)}
-	for _, log := range logs {
-		body.Agents = append(body.Agents, event.ID(log.Name))
-	}
-	d.Body = body
+	d.Body = record.Announce(logs)
 	merge, err := tx.Append(d)
 	if err != nil {
 		return nil, err
@@ -49,9 +51,9 @@ func (tx *Tx) Merge(d Draft, agents []event.ID) (*event.Event, error) {
 	tx.Env = rules.Env{Text: env.Text}
 	for _, e := range merged {
 		h := e.Header
-		h.Origin = &event.Origin{Log: record.LogPath(e.ID.Log()), Seq: e.Seq, HeaderHash: e.Hash()}
+		h.Origin = &event.Origin{Log: record.LogPath(record.WrittenIn(e)), Seq: e.Seq, HeaderHash: e.Hash()}
 		h.Seq, h.Prev = tx.Main().Next()
-		if err := tx.add(tx.Main(), event.Assemble(h, e.Raw)); err != nil {
+		if err := tx.add(tx.Main(), e.Copy(h, e.Raw)); err != nil {
 			return nil, blame(e, "no longer fits the main log", rules.Violations(err))
 		}
 	}
@@ -59,16 +61,18 @@ func (tx *Tx) Merge(d Draft, agents []event.ID) (*event.Event, error) {
 }
 
 // mergeable returns the logs to merge, each verified on its own.
-func (tx *Tx) mergeable(agents []event.ID) ([]*record.Log, error) {
+func (tx *Tx) mergeable(names []string) ([]*record.Log, error) {
 	logs := tx.Logs.Unmerged()
-	for _, agent := range agents {
-		if tx.Logs.OpenLog(tx.Main(), agent) == "" {
-			return nil, rules.Refuse("L10", "%s has no open log", agent).Try("git claimset summary lists the open logs")
+	means := func(name string, log *record.Log) bool {
+		return name == log.Name || name == record.Prefix(log.Name) || tx.Logs.OpenLog(tx.Main(), event.ID(name)) == log.Name
+	}
+	for _, name := range names {
+		if !slices.ContainsFunc(logs, func(log *record.Log) bool { return means(name, log) }) {
+			return nil, rules.Refuse("L10", "%s has no open log", name).Try("git claimset summary lists the open logs")
 		}
 	}
 	logs = slices.DeleteFunc(logs, func(log *record.Log) bool {
-		_, named := tx.Main().Among(agents, event.ID(log.Name))
-		return len(agents) > 0 && !named
+		return len(names) > 0 && !slices.ContainsFunc(names, func(name string) bool { return means(name, log) })
 	})
 	if len(logs) == 0 {
 		return nil, rules.Refuse("L10", "there is no open agent log to merge").Try("an agent opens one with git claimset start")

@@ -41,12 +41,14 @@ func ReadText(lab fs.FS, file string) (string, error) {
 
 // ReadTexts reads the append-only files that a lab has.
 func ReadTexts(lab fs.FS) (Texts, error) {
-	// Receipts are read before logs, and agent logs before the main log, so that
+	// Receipts are read before logs, and other logs before the main log, so that
 	// a writer at work meanwhile leaves nothing pointing beyond what was read.
 	files := []string{record.ReceiptsPath}
-	agents, _ := fs.ReadDir(lab, record.AgentsDir)
-	for _, entry := range agents {
-		files = append(files, record.AgentsDir+"/"+entry.Name())
+	for _, dir := range record.LogDirs {
+		entries, _ := fs.ReadDir(lab, dir)
+		for _, entry := range entries {
+			files = append(files, dir+"/"+entry.Name())
+		}
 	}
 	texts := Texts{}
 	for _, file := range append(files, record.MainLogPath, record.KeptOutPath) {
@@ -71,8 +73,7 @@ func (t Texts) Logs() (*record.Logs, error) {
 		if !isLog {
 			continue
 		}
-		log := &record.Log{Name: name}
-		if log.Events, log.Bad = event.ParseLog(text); name == "" {
+		if log := record.ParseLog(name, text); name == "" {
 			logs.Main = log
 		} else {
 			logs.AddLog(log)

@@ -13,7 +13,7 @@ import (
 
 // A Step is what one unpublished change added to the record.
 type Step struct {
-	Started  []string // agent logs that it opened
+	Started  []string // the logs that it opened
 	Events   []*event.Event
 	Receipts []record.Receipt
 	KeptOut  []record.KeptOut
@@ -85,6 +85,10 @@ func isRun(e *event.Event) bool { return e.Type == event.TypeRun }
 
 func (p *Replayer) replay(tx *Tx, s Step) error {
 	for _, name := range s.Started {
+		if key, _ := record.ContributorOf(name); key != "" {
+			tx.reopen(key)
+			continue
+		}
 		// If another clone opened the same log, its events simply join that one.
 		if actor := event.Rename(event.ID(name), p.Renamed); tx.Logs.Log(string(actor)) == nil {
 			if _, err := tx.Start(actor); err != nil {
@@ -102,6 +106,9 @@ func (p *Replayer) replay(tx *Tx, s Step) error {
 		now, err := p.replayEvent(tx, s, e)
 		if err != nil {
 			return err
+		}
+		if e.Signature != now.Signature {
+			p.Remarks = append(p.Remarks, fmt.Sprintf("%s has a new header, so its signature would not hold and is left out", now.ID))
 		}
 		p.Renamed[e.ID] = now.ID
 		p.Fates = append(p.Fates, Fate{Was: string(e.Hash()), Line: now.Line})
@@ -142,6 +149,14 @@ func (p *Replayer) replayEvent(tx *Tx, s Step, e *event.Event) (*event.Event, er
 	if e.By == e.ID {
 		d.By = Self
 	}
+	if key, _ := record.ContributorOf(e.Log); key != "" {
+		log := tx.reopen(key)
+		if tx.carry(log, e) {
+			return e, nil
+		} else if d.By == Self {
+			d.By = tx.nextID(tx.View(log), e.Type)
+		}
+	}
 	raw := event.Rewrite(e.Type, e.Raw, p.Renamed)
 	var now *event.Event
 	var err error
@@ -151,8 +166,8 @@ func (p *Replayer) replayEvent(tx *Tx, s Step, e *event.Event) (*event.Event, er
 		return p.replayRun(tx, s, d)
 	case *event.Merge:
 		trial := NewTx(tx.Logs, tx.texts, tx.Env)
-		if _, err = trial.Merge(d, body.Agents); err == nil {
-			return tx.Merge(d, body.Agents)
+		if _, err = trial.Merge(d, record.MergedLogs(body)); err == nil {
+			return tx.Merge(d, record.MergedLogs(body))
 		}
 	case *event.Extension:
 		for _, earlier := range tx.Main().All(event.TypeExtension) {

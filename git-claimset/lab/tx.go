@@ -95,7 +95,7 @@ func RefuseSecret(what, text string) error {
 
 func (tx *Tx) appendRaw(d Draft, t event.Type, body canon.Value) (*event.Event, error) {
 	view := tx.Main()
-	if !rules.MainOnly(t) {
+	if !rules.MainOnly(t) || d.By.Contributor() != "" {
 		view = tx.ViewOf(d.By)
 	}
 	h := event.Header{ID: tx.nextID(view, t), Type: t, At: cmp.Or(d.At, event.Now()), By: d.By, Supersedes: d.Supersedes}
@@ -111,7 +111,7 @@ func (tx *Tx) nextID(view *record.Record, t event.Type) event.ID {
 	if t == event.TypeInit {
 		return event.InitID
 	}
-	p := event.Parts{Log: view.Log, Prefix: t.Prefix()}
+	p := event.Parts{Log: record.Prefix(view.Log), Prefix: t.Prefix()}
 	highest, known := tx.numbers[p]
 	if !known {
 		highest = view.HighestNumber(t)
@@ -135,6 +135,7 @@ func (tx *Tx) add(view *record.Record, e *event.Event) error {
 	if err := rules.Err(rules.Check(view, e, tx.Env)); err != nil {
 		return err
 	}
+	e.Log = view.Log
 	view.Add(e)
 	log := tx.Logs.Log(view.Log)
 	log.Events = append(log.Events, e)

@@ -17,7 +17,7 @@ import (
 //	begin [VERSION]              a new record, as Begin makes it
 //	add ID [FIELD…] [PATCH]      a run or a source gets its files too
 //	add RN1 [FIELD…] [PATCH] [RESULTS]
-//	merge MG1 AGENT…
+//	merge MG1 LOG…
 //	anchor
 //	edit ID [FIELD…] [PATCH]     these four leave a correct chain
 //	withhold ID | remove ID | delay ID
@@ -60,7 +60,7 @@ func Forge(dir string, args ...string) error {
 type operands struct {
 	patch, results string
 	fields         canon.Map[string]
-	ids            []event.ID
+	logs           []string
 }
 
 func readOperands(args []string) operands {
@@ -74,7 +74,7 @@ func readOperands(args []string) operands {
 		case isField:
 			o.fields.Set(key, value)
 		default:
-			o.ids = append(o.ids, event.ID(arg))
+			o.logs = append(o.logs, arg)
 		}
 	}
 	return o
@@ -105,7 +105,7 @@ func (o operands) setHeader(h *event.Header) {
 }
 
 func (l *Lab) do(verb string, id event.ID, o operands) error {
-	log := strings.TrimPrefix(cmp.Or(o.fields.Get("log"), id.Log()), "main")
+	log := strings.TrimPrefix(cmp.Or(o.fields.Get("log"), l.logOf(id)), "main")
 	h := event.Header{ID: id}
 	o.setHeader(&h)
 	switch verb {
@@ -119,7 +119,7 @@ func (l *Lab) do(verb string, id event.ID, o operands) error {
 			l.AddTo(log, h, o.patch)
 		}
 	case "merge":
-		l.Merge(h, o.ids...)
+		l.Merge(h, o.logs...)
 	case "edit":
 		l.Edit(log, id, o.patch, o.setHeader)
 	case "withhold":

@@ -62,13 +62,26 @@ func Read(dir string) (*Lab, error) {
 
 // Add appends an event to the log that its ID belongs to. Of the header only
 // the ID is needed: the type follows from it, an actor registers itself, an
-// agent writes its own log, and AC1 writes the rest.
-func (l *Lab) Add(h event.Header, patch string) *event.Event { return l.AddTo(h.ID.Log(), h, patch) }
+// agent writes its own log, a contributor theirs, and AC1 the rest.
+func (l *Lab) Add(h event.Header, patch string) *event.Event { return l.AddTo(l.logOf(h.ID), h, patch) }
+
+// logOf returns the log that gives IDs such as id; of a contributor's, the latest.
+func (l *Lab) logOf(id event.ID) string {
+	name := id.Log()
+	for _, log := range l.Agents {
+		if record.Prefix(log.Name) == id.Log() {
+			name = log.Name
+		}
+	}
+	return name
+}
 
 // AddTo is Add for the named log, whatever the ID; "" is the main log.
 func (l *Lab) AddTo(log string, h event.Header, patch string) *event.Event {
 	switch h.Type = cmp.Or(h.Type, h.ID.Type()); {
 	case h.By != "" || h.Type == event.TypeInit:
+	case record.Contributed(log):
+		h.By = event.ID(record.Prefix(log) + ".AC1")
 	case log != "":
 		h.By = event.ID(log)
 	case h.Type == event.TypeActor:
@@ -104,7 +117,7 @@ func (l *Lab) chain(name string, h event.Header, body canon.Value) *event.Event 
 		h.Prev = l.Main.Events[n-1].Hash()
 	}
 	e := event.Assemble(h, body)
-	log.Events = append(log.Events, e)
+	e.Log, log.Events = name, append(log.Events, e)
 	return e
 }
 
@@ -159,17 +172,17 @@ func (l *Lab) Source(h event.Header, patch string) *event.Event {
 	return e
 }
 
-// Merge adds a merge event and then the events of the named agents' logs.
-func (l *Lab) Merge(h event.Header, agents ...event.ID) *event.Event {
+// Merge adds a merge event and then the events of the named logs.
+func (l *Lab) Merge(h event.Header, names ...string) *event.Event {
 	var logs []*record.Log
-	for _, agent := range agents {
-		logs = append(logs, l.Log(string(agent)))
+	for _, name := range names {
+		logs = append(logs, l.Log(name))
 	}
 	merged := record.Interleave(logs)
-	merge := l.Add(h, string(canon.Marshal(event.Merge{Agents: agents, EventsMerged: len(merged)})))
+	merge := l.Add(h, string(canon.Marshal(record.Announce(logs))))
 	for _, e := range merged {
 		copied := e.Header
-		copied.Origin = &event.Origin{Log: record.LogPath(e.ID.Log()), Seq: e.Seq, HeaderHash: e.Hash()}
+		copied.Origin = &event.Origin{Log: record.LogPath(record.WrittenIn(e)), Seq: e.Seq, HeaderHash: e.Hash()}
 		l.chain("", copied, e.Raw)
 	}
 	return merge

@@ -160,12 +160,12 @@ func (c *Copy) filesOf(e *event.Event) (dir string, files []event.File, private 
 }
 
 // text returns a log with the withheld bodies replaced. Every header stays as it
-// was, and with it the chain.
+// was, and with it the chain and any signature.
 func (c *Copy) text(log *record.Log) string {
 	var b strings.Builder
 	for _, e := range log.Events {
 		if c.withholds(e.ID) {
-			e = event.Assemble(e.Header, c.marker)
+			e = e.Copy(e.Header, c.marker)
 		}
 		b.WriteString(e.Line + "\n")
 	}

@@ -2,7 +2,6 @@ package record
 
 import (
 	"cmp"
-	"path"
 	"slices"
 	"strings"
 
@@ -11,31 +10,49 @@ import (
 
 // The files of a lab, relative to its folder (§3).
 const (
-	MainLogPath  = "lab.jsonl"
-	AgentsDir    = "agents"
-	ReceiptsPath = "anchors.jsonl"
-	ConfigPath   = "config.json"
-	KeptOutPath  = "kept-out.jsonl"
-	RunsDir      = "runs"
-	SourcesDir   = "sources"
-	PrivateDir   = "private"
+	MainLogPath     = "lab.jsonl"
+	AgentsDir       = "agents"
+	ContributorsDir = "contributors"
+	ReceiptsPath    = "anchors.jsonl"
+	ConfigPath      = "config.json"
+	KeptOutPath     = "kept-out.jsonl"
+	RunsDir         = "runs"
+	SourcesDir      = "sources"
+	PrivateDir      = "private"
 )
+
+// LogDirs are the folders that hold the logs other than the main one.
+var LogDirs = []string{AgentsDir, ContributorsDir}
 
 // LogPath returns the file of the named log; "" names the main log.
 func LogPath(name string) string {
-	if name == "" {
+	switch key, _ := ContributorOf(name); {
+	case name == "":
 		return MainLogPath
+	case key != "":
+		return ContributorsDir + "/" + name + ".jsonl"
+	case strings.Contains(name, "/"):
+		return name + ".jsonl"
 	}
 	return AgentsDir + "/" + name + ".jsonl"
 }
 
 // LogName returns the name of the log kept in file, and whether it is a log.
+// A log whose name does not suit its folder is named with that folder, so that
+// it is read and refused rather than overlooked.
 func LogName(file string) (string, bool) {
 	if file == MainLogPath {
 		return "", true
 	}
-	name := strings.TrimSuffix(path.Base(file), ".jsonl")
-	return name, LogPath(name) == file
+	stem, isLog := strings.CutSuffix(file, ".jsonl")
+	dir, name, _ := strings.Cut(stem, "/")
+	switch {
+	case !isLog || !slices.Contains(LogDirs, dir) || strings.Contains(name, "/"):
+		return "", false
+	case LogPath(name) == file:
+		return name, true
+	}
+	return stem, true
 }
 
 // AppendOnly reports whether a file of a lab may only ever grow.
@@ -47,21 +64,30 @@ func AppendOnly(file string) bool {
 // RunDir returns the folder of a run's outputs.
 func RunDir(run event.ID) string { return RunsDir + "/" + string(run) }
 
-// A Log is the main log or one agent's.
+// A Log is the main log, an agent's or a contributor's.
 type Log struct {
 	Name   string
 	Events []*event.Event
 	Bad    []*event.LineError
 }
 
+// ParseLog reads the text of the named log.
+func ParseLog(name, text string) *Log {
+	events, bad := event.ParseLog(text)
+	for _, e := range events {
+		e.Log = name
+	}
+	return &Log{name, events, bad}
+}
+
 // Logs are all the logs of a lab, with the receipts that anchor them.
 type Logs struct {
 	Main     *Log
-	Agents   []*Log // ordered by actor
+	Agents   []*Log // ordered by actor, and followed by the contributors'
 	Receipts []Receipt
 }
 
-// All returns the main log and then the agents'.
+// All returns the main log and then the others.
 func (l *Logs) All() []*Log { return append([]*Log{l.Main}, l.Agents...) }
 
 // Log returns the named log, or nil.
@@ -74,10 +100,10 @@ func (l *Logs) Log(name string) *Log {
 	return nil
 }
 
-// AddLog adds an agent log, keeping their order.
+// AddLog adds an agent's or a contributor's log, keeping their order.
 func (l *Logs) AddLog(log *Log) {
 	l.Agents = append(l.Agents, log)
-	slices.SortFunc(l.Agents, func(a, b *Log) int { return event.Compare(event.ID(a.Name), event.ID(b.Name)) })
+	slices.SortFunc(l.Agents, func(a, b *Log) int { return compareLogs(a.Name, b.Name) })
 }
 
 // Clone returns a copy that can be appended to without changing l.
@@ -130,6 +156,9 @@ func (l *Logs) View(name string) *Record {
 // MergeOf returns the merge event that took in the named log, or nil.
 func (l *Logs) MergeOf(name string) *event.Event { return mergeAmong(l.Main.Events, name) }
 
+// MergeOf returns the merge event among r's that took in the named log, or nil.
+func (r *Record) MergeOf(log string) *event.Event { return mergeAmong(r.All(event.TypeMerge), log) }
+
 func mergeAmong(events []*event.Event, name string) *event.Event {
 	for _, e := range events {
 		if e.Type != event.TypeMerge {
@@ -142,30 +171,56 @@ func mergeAmong(events []*event.Event, name string) *event.Event {
 	return nil
 }
 
+// Announce returns the body of a merge that takes in these logs.
+func Announce(logs []*Log) *event.Merge {
+	merge := new(event.Merge)
+	for _, log := range logs {
+		if merge.EventsMerged += len(log.Events); Contributed(log.Name) {
+			merge.Contributors = append(merge.Contributors, LogPath(log.Name))
+		} else {
+			merge.Agents = append(merge.Agents, event.ID(log.Name))
+		}
+	}
+	return merge
+}
+
 // MergedLogs returns the names of the logs that a merge takes in.
 func MergedLogs(merge *event.Merge) []string {
 	names := make([]string, len(merge.Agents))
 	for i, agent := range merge.Agents {
 		names[i] = string(agent)
 	}
+	for _, file := range merge.Contributors {
+		if name, isLog := LogName(file); isLog && name != "" {
+			names = append(names, name)
+		}
+	}
 	return names
 }
 
-// Unmerged returns the agent logs that are still open.
+// Unmerged returns the agents' and contributors' logs that are still open.
 func (l *Logs) Unmerged() []*Log {
 	return slices.DeleteFunc(slices.Clone(l.Agents), func(log *Log) bool { return l.MergeOf(log.Name) != nil })
 }
 
 // Holding returns the name of the open log that holds id, or "" for the main log.
 func (l *Logs) Holding(id event.ID) string {
-	if name := id.Log(); l.Log(name) != nil && l.MergeOf(name) == nil {
-		return name
+	p, _ := id.Parts()
+	p.Row = 0
+	holder := p.ID()
+	for _, log := range l.Agents {
+		// A contributor's later log shares its prefix with those that are merged.
+		holds := log.Name == p.Log || Prefix(log.Name) == p.Log && slices.ContainsFunc(log.Events, func(e *event.Event) bool { return e.ID == holder })
+		if holds && l.MergeOf(log.Name) == nil {
+			return log.Name
+		}
 	}
 	return ""
 }
 
 // Interleave returns the events of logs in the order of a merge: by time, each
-// log's own order kept, ties going to the lower actor (§3.5).
+// log's own order kept, ties going to the lower actor (§3.5) and then to the
+// lower contributor's key.
 func Interleave(logs []*Log) []*event.Event {
 	var merged []*event.Event
 	taken := make([]int, len(logs))
@@ -177,7 +232,7 @@ func Interleave(logs []*Log) []*event.Event {
 				continue
 			}
 			e := log.Events[taken[i]]
-			if next == nil || cmp.Or(cmp.Compare(e.At, next.At), event.Compare(event.ID(log.Name), event.ID(logs[from].Name))) < 0 {
+			if next == nil || cmp.Or(cmp.Compare(e.At, next.At), compareLogs(log.Name, logs[from].Name)) < 0 {
 				next, from = e, i
 			}
 		}
@@ -189,11 +244,11 @@ func Interleave(logs []*Log) []*event.Event {
 	}
 }
 
-// OpenLog returns the name of the log that an actor writes to: its own while
-// that is open, otherwise "" for the main log.
+// OpenLog returns the name of the log that an actor writes to: its own or its
+// contributor's while that is open, otherwise "" for the main log.
 func (l *Logs) OpenLog(main *Record, actor event.ID) string {
 	for _, log := range l.Agents {
-		if main.Same(event.ID(log.Name), actor) && mergeAmong(main.All(event.TypeMerge), log.Name) == nil {
+		if (main.Same(event.ID(log.Name), actor) || Prefix(log.Name) == actor.Contributor()) && main.MergeOf(log.Name) == nil {
 			return log.Name
 		}
 	}

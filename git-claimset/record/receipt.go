@@ -62,11 +62,10 @@ func (r Receipt) Heads() canon.Map[Head] {
 
 // Covers reports whether e existed when r was made.
 func (r Receipt) Covers(e *event.Event) bool {
-	if e.Origin != nil {
-		log, _ := LogName(e.Origin.Log)
+	switch log := WrittenIn(e); {
+	case e.Origin != nil:
 		return r.Seq >= e.Seq || r.Agents.Get(log).Seq >= e.Origin.Seq
-	}
-	if log := e.ID.Log(); log != "" {
+	case log != "":
 		return r.Agents.Get(log).Seq >= e.Seq
 	}
 	return r.Seq >= e.Seq

@@ -92,6 +92,9 @@ func (r *Record) Events() []*event.Event { return r.events }
 // Own returns the events of the log that new events go to.
 func (r *Record) Own() []*event.Event { return r.events[r.base:] }
 
+// Owns reports whether id is among the events that Own returns.
+func (r *Record) Owns(id event.ID) bool { return r.Position(id) >= r.base }
+
 // Head returns the last event, or nil.
 func (r *Record) Head() *event.Event { return last(r.events) }
 
@@ -117,9 +120,9 @@ func (r *Record) Next() (seq int, prev canon.Hash) {
 // HighestNumber returns the highest number in the IDs that r.Log has given to
 // events of type t (§4.2).
 func (r *Record) HighestNumber(t event.Type) int {
-	highest := 0
+	highest, prefix := 0, Prefix(r.Log)
 	for _, e := range r.byType[t] {
-		if p, _ := e.ID.Parts(); p.Log == r.Log {
+		if p, _ := e.ID.Parts(); p.Log == prefix {
 			highest = max(highest, p.Number)
 		}
 	}

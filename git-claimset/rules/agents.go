@@ -18,6 +18,9 @@ func MainOnly(t event.Type) bool {
 // placement checks that the event belongs in the log where it stands (L10).
 func (c *Case) placement() {
 	r, e := c.Record, c.Event
+	if e.Origin == nil && (c.Writing || !record.Contributed(r.Log)) {
+		c.notByContributor()
+	}
 	if r.Log != "" {
 		if e.Origin != nil {
 			c.Break("L10", "an event of an agent log has no origin")
@@ -47,6 +50,8 @@ func (c *Case) placement() {
 func (c *Case) writtenIn(log string) {
 	e := c.Event
 	switch {
+	case record.Contributed(log):
+		c.contributed(log)
 	case MainOnly(e.Type):
 		c.Break("L10", "an event of type %s is written only to the main log, and %s has an agent log", e.Type, log).
 			Try("write it --by an actor without one, or after git claimset merge")
@@ -78,6 +83,7 @@ func (c *Case) merge(b *event.Merge) {
 	if len(logs) == 0 || b.EventsMerged < 0 {
 		c.Break(Schema, "a merge names at least one log, and how many events follow")
 	}
+	c.contributorsMerged(b)
 	var merged []string
 	for _, e := range c.Record.All(event.TypeMerge) {
 		if earlier := event.As[event.Merge](e); earlier != nil {
@@ -92,8 +98,8 @@ func (c *Case) merge(b *event.Merge) {
 	}
 }
 
-// AgentLog checks an agent log as a whole against the main log: its actor, its
-// base, and that a merge took in exactly its events (L10).
+// AgentLog checks an agent's or a contributor's log as a whole against the main
+// log: its name, its base, and that a merge took in exactly its events (L10).
 func AgentLog(logs *record.Logs, main *record.Record, log *record.Log) []*Violation {
 	var found []*Violation
 	fail := func(format string, args ...any) {
@@ -101,7 +107,12 @@ func AgentLog(logs *record.Logs, main *record.Record, log *record.Log) []*Violat
 		v.Log = record.LogPath(log.Name)
 		found = append(found, v)
 	}
-	if actor := main.Get(event.ID(log.Name)); actor == nil || actor.Type != event.TypeActor {
+	if record.Contributed(log.Name) {
+		if v := contributorLog(logs, main, log); v != nil {
+			v.Log = record.LogPath(log.Name)
+			found = append(found, v)
+		}
+	} else if actor := main.Get(event.ID(log.Name)); actor == nil || actor.Type != event.TypeActor {
 		fail("%s is the log of no registered actor", record.LogPath(log.Name))
 	}
 	if logs.Base(log) < 0 {
@@ -155,7 +166,7 @@ func Merges(r *record.Record) []*Violation {
 				continue
 			}
 			if byLog.Get(m.Origin.Log) == nil {
-				byLog.Set(m.Origin.Log, &record.Log{Name: m.ID.Log()})
+				byLog.Set(m.Origin.Log, &record.Log{Name: record.WrittenIn(m)})
 			}
 			log := byLog.Get(m.Origin.Log)
 			if log.Events = append(log.Events, m); m.Origin.Seq != len(log.Events) {

@@ -120,6 +120,8 @@ func ruleOfField(t event.Type, field string) Rule {
 func (c *Case) references(b event.Body) {
 	b.Refs(func(ref event.Ref) event.ID {
 		switch rule, target := ruleOfField(c.Event.Type, ref.Field), c.Record.Get(ref.ID); {
+		case target == nil && record.Contributed(c.Record.Log):
+			c.Break("L35", "%s names %s, which is neither earlier in the log %s nor in the main log up to its base", ref.Field, ref.ID, c.Record.Log)
 		case target == nil && c.Record.Log != "":
 			c.Break("L10", "%s names %s, which is not among the events that %s's log can see", ref.Field, ref.ID, c.Record.Log).
 				Try("an agent sees its own log and the main log up to its first event: git claimset list --by %s", c.Record.Log)

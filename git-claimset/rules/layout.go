@@ -3,6 +3,7 @@ package rules
 import (
 	"slices"
 
+	"claimset/git-claimset/canon"
 	"claimset/git-claimset/event"
 	"claimset/git-claimset/record"
 )
@@ -13,6 +14,19 @@ func (c *Case) init(b *event.Init) {
 	}
 	c.Need("working_title", b.WorkingTitle)
 	c.studyName(b.Study)
+	if b.Continues != nil {
+		c.continues(b.Continues)
+	}
+}
+
+// continues takes any text for the address, since the specification gives it no form.
+func (c *Case) continues(b *event.Continuation) {
+	switch f := record.Of([]*event.Event{c.Event}).Features; {
+	case !f.Continues:
+		c.Break(Schema, "a record begun under v%s cannot name one that it continues", f.Version)
+	case event.Blank(b.Record) || !b.Head.Valid() || !event.ValidName(b.Study) || len(canon.UnknownKeys[event.Continuation](c.Event.Raw.Get("continues"))) > 0:
+		c.Break(Schema, "continues is {record, head, study}: the address of the earlier log, the header hash of its last event, and its study's name")
+	}
 }
 
 func (c *Case) studyName(name string) {

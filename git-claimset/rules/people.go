@@ -2,7 +2,6 @@ package rules
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -10,11 +9,6 @@ import (
 	"claimset/git-claimset/canon"
 	"claimset/git-claimset/event"
 )
-
-const orcidPattern = `^(\d{4}-){3}\d{3}[\dX]$`
-
-// IsORCID reports whether s has the form of an ORCID iD.
-func IsORCID(s string) bool { return regexp.MustCompile(orcidPattern).MatchString(s) }
 
 func (c *Case) actor(b *event.Actor) {
 	OneOf(c, "kind", b.Kind, event.ActorKinds)
@@ -42,7 +36,7 @@ func (c *Case) actor(b *event.Actor) {
 	if utf8.RuneCountInString(strings.TrimSpace(b.Label)) > 60 {
 		c.Break(Schema, "a label has at most 60 characters")
 	}
-	if c.Writing && b.ORCID != "" && !IsORCID(b.ORCID) {
+	if c.Writing && b.ORCID != "" && !event.IsORCID(b.ORCID) {
 		c.Break(Schema, "an ORCID iD looks like 0000-0002-1825-0097, not %q", b.ORCID)
 	}
 	c.quoted(b.Quoted)

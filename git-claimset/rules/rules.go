@@ -182,8 +182,12 @@ func (c *Case) body(body event.Body) {
 
 // Break reports that the event breaks rule.
 func (c *Case) Break(rule Rule, format string, args ...any) *Reported {
-	v := Refuse(rule, format, args...).At(c.Event)
-	c.found = append(c.found, v)
+	return c.Fail(Refuse(rule, format, args...))
+}
+
+// Fail is Break for a violation that is already made.
+func (c *Case) Fail(v *Violation) *Reported {
+	c.found = append(c.found, v.At(c.Event))
 	return (*Reported)(v)
 }
 

@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"cmp"
 	"io/fs"
 
 	"claimset/git-claimset/event"
@@ -63,7 +64,7 @@ func (c *Case) confirmatory(b *event.Run) {
 		c.Break("L16", "%s was decided by %s, and a test gets no further attempt", b.Plan, event.Join(event.IDs(t.Runs), ", ")).
 			Try("see the outcome with git claimset verdict %s; to test again write a new plan, or add --exploratory", b.Plan)
 	}
-	if log := c.Event.ID.Log(); log != "" && r.Root(b.Plan).Log() != log {
+	if log := cmp.Or(r.Log, record.WrittenIn(c.Event)); log != "" && record.WrittenIn(r.Get(r.Root(b.Plan))) != log {
 		c.Break("L16", "%s is not a plan of %s's own log, so another log could race to run it", b.Plan, log).
 			Try("write the plan in this log, or run it after git claimset merge")
 	}

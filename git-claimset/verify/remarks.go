@@ -26,6 +26,10 @@ func (v *verifier) remarks() {
 		}
 	}
 	v.remarkOnUnchecked()
+	v.remarkOnSignatures()
+	if earlier := v.Record.Init().Continues; earlier != nil {
+		v.Note("not checked: the record that this one continues, %s", earlier)
+	}
 	v.remarkOnPeople()
 	v.remarkOnPrivacy()
 	if slices.ContainsFunc(v.Logs.Receipts, func(r record.Receipt) bool { return r.Service == record.Platform }) {
@@ -35,7 +39,7 @@ func (v *verifier) remarks() {
 
 func (v *verifier) remarkOnTests(r *record.Record) {
 	for _, t := range r.Tests() {
-		if r.Log != "" && t.ID().Log() != r.Log {
+		if !r.Owns(r.Root(t.ID())) {
 			continue
 		}
 		for _, flag := range t.Flags(v.Code) {
@@ -93,6 +97,20 @@ func (v *verifier) remarkOnUnchecked() {
 				v.Note("not checked: the events that %s merged from %s against that log, which is not here (L10)", e.ID, record.LogPath(name))
 			}
 		}
+	}
+}
+
+func (v *verifier) remarkOnSignatures() {
+	signed := map[event.ID]bool{} // a merged event is in two logs
+	for _, log := range v.Logs.All() {
+		for _, e := range log.Events {
+			if e.Signature != "" {
+				signed[e.ID] = true
+			}
+		}
+	}
+	if len(signed) > 0 {
+		v.Note("not checked: the signatures on %d event(s), since the specification defines no algorithm", len(signed))
 	}
 }
 

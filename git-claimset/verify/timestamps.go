@@ -56,7 +56,7 @@ func (v *verifier) lateTimestamps(r *record.Record, stamps []record.Receipt) {
 	for _, t := range r.Tests() {
 		for _, e := range t.Runs {
 			run, plan := event.As[event.Run](e), r.PlanVersion(e)
-			if run == nil || plan == nil || r.Log != "" && e.ID.Log() != r.Log {
+			if run == nil || plan == nil || !r.Owns(e.ID) {
 				continue
 			}
 			if first := record.AnchorBetween(stamps, plan, e); first != nil && later(first.At, run.StartedAt) {
