@@ -18,10 +18,11 @@ const commandWidth = 80
 func Commits(runs ...*event.Event) []git.OID {
 	var commits []git.OID
 	for _, e := range runs {
-		if e.Withheld() {
+		run := event.As[event.Run](e)
+		if run == nil { // withheld
 			continue
 		}
-		if commit := git.OID(event.As[event.Run](e).CodeVersion); commit.Valid() && !slices.Contains(commits, commit) {
+		if commit := git.OID(run.CodeVersion); commit.Valid() && !slices.Contains(commits, commit) {
 			commits = append(commits, commit)
 		}
 	}
@@ -36,9 +37,9 @@ func linesOf(study string, r *record.Record) map[git.OID][]string {
 			lines[commit] = append(lines[commit], study+": "+text+"\n")
 		}
 	}
-	for _, e := range r.All(new(event.Run).Type()) {
-		if !e.Withheld() {
-			add(describeRun(e), e)
+	for _, e := range r.All(event.TypeRun) {
+		if run := event.As[event.Run](e); run != nil {
+			add(describeRun(e.ID, run), e)
 		}
 	}
 	for _, test := range r.Tests() {
@@ -54,9 +55,8 @@ func linesOf(study string, r *record.Record) map[git.OID][]string {
 	return lines
 }
 
-func describeRun(e *event.Event) string {
-	run := event.As[event.Run](e)
-	text := fmt.Sprintf("%s %s run", e.ID, run.Label)
+func describeRun(id event.ID, run *event.Run) string {
+	text := fmt.Sprintf("%s %s run", id, run.Label)
 	if run.Plan != "" {
 		text += " of " + string(run.Plan)
 	}

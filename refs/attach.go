@@ -42,12 +42,15 @@ func (s *Study) attach() (Outcome, error) {
 	if s.locate() && lab.Exists(s.lab.Dir) {
 		return AttachedAlready, s.restoreCleaned()
 	}
-	if s.worktree == nil && s.code.WorktreeAt(s.Dir) != nil {
-		return "", rules.Refuse("L20", "%s has something other than %s checked out", s.Dir, s.Branch()).Try("git -C %s switch %s", s.Dir, s.Branch())
+	if err := s.checkFolder(); err != nil {
+		return "", err
 	}
 	tip, remote, err := s.findBranch()
 	if tip == "" || err != nil {
 		return "", err
+	}
+	if !s.begun(tip) {
+		return "", errNoRecord(s.Name)
 	}
 	release, err := s.lab.Hold("attach")
 	if err != nil {
@@ -62,24 +65,27 @@ func (s *Study) attach() (Outcome, error) {
 			return "", err
 		}
 	}
-	if err := s.checkOut(tip); err != nil {
-		return "", err
+	outcome := Attached
+	if s.worktree != nil {
+		outcome = AttachedAlready // only the log is gone
 	}
-	// A first write that was cut short is completed by the lab itself.
-	if waiting, _ := s.lab.Uncommitted(); len(waiting) == 0 && !lab.Exists(s.lab.Dir) {
-		return Attached, errNoRecord(s.Name)
-	}
-	return Attached, nil
+	return outcome, errors.Join(s.checkOut(tip), os.MkdirAll(s.lab.Dir, 0o777))
 }
 
-// A noRecord is a study branch that holds no log, as a setup that was cut short leaves it.
-type noRecord struct{ *rules.Violation }
+// begun reports whether a branch is a study's. Its name does not tell: it may be
+// code, or all that is left of a setup that was cut short. A study that this
+// clone has worked on stays one, even if a commit has taken its log away.
+func (s *Study) begun(tip git.OID) bool {
+	if waiting, _ := s.lab.Uncommitted(); len(waiting) > 0 || s.marked(trusted) != "" || s.marked(received) != "" {
+		return true
+	}
+	log, err := s.code.EntryAt(tip, LabDir+"/"+record.MainLogPath)
+	return log.ID != "" || err != nil // reading it again reports the error
+}
 
-func (e noRecord) Unwrap() error { return e.Violation }
-
-func errNoRecord(study string) error {
-	return noRecord{rules.Refuse(rules.Layout, "the branch %s%s holds no lab record", BranchPrefix, study).
-		Try(`git claimset setup --study %s --title "What it is about"`, study)}
+func errNoRecord(study string) *rules.Violation {
+	return rules.Refuse(rules.Layout, "the branch %s%s holds no lab record", BranchPrefix, study).
+		Try(`if it is code, rename it; if its setup was cut short: git claimset setup --study %s --title "What it is about"`, study)
 }
 
 // findBranch is findFetched, asking the remote if the study is not known here.
@@ -158,6 +164,27 @@ func (s *Study) checkOut(tip git.OID) error {
 		return err
 	}
 	return s.worktree.ResetIndex(tip)
+}
+
+// checkFolder refuses to make the study's checkout in a place that is taken.
+func (s *Study) checkFolder() error {
+	if s.locate() {
+		return nil
+	}
+	const makeRoom = "move it away, or give the study another name"
+	for _, dir := range []string{filepath.Dir(s.Dir), s.Dir} {
+		if info, err := os.Stat(dir); err == nil && !info.IsDir() {
+			return rules.Refuse(rules.Layout, "%s is a file, and the study needs a folder there", dir).Try("move it away")
+		}
+	}
+	switch {
+	case s.code.WorktreeAt(s.Dir) != nil:
+		return rules.Refuse("L20", "%s has something other than %s checked out", s.Dir, s.Branch()).
+			Try("if it is the study's checkout: git -C %s switch %s; if not, %s", s.Dir, s.Branch(), makeRoom)
+	case git.IsOwnRepository(s.Dir):
+		return rules.Refuse(rules.Layout, "%s is a repository of its own", s.Dir).Try(makeRoom)
+	}
+	return nil
 }
 
 // checkVacant refuses a folder that holds some other copy of the record.

@@ -87,6 +87,9 @@ func (w Where) byName(code *Checkout) (*Place, error) {
 			names, err = w.names(code)
 		}
 	}
+	if len(names) > 1 {
+		names = w.begun(code, names, func(string) {})
+	}
 	switch {
 	case err != nil:
 		return nil, err
@@ -141,6 +144,22 @@ func (w Where) names(code *Checkout) ([]string, error) {
 	}
 	slices.Sort(names)
 	return slices.Compact(names), nil
+}
+
+// begun returns the names that are of studies, and reports those that are only of branches.
+func (w Where) begun(code *Checkout, names []string, passedOver func(name string)) []string {
+	home := w.home(code)
+	return slices.DeleteFunc(names, func(name string) bool {
+		if code == nil || lab.Exists(filepath.Join(home, name, LabDir)) {
+			return false
+		}
+		s := newStudy(code, name, filepath.Join(home, name), nil)
+		if tip, _, err := s.findFetched(); err != nil || s.begun(tip) {
+			return false
+		}
+		passedOver(name)
+		return true
+	})
 }
 
 func checkName(name string) error {

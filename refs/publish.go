@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"os"
+	"slices"
 	"time"
 
 	"claimset/git-claimset/lab"
@@ -66,13 +67,13 @@ func (s *Study) exchange(talk func() error) error {
 func (s *Study) push(renumber bool) (*Replay, error) {
 	const tries = 30
 	all := &Replay{}
+	var failure error
 	for try := range tries {
 		tip, err := s.Tip()
 		if err != nil {
 			return all, err
 		}
-		failure := s.code.Push(s.Remote(), tip, Ref(s.Name))
-		if failure == nil {
+		if failure = s.code.Push(s.Remote(), tip, Ref(s.Name)); failure == nil {
 			return all, s.pushed(tip)
 		}
 		timedOut := git.FailedFor(failure, git.TimedOut)
@@ -98,7 +99,7 @@ func (s *Study) push(renumber bool) (*Replay, error) {
 			return all, err
 		}
 	}
-	return all, fmt.Errorf("other clones were first to push %d times running", tries)
+	return all, fmt.Errorf("gave up after %d tries: %w", tries, failure)
 }
 
 // pushed notes that the remote has a commit.
@@ -139,6 +140,26 @@ func (s *Study) Refresh() bool {
 	return err == nil && (after.Tip != before.Tip || after.Pushed != before.Pushed)
 }
 
+// Rejoin implements lab.Keeper.
+func (s *Study) Rejoin() error {
+	if f, err := s.Fork(); err != nil || !s.Anchors() || !s.hasProvisional(f) {
+		return err
+	}
+	_, err := s.sync(false)
+	refusals := rules.Violations(err)
+	if len(refusals) == 0 { // a failure of the network is reported by the next push
+		return nil
+	}
+	refusals[0].Message = "the attempt cannot be reserved, and is not spent: " + refusals[0].Message
+	return refusals[0]
+}
+
+// hasProvisional reports whether IDs have been printed that the remote lacks.
+func (s *Study) hasProvisional(f Fork) bool {
+	last := s.marked(provisional)
+	return slices.ContainsFunc(f.Ours, func(c *git.Commit) bool { return c.ID == last })
+}
+
 // Sync takes in the remote's commits and pushes this clone's on top of them,
 // giving new IDs to the events that need them.
 func (s *Study) Sync() (*Replay, error) {
@@ -160,14 +181,16 @@ func (s *Study) notPushed(err error, verb string) error {
 func (s *Study) sync(renumber bool) (*Replay, error) {
 	all := &Replay{}
 	return all, s.exchange(func() error {
-		if err := s.fetch(); err != nil && !errors.Is(err, git.ErrMissing) {
+		err := s.fetch()
+		gone := errors.Is(err, git.ErrMissing) // whatever the tracking ref says, all is to be pushed
+		if err != nil && !gone {
 			return err
 		}
 		replay, err := s.integrate(renumber)
 		if all.add(replay); err != nil {
 			return err
 		}
-		if f, err := s.Fork(); err != nil || len(f.Ours) == 0 {
+		if f, err := s.Fork(); err != nil || len(f.Ours) == 0 && !gone {
 			return err
 		}
 		replay, err = s.push(renumber)

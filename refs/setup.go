@@ -3,7 +3,10 @@ package refs
 import (
 	"cmp"
 	"errors"
+	"maps"
 	"path/filepath"
+	"slices"
+	"strings"
 
 	"claimset/git-claimset/event"
 	"claimset/git-claimset/lab"
@@ -58,6 +61,9 @@ func SetUp(w Where, o SetupOptions) ([]Setup, error) {
 		if names, err = w.names(code); err != nil {
 			return nil, err
 		}
+		names = w.begun(code, names, func(name string) {
+			w.warn("passed over: " + errNoRecord(name).Message + "; " + errNoRecord(name).Hint)
+		})
 	}
 	var done []Setup
 	for _, name := range names {
@@ -80,8 +86,14 @@ func SetUp(w Where, o SetupOptions) ([]Setup, error) {
 
 // fetchStudies only warns of a failure, since a study can be set up offline.
 func (w Where) fetchStudies(code *Checkout, remote string) {
-	if err := code.fetchStudies(remote); err != nil && !errors.Is(err, git.ErrMissing) && w.Tell != nil {
-		w.Tell(lab.Notice{Level: lab.Warning, Text: "the remote's studies could not be fetched: " + err.Error()})
+	if err := code.fetchStudies(remote); err != nil && !errors.Is(err, git.ErrMissing) {
+		w.warn("the remote's studies could not be fetched: " + err.Error())
+	}
+}
+
+func (w Where) warn(text string) {
+	if w.Tell != nil {
+		w.Tell(lab.Notice{Level: lab.Warning, Text: text})
 	}
 }
 
@@ -134,8 +146,8 @@ func (s *Study) setUp(o SetupOptions) (Outcome, error) {
 	if err != nil {
 		return "", err
 	}
-	if tip == "" {
-		return Created, s.create(o)
+	if tip == "" || !s.begun(tip) {
+		return Created, s.create(tip, o)
 	}
 	if o.DryRun {
 		if !s.locate() || !lab.Exists(s.lab.Dir) {
@@ -144,9 +156,7 @@ func (s *Study) setUp(o SetupOptions) (Outcome, error) {
 		return AttachedAlready, s.checkDesk(o)
 	}
 	outcome, err := s.attach()
-	if _, empty := errors.AsType[noRecord](err); empty {
-		return Created, s.create(o)
-	} else if err != nil {
+	if err != nil {
 		return "", err
 	}
 	if outcome == AttachedAlready { // a file may still have been deleted
@@ -191,9 +201,9 @@ func (s *Study) newConfig(o *SetupOptions) (lab.Config, error) {
 	}
 	o.Repository = cmp.Or(o.Repository, s.code.RemoteURL(remote))
 	config := s.config(remote)
-	switch clash, _ := s.code.Resolve(heads + Folder); {
-	case clash != "":
-		return config, rules.Refuse(rules.Layout, "git cannot have both the branch %s and the branch %s", Folder, s.Branch()).Try("git branch -m %[1]s %[1]s-old", Folder)
+	switch clash := s.checkClash(remote); {
+	case clash != nil:
+		return config, clash
 	case o.Desk:
 		config.Record.Remote, config.Record.Mode = nil, "desk"
 	case s.code.RemoteURL(remote) == "":
@@ -202,18 +212,50 @@ func (s *Study) newConfig(o *SetupOptions) (lab.Config, error) {
 	return config, nil
 }
 
-func (s *Study) create(o SetupOptions) error {
+// checkClash refuses a branch that git could not make, or the remote not take,
+// because of another whose name is a folder of it or lies below it.
+func (s *Study) checkClash(remote string) error {
+	for _, prefix := range []string{heads, "refs/remotes/" + remote + "/"} {
+		found, err := s.code.Refs(prefix + Folder)
+		if err != nil {
+			return err
+		}
+		for _, ref := range slices.Sorted(maps.Keys(found)) {
+			other := strings.TrimPrefix(ref, prefix)
+			if other != Folder && !strings.HasPrefix(other, s.Branch()+"/") {
+				continue
+			}
+			refusal := rules.Refuse(rules.Layout, "git cannot have both the branch %s and the branch %s", other, s.Branch())
+			if prefix == heads {
+				return refusal.Try("git branch -m %s old-%[1]s", event.ShellWords(other))
+			}
+			return refusal.Try("rename %s on %s, then git fetch --prune %[2]s", other, remote)
+		}
+	}
+	return nil
+}
+
+// create makes the study. Root is its branch, if an earlier setup got that far.
+func (s *Study) create(root git.OID, o SetupOptions) error {
+	if files, err := s.code.Diff("", root); err != nil {
+		return err
+	} else if len(files) > 0 {
+		return rules.Refuse("L20", "the branch %s holds files and no lab record, and a study never grows out of code", s.Branch()).
+			Try("rename that branch, or give the study another name")
+	}
 	if lab.Exists(s.lab.Dir) {
 		return rules.Refuse("L20", "%s already holds a lab, which is not on a study branch", s.Dir).Try("git claimset setup --study %s --adopt", s.Name)
 	}
 	config, err := s.newConfig(&o)
-	if err = cmp.Or(o.check(s.Name), err); err != nil || o.DryRun {
+	if err = cmp.Or(o.check(s.Name), err, s.checkFolder()); err != nil || o.DryRun {
 		return err
 	}
 	subject := "claimset: study " + s.Name
-	root, err := s.Tip()
-	if err == nil && root == "" {
+	if root == "" {
 		root, err = s.createRoot(subject)
+	}
+	if made, _ := s.Tip(); err == nil && made == "" {
+		err = s.code.MoveRef(Ref(s.Name), "", root)
 	}
 	if err == nil && !o.Desk {
 		err = s.track(*config.Record.Remote)
@@ -232,17 +274,13 @@ func (s *Study) create(o SetupOptions) error {
 	return err
 }
 
-// createRoot begins the branch with a commit that shares nothing with the code.
+// createRoot writes a commit that shares nothing with the code.
 func (s *Study) createRoot(subject string) (git.OID, error) {
 	empty, err := s.code.EditTree("", nil)
 	if err != nil {
 		return "", err
 	}
-	root, err := s.code.WriteCommit(empty, nil, subject)
-	if err != nil {
-		return "", err
-	}
-	return root, s.code.MoveRef(Ref(s.Name), "", root)
+	return s.code.WriteCommit(empty, nil, subject)
 }
 
 func (s *Study) config(remote string) lab.Config {

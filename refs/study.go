@@ -47,15 +47,15 @@ func (s *Study) Branch() string { return BranchPrefix + s.Name }
 // Remote returns this clone's name for the study's remote, or "" in desk mode.
 // The branch's upstream overrides the name in the record, which is another clone's.
 func (s *Study) Remote() string {
-	config, err := lab.ReadConfig(s.lab.FS())
-	if err == nil && !config.Anchors() {
+	upstream := s.code.Config("branch." + s.Branch() + ".remote")
+	switch config, _ := lab.ReadConfig(s.lab.FS()); { // verify reports a damaged file
+	case config.Record == nil: // losing the file must not stop the pushes
+		return upstream
+	case config.Desk():
 		return ""
+	default:
+		return cmp.Or(upstream, *config.Record.Remote)
 	}
-	named := DefaultRemote
-	if config.Record != nil && config.Record.Remote != nil {
-		named = *config.Record.Remote
-	}
-	return cmp.Or(s.code.Config("branch."+s.Branch()+".remote"), named)
 }
 
 // Anchors implements lab.Keeper.

@@ -76,6 +76,7 @@ func (c *Call) checkRemote(o ci.Options) error {
 type ciSetup struct {
 	wanted bool
 	from   string
+	source ci.Source
 }
 
 func (s *ciSetup) declare(f *Flags) {
@@ -83,7 +84,7 @@ func (s *ciSetup) declare(f *Flags) {
 	f.Text(&s.from, "from", "with --ci, build the tool from `URL@COMMIT`; by default where it was installed from")
 }
 
-func (s *ciSetup) run(c *Call) error {
+func (s *ciSetup) check() (err error) {
 	if !s.wanted {
 		if s.from != "" {
 			return usagef("--from goes with --ci")
@@ -94,9 +95,15 @@ func (s *ciSetup) run(c *Call) error {
 	if from == "" {
 		return usagef("this build does not know where it was installed from").try("git claimset setup --ci --from URL@COMMIT")
 	}
-	source, err := ci.ParseSource(from)
-	if err != nil {
+	if s.source, err = ci.ParseSource(from); err != nil {
 		return usagef("%v", err)
+	}
+	return nil
+}
+
+func (s *ciSetup) write(c *Call) error {
+	if !s.wanted {
+		return nil
 	}
 	code, err := refs.OpenCheckout(".")
 	if err != nil {
@@ -110,12 +117,12 @@ func (s *ciSetup) run(c *Call) error {
 		c.Say(lab.Info, "dry run: %s would be written", ci.WorkflowPath)
 		return nil
 	}
-	if err := ci.WriteWorkflow(code.Top, source); err != nil {
+	if err := ci.WriteWorkflow(code.Top, s.source); err != nil {
 		return err
 	}
 	c.Say(lab.Info, "wrote %s; commit it, and make its check a required one", ci.WorkflowPath)
-	if !strings.HasPrefix(source.URL, "https://") {
-		c.Say(lab.Info, "a hosted runner may be unable to clone %s; --from takes a public https address", source.URL)
+	if !strings.HasPrefix(s.source.URL, "https://") {
+		c.Say(lab.Info, "a hosted runner may be unable to clone %s; --from takes a public https address", s.source.URL)
 	}
 	c.Say(lab.Info, "the workflow detects a damaged study, but cannot prevent one. To forbid deleting and forcing, save this as ruleset.json:")
 	c.remark("%s", ci.Ruleset)

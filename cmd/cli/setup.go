@@ -45,7 +45,7 @@ git claimset setup --study cache-size --adopt --by AC1`,
 				if o.Desk && o.Remote != "" {
 					return usagef("a study in desk mode has no remote").try("give --desk or --remote")
 				}
-				if err := workflow.run(c); err != nil {
+				if err := workflow.check(); err != nil {
 					return err
 				}
 				if c.By = by; by != "" && !adopt {
@@ -54,6 +54,9 @@ git claimset setup --study cache-size --adopt --by AC1`,
 				o.DryRun = c.DryRun
 				done, err := setUp(c, o, adopt)
 				if err != nil {
+					return err
+				}
+				if err := workflow.write(c); err != nil {
 					return err
 				}
 				if len(done) == 1 {

@@ -59,7 +59,7 @@ func (l *Lab) Say(level Level, format string, args ...any) {
 }
 
 // A Keeper is wherever a record is kept beyond its folder. Resume, Altered and
-// Commit are called with the lock held, Publish and Refresh without it.
+// Commit are called with the lock held, Publish, Refresh and Rejoin without it.
 type Keeper interface {
 	// Anchors reports whether a plan must be anchored before it is run.
 	Anchors() bool
@@ -86,6 +86,9 @@ type Keeper interface {
 	// Refresh takes in what others have published, and reports whether there
 	// was any.
 	Refresh() bool
+	// Rejoin publishes what was written offline, if it can. It refuses if others
+	// can be reached but nothing can be published until the user steps in.
+	Rejoin() error
 }
 
 // Folder is the Keeper of a lab that is only a folder.
@@ -117,6 +120,9 @@ func (Folder) Publish(*Change) error { return nil }
 
 // Refresh implements Keeper.
 func (Folder) Refresh() bool { return false }
+
+// Rejoin implements Keeper.
+func (Folder) Rejoin() error { return nil }
 
 // LocalDir is where a lab that is only a folder keeps its State.
 const LocalDir = ".local"

@@ -101,6 +101,15 @@ func (r *Repo) Entry(tree OID, path string) (Entry, error) {
 	return entry, nil
 }
 
+// EntryAt is Entry for the tree of a commit.
+func (r *Repo) EntryAt(commit OID, path string) (Entry, error) {
+	tree, err := r.TreeOf(commit)
+	if err != nil {
+		return Entry{}, err
+	}
+	return r.Entry(tree, path)
+}
+
 // Sizes returns the size in bytes of each object.
 func (r *Repo) Sizes(ids []OID) (map[OID]int64, error) {
 	var input strings.Builder

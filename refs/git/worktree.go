@@ -44,9 +44,7 @@ func (r *Repo) Main() *Repo {
 // WorktreeAt returns the linked checkout of r that is at top, or nil. A folder
 // that was moved or copied from elsewhere is none until it is linked again.
 func (r *Repo) WorktreeAt(top string) *Repo {
-	link, _ := os.ReadFile(filepath.Join(top, ".git"))
-	gitDir, isLink := strings.CutPrefix(strings.TrimSpace(string(link)), "gitdir: ")
-	gitDir = absolute(top, gitDir)
+	gitDir, isLink := linkedGitDir(top)
 	if w := r.worktree(filepath.Base(gitDir)); isLink && SameFile(w.GitDir, gitDir) && SameFile(w.Top, top) {
 		return w
 	}
@@ -103,6 +101,24 @@ func (r *Repo) AddWorktree(top, branch, reason string) (*Repo, error) {
 		os.WriteFile(filepath.Join(w.GitDir, "locked"), []byte(reason+"\n"), 0o666),
 		os.WriteFile(filepath.Join(w.GitDir, "gitdir"), []byte(filepath.ToSlash(link)+"\n"), 0o666),
 		os.WriteFile(link, []byte("gitdir: "+filepath.ToSlash(w.GitDir)+"\n"), 0o666))
+}
+
+// IsOwnRepository reports whether dir is the top of a clone or a submodule, as
+// opposed to a plain folder or a linked checkout.
+func IsOwnRepository(dir string) bool {
+	gitDir := filepath.Join(dir, ".git")
+	if linked, isLink := linkedGitDir(dir); isLink {
+		gitDir = linked
+	}
+	_, err := os.Stat(filepath.Join(gitDir, "objects"))
+	return err == nil
+}
+
+// linkedGitDir returns the folder that the file .git in top leads to.
+func linkedGitDir(top string) (gitDir string, isLink bool) {
+	link, _ := os.ReadFile(filepath.Join(top, ".git"))
+	gitDir, isLink = strings.CutPrefix(strings.TrimSpace(string(link)), "gitdir: ")
+	return absolute(top, gitDir), isLink
 }
 
 func absolute(base, path string) string {
