@@ -76,7 +76,7 @@ func fetchStudies(repo *git.Repo, remote string) ([]refs.StudyTip, error) {
 		return nil, err
 	}
 	for ref := range stale {
-		if err := repo.Command("update-ref", "-d", ref).Run(); err != nil {
+		if err := repo.DeleteRef(ref); err != nil {
 			return nil, err
 		}
 	}

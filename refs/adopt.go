@@ -216,12 +216,12 @@ func (s *Study) mayKeepCode(a *adoption) bool {
 		s.lab.Say(lab.Warning, "the code is not kept with the study, since it ignores %s and does not hold it", s.folder())
 		return false
 	}
-	args := []string{"rev-list", "-1", "--full-history", string(a.Code), "--", path.Join(a.Move.From, record.PrivateDir)}
+	private := []string{path.Join(a.Move.From, record.PrivateDir)}
 	if a.Brought != nil {
-		args = append(args, path.Join(a.Brought.From, record.PrivateDir))
+		private = append(private, path.Join(a.Brought.From, record.PrivateDir))
 	}
-	if leak, err := s.code.Command(args...).Text(); leak != "" || err != nil {
-		s.lab.Say(lab.Warning, "the code is not kept with the study, since its history holds the lab's private files (%s)", cmp.Or[any](err, git.OID(leak).Short()))
+	if leak, err := s.code.LastTouching(a.Code, private...); leak != "" || err != nil {
+		s.lab.Say(lab.Warning, "the code is not kept with the study, since its history holds the lab's private files (%s)", cmp.Or[any](err, leak.Short()))
 		return false
 	}
 	remote := a.Config.Record.Remote
@@ -234,11 +234,7 @@ func (s *Study) mayKeepCode(a *adoption) bool {
 
 // holdsStudies reports whether a commit of the code has the folder of the studies.
 func holdsStudies(repo *git.Repo, code git.OID) (bool, error) {
-	tree, err := repo.TreeOf(code)
-	if err != nil {
-		return false, err
-	}
-	folder, err := repo.Entry(tree, Folder)
+	folder, err := repo.EntryAt(code, Folder)
 	return folder.Mode == git.Dir, err
 }
 

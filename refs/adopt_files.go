@@ -65,7 +65,7 @@ func (s *Study) ignoredBeside(a *adoption) ([]string, error) {
 	if a.Brought != nil { // all of claimset/ may be ignored, and what is here was moved on purpose
 		return nil, nil
 	}
-	ignored, err := s.code.Command("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory", "--", s.folder()).Fields()
+	ignored, err := s.code.Ignored(s.folder())
 	var beside []string
 	for _, file := range ignored {
 		if file, ok := strings.CutPrefix(path.Clean(file), s.folder()+"/"); ok && !record.Under(file, LabDir) && !record.Under(file, "code") {
@@ -132,12 +132,12 @@ func (s *Study) leaveCode(a *adoption) error {
 		return err
 	}
 	// The user may have staged the folder after moving it.
-	if err := s.code.Command("rm", "-r", "-q", "--cached", "--force", "--ignore-unmatch", "--", s.folder()).Run(); err != nil {
+	if err := s.code.Untrack(s.folder()); err != nil {
 		return err
 	}
 	changed, err := s.code.ignoreStudies()
 	if err != nil {
 		return err
 	}
-	return s.code.Command(append([]string{"add", "--force", "--", ".gitignore"}, changed...)...).Run()
+	return s.code.Add(append(changed, ".gitignore")...)
 }

@@ -41,7 +41,7 @@ func openAnchorBranch(dir string, r *record.Record, remote, branch string) (*anc
 		code.Close()
 		return nil, errNoAnchorRemote(b.remote)
 	}
-	if strings.HasPrefix(branch+"/", BranchPrefix) || code.Command("check-ref-format", heads+branch).Run() != nil {
+	if strings.HasPrefix(branch+"/", BranchPrefix) || !code.ValidRef(heads+branch) {
 		code.Close()
 		return nil, rules.Refuse(rules.Anchor, "%q cannot name an anchor branch", branch).Try("git claimset anchor --git --branch %s/NAME", AnchorPrefix)
 	}

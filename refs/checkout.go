@@ -75,8 +75,7 @@ func (c *Checkout) Tracks(path string) bool {
 		return false
 	}
 	head, _ := c.Resolve("HEAD") // what cannot be read is not known to be tracked
-	tree, _ := c.TreeOf(head)
-	entry, _ := c.Entry(tree, path)
+	entry, _ := c.EntryAt(head, path)
 	return entry.Mode.IsRegular()
 }
 

@@ -51,10 +51,8 @@ func (f *evidenceFiles) Blob(commit, file string) string {
 		return blob
 	}
 	f.blobs[key] = ""
-	if tree, err := code.TreeOf(git.OID(commit)); err == nil {
-		if entry, err := code.Entry(tree, file); err == nil && entry.Mode != git.Dir {
-			f.blobs[key] = string(entry.ID)
-		}
+	if entry, err := code.EntryAt(git.OID(commit), file); err == nil && entry.Mode != git.Dir {
+		f.blobs[key] = string(entry.ID)
 	}
 	return f.blobs[key]
 }

@@ -159,11 +159,7 @@ func (s *identity) learn(repo *git.Repo, tip git.OID) error {
 // firstInit returns the hash of the INIT of the earliest log on a line, or "".
 func firstInit(repo *git.Repo, line []git.OID) (canon.Hash, error) {
 	for _, id := range line {
-		tree, err := repo.TreeOf(id)
-		if err != nil {
-			return "", err
-		}
-		log, err := repo.Entry(tree, LabDir+"/"+record.MainLogPath)
+		log, err := repo.EntryAt(id, LabDir+"/"+record.MainLogPath)
 		if err != nil {
 			return "", err
 		}

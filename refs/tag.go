@@ -51,11 +51,7 @@ func (s *Study) CommittedPaper(file string) (*PaperFile, error) {
 	if err != nil {
 		return nil, err
 	}
-	tree, err := s.code.TreeOf(tip)
-	if err != nil {
-		return nil, err
-	}
-	if entry, err := s.code.Entry(tree, name); err != nil || entry.ID == "" || len(changed) > 0 {
+	if entry, err := s.code.EntryAt(tip, name); err != nil || entry.ID == "" || len(changed) > 0 {
 		refusal := rules.Refuse(export.Rule, "%s is not committed as it stands, and a tag marks a commit", file).Try("git claimset anchor commits and pushes it")
 		if !s.Anchors() {
 			refusal.Hint = `the next event commits it, such as git claimset note "Completed the paper"`
@@ -85,5 +81,5 @@ func (s *Study) Tag(paper *PaperFile, message string) (string, error) {
 		return tag, nil
 	}
 	message = cmp.Or(message, fmt.Sprintf("%s/%s: version %d", s.Name, paper.Name, version))
-	return tag, s.code.Command("tag", "--annotate", "--cleanup=whitespace", "--file=-", tag, string(paper.Commit)).Input(message).Run()
+	return tag, s.code.Tag(tag, paper.Commit, message)
 }

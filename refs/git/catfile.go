@@ -16,7 +16,7 @@ import (
 type catFile struct {
 	parser
 	repo   *Repo
-	cmd    *Command
+	cmd    *command
 	ask    io.WriteCloser
 	answer *bufio.Reader
 	stderr strings.Builder
@@ -32,7 +32,7 @@ func (r *Repo) catFile() *catFile {
 }
 
 func (c *catFile) start() (err error) {
-	cmd := c.repo.Command("cat-file", "--batch")
+	cmd := c.repo.command("cat-file", "--batch")
 	cmd.Stderr = &c.stderr
 	cmd.Env = append(cmd.Env, noPrompts...) // a partial clone fetches what it lacks
 	detach(cmd.Cmd)                         // a run that is interrupted must still be committed
@@ -126,11 +126,4 @@ func (c *catFile) diff(found []Difference, dir string, from, to OID) ([]Differen
 		}
 	}
 	return found, nil
-}
-
-func (e Entry) sortKey() string {
-	if e.Mode == Dir {
-		return e.Name + "/"
-	}
-	return e.Name
 }

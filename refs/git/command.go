@@ -11,8 +11,8 @@ import (
 	"strings"
 )
 
-// A Command is one invocation of the user's git.
-type Command struct {
+// A command is one invocation of the user's git. No other package can make one.
+type command struct {
 	*exec.Cmd
 	args []string
 }
@@ -38,9 +38,9 @@ func exitedWith(err error, code int) bool {
 
 var noHooks = "core.hooksPath=" + os.DevNull
 
-// Command prepares git to run in r: in English, blind to replace refs and
+// command prepares git to run in r: in English, blind to replace refs and
 // grafts, which could disguise history, and without the project's hooks.
-func (r *Repo) Command(args ...string) *Command {
+func (r *Repo) command(args ...string) *command {
 	cmd := exec.Command("git", slices.Concat([]string{"-c", noHooks}, args)...)
 	cmd.Dir = cmp.Or(r.Top, r.GitDir)
 	cmd.Env = append(slices.Clip(r.env), "LC_ALL=C", "GIT_NO_REPLACE_OBJECTS=1", "GIT_OPTIONAL_LOCKS=0")
@@ -50,11 +50,11 @@ func (r *Repo) Command(args ...string) *Command {
 	if r.Top != "" {
 		cmd.Env = append(cmd.Env, "GIT_WORK_TREE="+r.Top)
 	}
-	return &Command{cmd, args}
+	return &command{cmd, args}
 }
 
 // WithHooks lets the command see and run the project's hooks.
-func (c *Command) WithHooks() *Command {
+func (c *command) WithHooks() *command {
 	if i := slices.Index(c.Args, noHooks); i > 0 {
 		c.Args = slices.Delete(c.Args, i-1, i+1)
 	}
@@ -62,19 +62,19 @@ func (c *Command) WithHooks() *Command {
 }
 
 // WithConfig sets a key for this command alone.
-func (c *Command) WithConfig(setting string) *Command {
+func (c *command) WithConfig(setting string) *command {
 	c.Args = slices.Insert(c.Args, 1, "-c", setting)
 	return c
 }
 
 // Input gives the command its standard input.
-func (c *Command) Input(text string) *Command {
+func (c *command) Input(text string) *command {
 	c.Stdin = strings.NewReader(text)
 	return c
 }
 
 // Output runs the command, and returns what it printed even if it failed.
-func (c *Command) Output() (string, error) {
+func (c *command) Output() (string, error) {
 	var stdout strings.Builder
 	var stderr bytes.Buffer
 	c.Stdout, c.Stderr = &stdout, &stderr
@@ -85,24 +85,42 @@ func (c *Command) Output() (string, error) {
 }
 
 // Run runs the command for its effect.
-func (c *Command) Run() error {
+func (c *command) Run() error {
 	_, err := c.Output()
 	return err
 }
 
 // Text is Output without the last line's end.
-func (c *Command) Text() (string, error) {
+func (c *command) Text() (string, error) {
 	out, err := c.Output()
 	return strings.TrimSuffix(out, "\n"), err
 }
 
 // Lines returns the lines that the command prints.
-func (c *Command) Lines() ([]string, error) { return c.split('\n') }
+func (c *command) Lines() ([]string, error) { return c.split('\n') }
 
 // Fields returns the NUL-terminated fields that the command prints.
-func (c *Command) Fields() ([]string, error) { return c.split(0) }
+func (c *command) Fields() ([]string, error) { return c.split(0) }
 
-func (c *Command) split(separator rune) ([]string, error) {
+func (c *command) split(separator rune) ([]string, error) {
 	out, err := c.Output()
 	return strings.FieldsFunc(out, func(r rune) bool { return r == separator }), err
+}
+
+// onePerLine lists objects as git reads them from its standard input.
+func onePerLine(ids []OID) string {
+	var list strings.Builder
+	for _, id := range ids {
+		list.WriteString(string(id) + "\n")
+	}
+	return list.String()
+}
+
+func (c *command) oids() ([]OID, error) {
+	lines, err := c.Lines()
+	ids := make([]OID, len(lines))
+	for i, line := range lines {
+		ids[i] = OID(line)
+	}
+	return ids, err
 }

@@ -23,7 +23,7 @@ func (r *Repo) WriteCommit(tree OID, parents []OID, message string) (OID, error)
 		args = append(args, "-S")
 	}
 	commit := func(env ...string) (string, error) {
-		cmd := r.Command(args...).WithConfig(durable).WithConfig("i18n.commitEncoding=UTF-8").Input(message + "\n")
+		cmd := r.command(args...).WithConfig(durable).WithConfig("i18n.commitEncoding=UTF-8").Input(message + "\n")
 		if cmd.Env = append(cmd.Env, env...); signs {
 			stdout, _, err := r.mayPrompt(cmd)
 			return strings.TrimSpace(stdout), err

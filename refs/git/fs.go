@@ -13,11 +13,7 @@ import (
 // FS returns the files under a folder of a commit; "." is all of them. Links
 // are never followed. It may be used from several goroutines.
 func (r *Repo) FS(commit OID, dir string) (fs.FS, error) {
-	tree, err := r.TreeOf(commit)
-	if err != nil {
-		return nil, err
-	}
-	entry, err := r.Entry(tree, dir)
+	entry, err := r.EntryAt(commit, dir)
 	if entry.Mode != Dir {
 		entry.ID = ""
 	}

@@ -65,8 +65,8 @@ func TestWriteGrown(t *testing.T) {
 					return os.WriteFile(memo, []byte(strings.Replace(string(stale), `"Size":1`, `"Size":2`, 1)), 0o666)
 				},
 				func() error { return os.Remove(memo) },
-				func() error { return r.Command("multi-pack-index", "write").Run() },
-				func() error { return r.Command("repack", "-qadk").Run() },
+				func() error { return r.command("multi-pack-index", "write").Run() },
+				func() error { return r.command("repack", "-qadk").Run() },
 				func() error { text = "another file\n" + text; return nil },
 			} {
 				grow(1)
@@ -75,7 +75,7 @@ func TestWriteGrown(t *testing.T) {
 				grow(2)
 			}
 
-			must(r.Command("fsck", "--strict", "--no-dangling").Run())
+			must(r.command("fsck", "--strict", "--no-dangling").Run())
 			for id, want := range versions {
 				if got, err := r.Blob(id); err != nil || string(got) != want {
 					t.Errorf("%s: read %d bytes, %v; want %d", id.Short(), len(got), err, len(want))

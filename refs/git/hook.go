@@ -12,7 +12,7 @@ func (r *Repo) HooksDir() (string, error) {
 	if r.Config("core.hookspath") == "" {
 		return filepath.Join(r.CommonDir, "hooks"), nil
 	}
-	dir, err := r.Command("rev-parse", "--path-format=absolute", "--git-path", "hooks").WithHooks().Text()
+	dir, err := r.command("rev-parse", "--path-format=absolute", "--git-path", "hooks").WithHooks().Text()
 	return filepath.FromSlash(dir), err
 }
 
@@ -20,7 +20,7 @@ func (r *Repo) HooksDir() (string, error) {
 // so that a commit hook can judge it as any other. Its parents are HEAD and
 // whatever is being merged.
 func (r *Repo) Staged() (*Commit, error) {
-	tree, err := r.Command("write-tree").Text()
+	tree, err := r.command("write-tree").Text()
 	if err != nil {
 		return nil, err
 	}
@@ -33,7 +33,7 @@ func (r *Repo) Staged() (*Commit, error) {
 		}
 	}
 	text += "author staged <> 0 +0000\ncommitter staged <> 0 +0000\n\nstaged\n"
-	id, err := r.Command("hash-object", "-t", "commit", "-w", "--stdin").Input(text).Text()
+	id, err := r.command("hash-object", "-t", "commit", "-w", "--stdin").Input(text).Text()
 	if err != nil {
 		return nil, err
 	}

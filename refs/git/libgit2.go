@@ -91,10 +91,12 @@ func (l *libgit2) inProcess(id OID, kind string) (data []byte, ok bool) {
 }
 
 // plainRevision matches the revisions that libgit2 is sure to read as git does.
-var plainRevision = regexp.MustCompile(`^(HEAD|[0-9a-f]{40}|refs/(heads|remotes|tags|notes|claimset)/[\w./-]+)$`)
+var plainRevision = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^(HEAD|[0-9a-f]{40}|refs/(heads|remotes|tags|notes|claimset)/[\w./-]+)$`)
+})
 
 func (l *libgit2) Resolve(revision string) (OID, error) {
-	if plainRevision.MatchString(revision) {
+	if plainRevision().MatchString(revision) {
 		if commit, err := l.repo.RevparseSingle(revision + "^{commit}"); err == nil {
 			defer commit.Free()
 			return OID(commit.Id().String()), nil

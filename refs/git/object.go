@@ -122,3 +122,10 @@ func parseTree(id OID, data []byte) ([]Entry, error) {
 	}
 	return entries, nil
 }
+
+func (e Entry) sortKey() string {
+	if e.Mode == Dir {
+		return e.Name + "/"
+	}
+	return e.Name
+}

@@ -18,7 +18,7 @@ var errSilent = errors.New("no sign of life; git config claimset.timeout SECONDS
 // mayPrompt runs a command that might ask for a password or wait on a network.
 // Without a terminal it cannot ask. It is stopped once it has been silent for
 // claimset.timeout seconds, or ten times that if someone may be typing.
-func (r *Repo) mayPrompt(cmd *Command) (stdout, stderr string, err error) {
+func (r *Repo) mayPrompt(cmd *command) (stdout, stderr string, err error) {
 	seconds, err := r.Number("claimset.timeout", 30)
 	if err != nil {
 		return "", err.Error(), err

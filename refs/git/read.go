@@ -41,12 +41,7 @@ func (r *Repo) Resolve(revision string) (OID, error) {
 func (r *Repo) Commit(id OID) (*Commit, error) { return r.reader().Commit(id) }
 
 // Tree reads the entries of a tree.
-func (r *Repo) Tree(id OID) ([]Entry, error) {
-	if id == "" {
-		return nil, nil
-	}
-	return r.reader().Tree(id)
-}
+func (r *Repo) Tree(id OID) ([]Entry, error) { return r.reader().Tree(id) }
 
 // Blob reads a file's content.
 func (r *Repo) Blob(id OID) ([]byte, error) {
@@ -112,11 +107,7 @@ func (r *Repo) EntryAt(commit OID, path string) (Entry, error) {
 
 // Sizes returns the size in bytes of each object.
 func (r *Repo) Sizes(ids []OID) (map[OID]int64, error) {
-	var input strings.Builder
-	for _, id := range ids {
-		input.WriteString(string(id) + "\n")
-	}
-	lines, err := r.Command("cat-file", "--batch-check=%(objectname) %(objectsize)", "--buffer").Input(input.String()).Lines()
+	lines, err := r.command("cat-file", "--batch-check=%(objectname) %(objectsize)", "--buffer").Input(onePerLine(ids)).Lines()
 	sizes := make(map[OID]int64, len(lines))
 	for _, line := range lines {
 		id, size, _ := strings.Cut(line, " ")

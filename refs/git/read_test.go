@@ -111,7 +111,7 @@ func readsCommits(t *testing.T, r *Repo, h history) {
 	equal(t, "the message", c.Message, "tip é\n\nwhy\n")
 	equal(t, "the subject", c.Subject(), "tip é")
 	equalLists(t, "the parents", c.Parents, h.middle, h.code)
-	equal(t, "the tree and time", fmt.Sprint(c.Tree, " ", c.Time.Unix()), must(r.Command("log", "-1", "--format=%T %ct").Text()))
+	equal(t, "the tree and time", fmt.Sprint(c.Tree, " ", c.Time.Unix()), must(r.command("log", "-1", "--format=%T %ct").Text()))
 	for base, want := range map[OID]string{h.tip: "true", h.root: "true middle tip é", h.code: "false root middle tip é"} {
 		commits, onLine, err := r.Since(base, h.tip)
 		check(err)
@@ -148,7 +148,7 @@ func readsTrees(t *testing.T, r *Repo, h history) {
 
 // diffTree returns what git diff-tree makes of two commits.
 func diffTree(r *Repo, from, to OID) (found []Difference) {
-	fields := must(r.Command("diff-tree", "-r", "-z", "--ignore-submodules=none", string(from), string(to)).Fields())
+	fields := must(r.command("diff-tree", "-r", "-z", "--ignore-submodules=none", string(from), string(to)).Fields())
 	for ; len(fields) > 0; fields = fields[2:] {
 		d := Difference{Path: fields[1]}
 		must(fmt.Sscanf(fields[0], ":%o %o %s %s", &d.Old.Mode, &d.New.Mode, &d.Old.ID, &d.New.ID))

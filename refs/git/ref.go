@@ -1,7 +1,6 @@
 package git
 
 import (
-	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -14,7 +13,7 @@ const durable = "core.fsync=loose-object,reference"
 // Refs returns the objects that the refs under each prefix name, by full name.
 // A prefix may hold a * for one level.
 func (r *Repo) Refs(prefixes ...string) (map[string]OID, error) {
-	lines, err := r.Command(append([]string{"for-each-ref", "--format=%(objectname) %(refname)"}, prefixes...)...).Lines()
+	lines, err := r.command(append([]string{"for-each-ref", "--format=%(objectname) %(refname)"}, prefixes...)...).Lines()
 	refs := make(map[string]OID, len(lines))
 	for _, line := range lines {
 		id, name, _ := strings.Cut(line, " ")
@@ -31,9 +30,20 @@ func (r *Repo) MoveRef(ref string, from, to OID) error {
 // SetRef makes a ref name a commit, whatever it named before.
 func (r *Repo) SetRef(ref string, to OID) error { return r.updateRef(ref, string(to)) }
 
+// DeleteRef removes a ref.
+func (r *Repo) DeleteRef(ref string) error { return r.command("update-ref", "-d", ref).Run() }
+
+// Tag makes an annotated tag, signed if the user signs tags.
+func (r *Repo) Tag(name string, commit OID, message string) error {
+	return r.command("tag", "--annotate", "--cleanup=whitespace", "--file=-", name, string(commit)).Input(message).Run()
+}
+
+// ValidRef reports whether git allows a ref of this full name.
+func (r *Repo) ValidRef(ref string) bool { return r.command("check-ref-format", ref).Run() == nil }
+
 func (r *Repo) updateRef(ref string, values ...string) error {
 	outwait(filepath.Join(r.CommonDir, filepath.FromSlash(ref)+".lock"))
-	cmd := r.Command(append([]string{"update-ref", "-m", "claimset", ref}, values...)...).WithConfig(durable)
+	cmd := r.command(append([]string{"update-ref", "-m", "claimset", ref}, values...)...).WithConfig(durable)
 	detach(cmd.Cmd)
 	return cmd.Run()
 }
@@ -64,31 +74,12 @@ func (r *Repo) Branch() string {
 		return ""
 	}
 	if ref == "refs/heads/.invalid" {
-		ref, _ = r.Command("symbolic-ref", "--quiet", "HEAD").Text() // fails if detached
+		ref, _ = r.command("symbolic-ref", "--quiet", "HEAD").Text() // fails if detached
 	}
 	return ref
 }
 
-// Stage makes the index hold these entries, without reading the files.
-func (r *Repo) Stage(edits Edits) error {
-	var removed, added strings.Builder
-	for path, e := range edits {
-		if e.ID == "" {
-			fmt.Fprintf(&removed, "0 %s\t%s\x00", strings.Repeat("0", 2*r.newHash().Size()), path)
-		} else {
-			fmt.Fprintf(&added, "%o %s\t%s\x00", e.Mode, e.ID, path)
-		}
-	}
-	return r.changeIndex(r.Command("update-index", "-z", "--index-info").Input(removed.String() + added.String()))
-}
-
-// ResetIndex makes the index hold exactly the files of a commit.
-func (r *Repo) ResetIndex(commit OID) error {
-	return r.changeIndex(r.Command("read-tree", "--no-sparse-checkout", string(commit)))
-}
-
-func (r *Repo) changeIndex(cmd *Command) error {
-	outwait(filepath.Join(r.GitDir, "index.lock"))
-	detach(cmd.Cmd)
-	return cmd.WithConfig("core.fsmonitor=false").Run()
+// Reflog returns the commits that a ref has named, newest first.
+func (r *Repo) Reflog(ref string) ([]OID, error) {
+	return r.command("rev-list", "--walk-reflogs", ref, "--").oids()
 }

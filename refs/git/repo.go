@@ -2,18 +2,17 @@
 // nothing of lab records.
 //
 // Reading goes through one narrow interface, which libgit2 implements in builds
-// with that tag and the user's git otherwise. Commits, refs and the network
-// always go through the user's git, and so follow the user's configuration.
+// with that tag and the user's git otherwise. Objects are written directly where
+// git would write the same bytes. Signing, refs, the index and the network always
+// go through the user's git, and so follow the user's configuration.
 package git
 
 import (
 	"compress/zlib"
 	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 	"sync"
 )
@@ -51,12 +50,12 @@ func OpenInherited(dir string) (*Repo, error) {
 
 func open(dir string, r *Repo) (*Repo, error) {
 	// Nearly every command needs the configuration, so both are asked for at once.
-	list := r.Command("config", "--list", "-z").WithHooks()
+	list := r.command("config", "--list", "-z").WithHooks()
 	list.Dir = dir
 	r.settings = sync.OnceValue(func() map[string]string { return readConfig(list) })
 	go r.settings()
 
-	cmd := r.Command("rev-parse", "--path-format=absolute", "--git-dir", "--git-common-dir", "--show-object-format",
+	cmd := r.command("rev-parse", "--path-format=absolute", "--git-dir", "--git-common-dir", "--show-object-format",
 		"--is-shallow-repository", "--is-inside-work-tree", "--show-toplevel")
 	cmd.Dir = dir
 	out, err := cmd.Text()
@@ -97,61 +96,3 @@ func (r *Repo) Close() {
 	}
 	r.objects, r.program = nil, nil
 }
-
-// Config returns the value of a key, or "". The key's section and name are in
-// lower case.
-func (r *Repo) Config(key string) string { return r.settings()[key] }
-
-func readConfig(list *Command) map[string]string {
-	settings := map[string]string{}
-	entries, _ := list.Fields() // a broken file stops Open
-	for _, entry := range entries {
-		name, value, hasValue := strings.Cut(entry, "\n")
-		if settings[name] = value; !hasValue {
-			settings[name] = "true"
-		}
-	}
-	return settings
-}
-
-// Enabled reports whether a boolean key is set to true.
-func (r *Repo) Enabled(key string) bool {
-	value := strings.ToLower(r.Config(key))
-	return !slices.Contains([]string{"", "false", "no", "off", "0"}, value)
-}
-
-// Number returns the value of an integer key, which may end in k, m or g.
-func (r *Repo) Number(key string, fallback int64) (int64, error) {
-	if r.Config(key) == "" {
-		return fallback, nil
-	}
-	text, err := r.Command("config", "--type=int", key).Text()
-	if err != nil {
-		return fallback, err
-	}
-	return strconv.ParseInt(text, 10, 64)
-}
-
-// SetConfig sets a key in the repository's own configuration.
-func (r *Repo) SetConfig(key, value string) error {
-	if r.Config(key) == value {
-		return nil
-	}
-	r.settings()[key] = value
-	return r.Command("config", "--local", "--", key, value).Run()
-}
-
-// Remotes returns the names of the remotes, in order.
-func (r *Repo) Remotes() []string {
-	var names []string
-	for key := range r.settings() {
-		if rest, isRemote := strings.CutPrefix(key, "remote."); isRemote && strings.HasSuffix(rest, ".url") {
-			names = append(names, strings.TrimSuffix(rest, ".url"))
-		}
-	}
-	slices.Sort(names)
-	return names
-}
-
-// RemoteURL returns the address of a remote, or "" if there is no such remote.
-func (r *Repo) RemoteURL(remote string) string { return r.Config(fmt.Sprintf("remote.%s.url", remote)) }

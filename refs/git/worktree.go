@@ -7,23 +7,6 @@ import (
 	"strings"
 )
 
-// A Status is a path that differs from the commit that is checked out.
-type Status struct {
-	Path      string
-	Untracked bool
-}
-
-// Status lists what git status would, whatever the user has set it to hide.
-func (r *Repo) Status(pathspecs ...string) ([]Status, error) {
-	args := []string{"status", "--porcelain", "-z", "--no-renames", "--untracked-files=all", "--ignore-submodules=none", "--"}
-	lines, err := r.Command(append(args, pathspecs...)...).Fields()
-	changed := make([]Status, len(lines))
-	for i, line := range lines {
-		changed[i] = Status{Path: line[3:], Untracked: line[0] == '?'}
-	}
-	return changed, err
-}
-
 // Main returns the repository as seen from its first checkout, or r itself if
 // that one is bare.
 func (r *Repo) Main() *Repo {
@@ -32,7 +15,7 @@ func (r *Repo) Main() *Repo {
 	}
 	top := filepath.Dir(r.CommonDir)
 	if filepath.Base(r.CommonDir) != ".git" { // a submodule says where its checkout is
-		top, _ = r.Command("config", "--file", filepath.Join(r.CommonDir, "config"), "core.worktree").Text()
+		top, _ = r.command("config", "--file", filepath.Join(r.CommonDir, "config"), "core.worktree").Text()
 		if top == "" {
 			return r
 		}
@@ -85,9 +68,7 @@ func (r *Repo) AddWorktree(top, branch, reason string) (*Repo, error) {
 		}
 		defer os.RemoveAll(temp)
 		empty := filepath.Join(temp, filepath.Base(top))
-		add := r.Command("worktree", "add", "--no-checkout", "--lock", empty, branch)
-		add.Env = CleanEnv(add.Env)
-		if err := add.Run(); err != nil {
+		if err := r.runWorktree("add", "--no-checkout", "--lock", empty, branch); err != nil {
 			return nil, err
 		}
 		if w = r.WorktreeAt(empty); w == nil {
@@ -101,6 +82,13 @@ func (r *Repo) AddWorktree(top, branch, reason string) (*Repo, error) {
 		os.WriteFile(filepath.Join(w.GitDir, "locked"), []byte(reason+"\n"), 0o666),
 		os.WriteFile(filepath.Join(w.GitDir, "gitdir"), []byte(filepath.ToSlash(link)+"\n"), 0o666),
 		os.WriteFile(link, []byte("gitdir: "+filepath.ToSlash(w.GitDir)+"\n"), 0o666))
+}
+
+// runWorktree runs git worktree, which must find each checkout for itself.
+func (r *Repo) runWorktree(args ...string) error {
+	cmd := r.command(append([]string{"worktree"}, args...)...)
+	cmd.Env = CleanEnv(cmd.Env)
+	return cmd.Run()
 }
 
 // IsOwnRepository reports whether dir is the top of a clone or a submodule, as
@@ -133,4 +121,20 @@ func SameFile(a, b string) bool {
 	x, errA := os.Stat(a)
 	y, errB := os.Stat(b)
 	return errA == nil && errB == nil && os.SameFile(x, y)
+}
+
+// Scratch checks a commit out in a temporary folder, which remove takes away.
+func (r *Repo) Scratch(commit OID) (scratch *Repo, remove func(), err error) {
+	dir, err := os.MkdirTemp("", "claimset-checkout-")
+	if err != nil {
+		return nil, nil, err
+	}
+	remove = func() { _, _ = r.runWorktree("remove", "--force", dir), os.RemoveAll(dir) } // what stays is only litter
+	if err = r.runWorktree("add", "--detach", dir, string(commit)); err == nil {
+		scratch, err = Open(dir)
+	}
+	if err != nil {
+		remove()
+	}
+	return scratch, remove, err
 }

@@ -10,10 +10,8 @@ import (
 	"fmt"
 	"hash"
 	"io"
-	"maps"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"claimset/git-claimset/bulk"
@@ -52,7 +50,7 @@ var errChanged = errors.New("a file changed while it was being stored")
 // writeObject writes a loose object, which saves a process for each.
 func (r *Repo) writeObject(kind string, content io.Reader, size int64) (id OID, err error) {
 	if r.Enabled("core.sharedrepository") { // git knows the permissions
-		cmd := r.Command("hash-object", "-w", "--no-filters", "--stdin", "-t", kind).WithConfig(durable)
+		cmd := r.command("hash-object", "-w", "--no-filters", "--stdin", "-t", kind).WithConfig(durable)
 		counted := &io.LimitedReader{R: content, N: size + 1}
 		cmd.Stdin = counted
 		text, err := cmd.Text()
@@ -90,73 +88,4 @@ func (r *Repo) writeObject(kind string, content io.Reader, size int64) (id OID, 
 		return id, absent
 	}
 	return id, nil
-}
-
-// Edits gives paths their new entries; the zero Entry removes one.
-type Edits map[string]Entry
-
-// EditTree stores the tree that results from edits.
-func (r *Repo) EditTree(tree OID, edits Edits) (OID, error) {
-	id, err := r.editTree(tree, edits)
-	if err == nil && id == "" {
-		return r.writeObject("tree", strings.NewReader(""), 0)
-	}
-	return id, err
-}
-
-func (r *Repo) editTree(tree OID, edits Edits) (OID, error) {
-	old, err := r.Tree(tree)
-	if err != nil {
-		return "", err
-	}
-	entries, below := map[string]Entry{}, map[string]Edits{}
-	for _, e := range old {
-		entries[e.Name] = e
-	}
-	for path, e := range edits {
-		name, rest, isBelow := strings.Cut(path, "/")
-		switch {
-		case !SafeName(name):
-			return "", fmt.Errorf("git cannot hold a file or folder named %q", name)
-		case !isBelow:
-			entries[name] = Entry{name, e.Mode, e.ID}
-		case below[name] == nil:
-			below[name] = Edits{rest: e}
-		default:
-			below[name][rest] = e
-		}
-	}
-	for name, edits := range below {
-		e, from := entries[name], OID("")
-		if e.Mode == Dir {
-			from = e.ID
-		}
-		id, err := r.editTree(from, edits)
-		if err != nil {
-			return "", err
-		}
-		if id != "" || e.Mode == Dir {
-			entries[name] = Entry{name, Dir, id}
-		}
-	}
-	maps.DeleteFunc(entries, func(_ string, e Entry) bool { return e.ID == "" })
-	sorted := slices.SortedFunc(maps.Values(entries), func(a, b Entry) int { return strings.Compare(a.sortKey(), b.sortKey()) })
-	switch {
-	case len(sorted) == 0:
-		return "", nil
-	case slices.Equal(sorted, old):
-		return tree, nil
-	}
-	var data strings.Builder
-	for _, e := range sorted {
-		raw, _ := hex.DecodeString(string(e.ID))
-		fmt.Fprintf(&data, "%o %s\x00%s", e.Mode, e.Name, raw)
-	}
-	return r.writeObject("tree", strings.NewReader(data.String()), int64(data.Len()))
-}
-
-// SafeName reports whether a tree may hold an entry of this name.
-func SafeName(name string) bool {
-	folded := strings.ToLower(strings.TrimRight(name, ". ")) // as some file systems read it
-	return name != "" && name != "." && name != ".." && folded != ".git" && folded != "git~1"
 }

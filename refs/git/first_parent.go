@@ -1,0 +1,75 @@
+package git
+
+import (
+	"errors"
+	"iter"
+	"slices"
+)
+
+// FirstParents yields a commit and then its first parents, back to the root or,
+// in a shallow clone, as far as they were fetched.
+func (r *Repo) FirstParents(tip OID) iter.Seq2[*Commit, error] {
+	return func(yield func(*Commit, error) bool) {
+		for id := tip; id != ""; {
+			c, err := r.Commit(id)
+			if r.Shallow && id != tip && errors.Is(err, ErrMissing) || !yield(c, err) || err != nil {
+				return
+			}
+			id = c.Parent()
+		}
+	}
+}
+
+// Since returns the first-parent commits after base up to tip, oldest first,
+// and whether base is on that line at all. If it is not, they are the whole line.
+func (r *Repo) Since(base, tip OID) (commits []*Commit, onLine bool, err error) {
+	for c, err := range r.FirstParents(tip) {
+		if err != nil {
+			return nil, false, err
+		}
+		if onLine = c.ID == base; onLine {
+			break
+		}
+		commits = append(commits, c)
+	}
+	slices.Reverse(commits)
+	return commits, onLine, nil
+}
+
+// ForkPoint returns the last commit that the first-parent lines of a and b
+// share, or "". It reads no further back than it must.
+func (r *Repo) ForkPoint(a, b OID) (OID, error) {
+	if a == "" || b == "" {
+		return "", nil
+	}
+	seen := map[OID]bool{}
+	for ; a != "" || b != ""; a, b = b, a {
+		if a == "" {
+			continue
+		}
+		if seen[a] {
+			return a, nil
+		}
+		seen[a] = true
+		switch c, err := r.Commit(a); {
+		case err == nil:
+			a = c.Parent()
+		case r.Shallow && errors.Is(err, ErrMissing):
+			a = ""
+		default:
+			return "", err
+		}
+	}
+	return "", nil
+}
+
+// Messages returns the messages on a first-parent line that match a regular
+// expression, oldest first.
+func (r *Repo) Messages(tip OID, pattern string) ([]string, error) {
+	return r.command("rev-list", "--first-parent", "--reverse", "--no-commit-header", "--format=%B%x00", "--grep="+pattern, string(tip), "--").Fields()
+}
+
+// Line returns the names of the commits on a first-parent line, oldest first.
+func (r *Repo) Line(tip OID) ([]OID, error) {
+	return r.command("rev-list", "--first-parent", "--reverse", string(tip), "--").oids()
+}

@@ -1,0 +1,35 @@
+package git
+
+// A Status is a path that differs from the commit that is checked out.
+type Status struct {
+	Path      string
+	Untracked bool
+}
+
+// Status lists what git status would, whatever the user has set it to hide.
+func (r *Repo) Status(pathspecs ...string) ([]Status, error) {
+	args := []string{"status", "--porcelain", "-z", "--no-renames", "--untracked-files=all", "--ignore-submodules=none", "--"}
+	lines, err := r.command(append(args, pathspecs...)...).Fields()
+	changed := make([]Status, len(lines))
+	for i, line := range lines {
+		changed[i] = Status{Path: line[3:], Untracked: line[0] == '?'}
+	}
+	return changed, err
+}
+
+// Ignored lists the ignored files below a folder; a whole folder is listed once.
+func (r *Repo) Ignored(dir string) ([]string, error) {
+	return r.command("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory", "--", dir).Fields()
+}
+
+// Patch returns the changes to tracked files since the commit that is checked
+// out, in a form that Apply takes whatever the user has set for reading diffs.
+func (r *Repo) Patch(pathspecs ...string) (string, error) {
+	args := []string{"diff-index", "--patch", "--binary", "--full-index", "--no-ext-diff", "--no-textconv", "--ignore-submodules", "HEAD", "--"}
+	return r.command(append(args, pathspecs...)...).Output()
+}
+
+// Apply makes the changes of a patch in the checkout.
+func (r *Repo) Apply(patch string) error {
+	return r.command("apply", "--whitespace=nowarn", "-").Input(patch).Run()
+}
