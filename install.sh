@@ -121,7 +121,7 @@ build() {
 		say "Making the portable build (libgit2 1.5 is here, but cgo is off or has no C compiler)"
 		tags=''
 	else
-		say "Making the git2go build (libgit2 $(pkg-config --modversion libgit2))"
+		say "Making the libgit2 build (libgit2 $(pkg-config --modversion libgit2))"
 		tags=libgit2
 	fi
 	program=git-claimset$(go env GOEXE)

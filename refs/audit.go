@@ -6,6 +6,7 @@ import (
 
 	"claimset/git-claimset/event"
 	"claimset/git-claimset/record"
+	"claimset/git-claimset/report"
 	"claimset/git-claimset/rules"
 	"claimset/git-claimset/verify"
 	"claimset/refs/git"
@@ -14,7 +15,7 @@ import (
 // CheckReceipts checks that the history, which is all of a branch on a remote,
 // holds the commit that each of that branch's receipts names, and that the commit
 // holds the receipt's heads (L14).
-func (h *History) CheckReceipts(report *verify.Report, branch string, receipts []record.Receipt) {
+func (h *History) CheckReceipts(verified *verify.Report, branch string, receipts []record.Receipt) {
 	place := make(map[git.OID]int, len(h.Commits))
 	for i, c := range h.Commits {
 		place[c.ID] = i
@@ -27,19 +28,19 @@ func (h *History) CheckReceipts(report *verify.Report, branch string, receipts [
 		switch i, found := place[commit]; {
 		case push.Branch != branch:
 		case found:
-			h.checkHeads(report, r, i)
+			h.checkHeads(verified, r, i)
 		case cutShort:
 			unseen++
 		default:
-			report.Fail(rules.Refuse("L14", "a receipt of %s names the commit %s, which is not on the remote's %s", r.At, commit.Short(), branch))
+			verified.Fail(rules.Refuse("L14", "a receipt of %s names the commit %s, which is not on the remote's %s", r.At, commit.Short(), branch))
 		}
 	}
 	if cutShort {
-		report.Warn("L14", "not checked: %d receipt(s) and the history before %s, since this clone is shallow; git fetch --unshallow brings it", unseen, h.Commits[0].ID.Short())
+		verified.Warn("L14", "not checked: %s and the history before %s, since this clone is shallow; git fetch --unshallow brings it", report.Count(unseen, "receipt"), h.Commits[0].ID.Short())
 	}
 }
 
-func (h *History) checkHeads(report *verify.Report, r record.Receipt, i int) {
+func (h *History) checkHeads(verified *verify.Report, r record.Receipt, i int) {
 	c := h.Commits[i]
 	for _, entry := range r.Heads() {
 		file, head := record.LogPath(entry.Key), entry.Value
@@ -49,10 +50,10 @@ func (h *History) checkHeads(report *verify.Report, r record.Receipt, i int) {
 		}
 		last, _ := event.Last(c.Texts[file])
 		if later := slices.IndexFunc(h.Commits[i:], holds); later > 0 && (last == nil || last.Seq < head.Seq) {
-			report.Warn("L14", "a receipt names seq %d of %s, which its commit %s lacks and the later commit %s holds: the race of tools before v0.15",
+			verified.Warn("L14", "a receipt names seq %d of %s, which its commit %s lacks and the later commit %s holds: the race of tools before v0.15",
 				head.Seq, file, c.ID.Short(), h.Commits[i+later].ID.Short())
 		} else {
-			report.Fail(rules.Refuse("L14", "a receipt of %s names seq %d of %s, which its commit %s does not hold", r.At, head.Seq, file, c.ID.Short()))
+			verified.Fail(rules.Refuse("L14", "a receipt of %s names seq %d of %s, which its commit %s does not hold", r.At, head.Seq, file, c.ID.Short()))
 		}
 	}
 }

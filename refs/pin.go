@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"claimset/git-claimset/lab"
+	"claimset/git-claimset/report"
 	"claimset/git-claimset/rules"
 	"claimset/refs/git"
 )
@@ -49,7 +50,7 @@ func (p *Place) Pinnable(commit string) bool {
 	}
 	commits, ok := p.canPin(git.OID(commit), cmp.Or(p.Study.Remote(), DefaultRemote)) // it may be pushed one day
 	if commits > 0 && p.Study.Anchors() {
-		p.Say(lab.Warning, "this run publishes %d unpushed code commit(s) to %s with the study; --no-pin leaves them out", commits, p.Study.Remote())
+		p.Say(lab.Warning, "this run publishes %s to %s with the study; --no-pin leaves the code out", report.Count(commits, "unpushed code commit"), p.Study.Remote())
 	}
 	return ok
 }

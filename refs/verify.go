@@ -9,6 +9,7 @@ import (
 
 	"claimset/git-claimset/lab"
 	"claimset/git-claimset/record"
+	"claimset/git-claimset/report"
 	"claimset/git-claimset/rules"
 	"claimset/git-claimset/verify"
 	"claimset/refs/git"
@@ -43,37 +44,37 @@ func (p *Place) Verify(o VerifyOptions) (*verify.Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	report, err := verify.Lab(p.FS(), verify.Options{
+	found, err := verify.Lab(p.FS(), verify.Options{
 		Texts: texts, NoFiles: o.NoFiles, Roots: o.Roots, Study: p.Name, Code: p.Code, Attempts: attempts,
 		Receipts: func(held []record.Receipt) []record.Receipt { return record.NewReceipts(held, unfiled) },
 	})
 	if err != nil {
 		return nil, err
 	}
-	if o.Remote && p.verifyAnchorBranches(report, texts) == 0 && s == nil {
-		report.Fail(rules.Refuse(rules.Anchor, "--remote cannot be checked: this lab is not in the checkout of a study branch, and has no anchor branch"))
+	if o.Remote && p.verifyAnchorBranches(found, texts) == 0 && s == nil {
+		found.Fail(rules.Refuse(rules.Anchor, "--remote cannot be checked: this lab is not in the checkout of a study branch, and has no anchor branch"))
 	}
 	if s == nil {
-		p.verifyFolder(report)
-		return report, nil
+		p.verifyFolder(found)
+		return found, nil
 	}
 	for _, lack := range s.code.unignored() {
-		report.Warn(rules.Layout, "%s, so a build could ship the studies; git claimset setup adds the lines", lack)
+		found.Warn(rules.Layout, "%s, so a build could ship the studies; git claimset setup adds the lines", lack)
 	}
-	if err := errors.Join(s.verifyCheckout(report, texts), s.verifyFork(report, o.Remote), s.verifyApart(report)); err != nil || !o.Remote {
-		return report, err
+	if err := errors.Join(s.verifyCheckout(found, texts), s.verifyFork(found, o.Remote), s.verifyApart(found)); err != nil || !o.Remote {
+		return found, err
 	}
-	return report, s.verifyRemote(report, o, fetchErr)
+	return found, s.verifyRemote(found, o, fetchErr)
 }
 
-func (p *Place) verifyFolder(report *verify.Report) {
+func (p *Place) verifyFolder(found *verify.Report) {
 	if off, ok := p.Keeper.(offBranch); ok {
-		report.Note("it can be read here but not written: %s", off.refusal.Message)
+		found.Note("it can be read here but not written: %s", off.refusal.Message)
 	}
 }
 
 // verifyCheckout compares the append-only files with their committed copies (L1).
-func (s *Study) verifyCheckout(report *verify.Report, texts lab.Texts) error {
+func (s *Study) verifyCheckout(found *verify.Report, texts lab.Texts) error {
 	edited, err := s.Edited(texts)
 	if err == nil && len(edited) > 0 { // or a writer was at work
 		lockErr := s.lab.Exclusive(func() error {
@@ -83,7 +84,7 @@ func (s *Study) verifyCheckout(report *verify.Report, texts lab.Texts) error {
 			return nil
 		})
 		if lockErr != nil {
-			report.Note("the lock could not be taken, so a write in progress may look like an edit: %v", lockErr)
+			found.Note("the lock could not be taken, so a write in progress may look like an edit: %v", lockErr)
 		}
 	}
 	for _, file := range slices.Sorted(maps.Keys(edited)) {
@@ -98,7 +99,7 @@ func (s *Study) verifyCheckout(report *verify.Report, texts lab.Texts) error {
 		if v.Line = line; file != record.MainLogPath {
 			v.Log = file
 		}
-		report.Fail(v)
+		found.Fail(v)
 	}
 	return err
 }
@@ -125,7 +126,7 @@ func (s *Study) Edited(texts lab.Texts) (lab.Texts, error) {
 
 // verifyFork audits the commits that are not pushed, and says how the study
 // stands to its remote.
-func (s *Study) verifyFork(report *verify.Report, thorough bool) error {
+func (s *Study) verifyFork(found *verify.Report, thorough bool) error {
 	f, err := s.Fork()
 	if err != nil {
 		return err
@@ -137,44 +138,44 @@ func (s *Study) verifyFork(report *verify.Report, thorough bool) error {
 		}
 	}
 	for _, rewrite := range ours.Rewrites {
-		report.Fail(rewrite.Violation())
+		found.Fail(rewrite.Violation())
 	}
 	switch {
 	case !s.Anchors():
-		report.Note("the study is in desk mode: nothing is pushed, so times without a timestamp token are this machine's word")
+		found.Note("the study is in desk mode: nothing is pushed, so times without a timestamp token are this machine's word")
 	case len(f.Ours) > 0 && len(f.Theirs) > 0:
-		report.Warn(rules.Anchor, "%d commit(s) are not pushed, and %s has %d that this clone lacks; run git claimset sync", len(f.Ours), s.Remote(), len(f.Theirs))
+		found.Warn(rules.Anchor, "%s not pushed, and %s has %d that this clone lacks; run git claimset sync", report.Count(len(f.Ours), "commit"), s.Remote(), len(f.Theirs))
 	case len(f.Ours) > 0:
-		report.Warn(rules.Anchor, "%d commit(s) are not pushed, and so not anchored; run git claimset anchor", len(f.Ours))
+		found.Warn(rules.Anchor, "%s not pushed, and so not anchored; run git claimset anchor", report.Count(len(f.Ours), "commit"))
 	case len(f.Theirs) > 0:
-		report.Note("%s has %d commit(s) that this clone has not taken in", s.Remote(), len(f.Theirs))
+		found.Note("%s has %s that this clone has not taken in", s.Remote(), report.Count(len(f.Theirs), "commit"))
 	}
 	return nil
 }
 
-func (s *Study) verifyRemote(report *verify.Report, o VerifyOptions, fetchErr error) error {
+func (s *Study) verifyRemote(found *verify.Report, o VerifyOptions, fetchErr error) error {
 	switch {
 	case !s.Anchors():
 		return nil
 	case errors.Is(fetchErr, git.ErrMissing):
-		report.Fail(rules.Refuse(rules.Anchor, "%s has no branch %s", s.Remote(), s.Branch()))
+		found.Fail(rules.Refuse(rules.Anchor, "%s has no branch %s", s.Remote(), s.Branch()))
 		return nil
 	case fetchErr != nil:
-		report.Fail(rules.Refuse(rules.Anchor, "the remote could not be checked: %v", fetchErr))
+		found.Fail(rules.Refuse(rules.Anchor, "the remote could not be checked: %v", fetchErr))
 		return nil
 	}
 	pushed, err := s.Pushed()
 	if err != nil {
 		return err
 	}
-	remote, err := AuditStudy(s.code.Repo, s.Name, "", pushed, AuditOptions{NoFiles: o.NoFiles, Receipts: report.Logs.Receipts, Brief: true})
+	remote, err := AuditStudy(s.code.Repo, s.Name, "", pushed, AuditOptions{NoFiles: o.NoFiles, Receipts: found.Logs.Receipts, Brief: true})
 	if err != nil {
 		return err
 	}
-	report.Fail(unsaid(remote.Errors, report.Errors)...)
-	report.Warnings = append(report.Warnings, unsaid(remote.Warnings, report.Warnings)...)
+	found.Fail(unsaid(remote.Errors, found.Errors)...)
+	found.Warnings = append(found.Warnings, unsaid(remote.Warnings, found.Warnings)...)
 	line, err := s.code.Line(pushed)
-	report.Note("checked against %s/%s: %d commits, %d receipts", s.Remote(), s.Branch(), len(line), len(report.Logs.Receipts))
+	found.Note("checked against %s/%s: %s, %s", s.Remote(), s.Branch(), report.Count(len(line), "commit"), report.Count(len(found.Logs.Receipts), "receipt"))
 	return err
 }
 

@@ -16,16 +16,19 @@ var (
 
 func init() {
 	register(&Verb{
-		Name: "completion", Group: Upkeep, Order: 80, Without: []string{"json"},
+		Name: "completion", Group: Upkeep, Order: 80,
 		Summary: "print the script that completes commands in a shell",
 		Help: `The script completes commands, flags, their choices, study names and event IDs
 after git claimset. It extends the shell's completion of git, which must be on.
 install.sh installs both scripts; this is for a program installed another way.`,
-		Example: `source <(git claimset completion bash)`,
+		Example: `git claimset completion bash > ~/.local/share/bash-completion/completions/git-claimset`,
 		Args:    []Arg{{Name: "SHELL", Help: "the shell", Choices: []string{"bash", "zsh"}}},
 		Declare: func(*Flags) Action {
 			return func(c *Call) error {
-				c.print(map[string]string{"bash": bashCompletion, "zsh": zshCompletion}[c.Arg(0)])
+				script := map[string]string{"bash": bashCompletion, "zsh": zshCompletion}[c.Arg(0)]
+				c.Print(struct {
+					Script string `json:"script"`
+				}{script}, func() { c.print(script) })
 				return nil
 			}
 		},

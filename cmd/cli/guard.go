@@ -12,7 +12,7 @@ import (
 
 func init() {
 	register(&Verb{
-		Name: "guard", Group: Agents, Order: 30, Without: []string{"json"},
+		Name: "guard", Group: Agents, Order: 30,
 		Summary: "refuse an agent's tool call if it would damage a record",
 		Help: `A harness runs this before each tool call, and gives it the call as JSON on
 standard input. It refuses what would change a lab other than through this tool,
@@ -20,7 +20,8 @@ mix study branches and code, or force, delete or rename a study branch. It runs
 nothing of what it inspects. git claimset init --guard registers it.
 
 It refuses by exit code 2, with the reason on standard error. Copilot, Cursor and
-Cline are answered in their own JSON instead.`,
+Cline are answered in their own JSON instead. --json is for trying a call by hand:
+it gives the refusal as any command does, or "ok": true.`,
 		Example: `git claimset guard --print-config --agent gemini
 git claimset guard < call.json`,
 		Declare: func(f *Flags) Action {
@@ -35,6 +36,9 @@ git claimset guard < call.json`,
 				if in, isFile := c.Stdin.(*os.File); isFile && term.IsTerminal(int(in.Fd())) {
 					return usagef("guard reads a tool call as JSON on standard input").try("git claimset init --guard has your harness send them")
 				}
+				if c.JSON {
+					return c.judgeCall()
+				}
 				return c.answer(guard.Respond(agent, c.Stdin, os.Getenv))
 			}
 		},
@@ -45,11 +49,27 @@ git claimset guard < call.json`,
 func (c *Call) printHookConfig(agent string) {
 	h, _ := harness.Find(agent) // the flag takes no other name
 	files := h.HookConfig()
-	c.print(files[0].Text)
+	c.Print(files, func() { c.print(files[0].Text) })
 	c.Say(lab.Info, "this belongs in %s; git claimset init --agent %s --guard puts it there", files[0].Path, agent)
 	for _, other := range files[1:] {
 		c.Say(lab.Info, "that command also writes %s, for the opening briefing", other.Path)
 	}
+}
+
+// judgeCall answers a tool call in this program's own JSON, not a harness's.
+func (c *Call) judgeCall() error {
+	call, err := guard.Read(c.Stdin)
+	if err != nil {
+		return err
+	}
+	switch violation, err := guard.Check(call, os.Getenv); {
+	case err != nil:
+		return err
+	case violation != nil:
+		return violation
+	}
+	c.PrintJSON(refusal{OK: true})
+	return nil
 }
 
 func (c *Call) answer(a guard.Answer) error {

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 )
 
@@ -10,17 +11,22 @@ const Tagline = "keep the lab record of a study on its own git branch"
 
 const helpWidth = 80
 
+// everyday names the verbs that take a study from start to paper, in that order.
+var everyday = []string{"setup", "actor", "question", "hypothesis", "plan", "run", "verdict", "next", "summary", "verify", "page", "export"}
+
 func init() {
 	register(&Verb{
-		Name: "help", Group: Upkeep, Order: 99, Without: []string{"json"},
+		Name: "help", Group: Upkeep, Order: 99,
 		Summary: "list the commands, or explain one",
 		Help:    `Every command also explains itself when given -h.`,
 		Example: `git claimset help plan`,
 		Args:    []Arg{{Name: "COMMAND", Help: "the command to explain", Optional: true, Many: true}},
-		Declare: func(*Flags) Action {
+		Declare: func(f *Flags) Action {
+			var all bool
+			f.Switch(&all, "all", "say what every command does, not only the everyday ones")
 			return func(c *Call) error {
 				if len(c.Args) == 0 {
-					c.overview()
+					c.Print(describeVerbs(), func() { c.overview(all) })
 					return nil
 				}
 				v, _, err := findVerb(c.Args)
@@ -33,16 +39,56 @@ func init() {
 	})
 }
 
-// overview lists the verbs.
-func (c *Call) overview() {
+// overview lists the verbs. Unless all are asked for, it fits one screen.
+func (c *Call) overview(all bool) {
 	c.print("git claimset: " + Tagline + "\n\nusage: git claimset COMMAND [options]\n")
-	for _, group := range Groups() {
-		c.print("\n" + group[0].Group.String() + "\n")
-		for _, v := range group {
-			c.printEntry(v.Name, v.Summary, 19)
+	if all {
+		for _, group := range Groups() {
+			c.print("\n" + group[0].Group.String() + "\n")
+			for _, v := range group {
+				c.printEntry(v.Name, v.Summary, 19)
+			}
 		}
+		return
 	}
-	c.print("\nFor a command's options and an example: git claimset help COMMAND\n")
+	c.print("\nA study, step by step\n")
+	for _, name := range everyday {
+		c.printEntry(name, verbs[name].Summary, 14)
+	}
+	c.print("\nOther commands\n")
+	for _, group := range Groups() {
+		var names []string
+		for _, v := range group {
+			if !slices.Contains(everyday, v.Name) {
+				names = append(names, v.Name)
+			}
+		}
+		c.printEntry(group[0].Group.String(), strings.Join(names, ", "), 27)
+	}
+	c.print("\ngit claimset help COMMAND explains one, and help --all says what each does.\nTo watch a whole study first: git claimset demo\n")
+}
+
+// A description is what help says of a verb, in the form that --json gives.
+type description struct {
+	Name     string   `json:"name"`
+	Group    string   `json:"group"`
+	Summary  string   `json:"summary"`
+	Usage    string   `json:"usage"`
+	Help     string   `json:"help"`
+	Options  []Entry  `json:"options"`
+	Examples []string `json:"examples"`
+}
+
+func (v *Verb) describe() description {
+	own, common := v.Entries()
+	return description{v.Name, v.Group.String(), v.Summary, "git claimset " + v.Synopsis(), v.Help, append(own, common...), strings.Split(v.Example, "\n")}
+}
+
+func describeVerbs() (all []description) {
+	for _, v := range Verbs() {
+		all = append(all, v.describe())
+	}
+	return all
 }
 
 // Groups returns the verbs of each group that has any.
@@ -60,6 +106,10 @@ func Groups() [][]*Verb {
 
 // explain prints all that is declared of a verb.
 func (c *Call) explain(v *Verb) {
+	if c.JSON {
+		c.PrintJSON(v.describe())
+		return
+	}
 	const column = 26
 	c.print(fmt.Sprintf("git claimset %s: %s\n\nusage: git claimset %s\n", v.Name, v.Summary, v.Synopsis()))
 	if v.Help != "" {
@@ -97,7 +147,10 @@ func (c *Call) printEntry(term, meaning string, column int) {
 }
 
 // An Entry explains an argument or a flag.
-type Entry struct{ Term, Meaning string }
+type Entry struct {
+	Term    string `json:"term"`
+	Meaning string `json:"meaning"`
+}
 
 // Entries explains the verb's own arguments and flags, and its common flags.
 func (v *Verb) Entries() (own, common []Entry) {

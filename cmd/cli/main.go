@@ -26,7 +26,7 @@ func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 func (c *Call) dispatch(args []string) (err error) {
 	if len(args) == 0 {
 		c.Stdout = c.Stderr
-		c.overview()
+		c.overview(false)
 		return ExitCode(exitUsage)
 	}
 	// Bad usage is answered in JSON even if parsing stops short of the flag.
@@ -43,6 +43,7 @@ func (c *Call) dispatch(args []string) (err error) {
 	}
 	switch {
 	case errors.Is(err, pflag.ErrHelp):
+		c.JSON = wantsJSON
 		c.explain(c.Verb)
 		return nil
 	case err != nil:
@@ -84,7 +85,15 @@ func findVerb(args []string) (*Verb, []string, error) {
 	return nil, nil, unknownVerb(first)
 }
 
+// gitHabits are words of git's, and the verbs that do the like for a study.
+var gitHabits = map[string]string{
+	"log": "list", "diff": "show ID --diff", "push": "anchor", "pull": "sync", "fetch": "sync", "clone": "setup", "fsck": "verify",
+}
+
 func unknownVerb(word string) error {
+	if verb, ok := gitHabits[word]; ok {
+		return usagef("there is no command %q", word).try("did you mean git claimset %s?", verb)
+	}
 	if isFlag(word) {
 		return usagef("%s comes after the command's name", word)
 	}

@@ -16,10 +16,11 @@ Hints name commands: "git claimset run --plan PL1 -- ./fit" is the tool run with
 
 func init() {
 	register(&Verb{
-		Name: "mcp", Group: Agents, Order: 40, Without: []string{"json"},
+		Name: "mcp", Group: Agents, Order: 40,
 		Summary: "serve the commands to an agent over the Model Context Protocol",
 		Help: `Speaks MCP on standard input and output. Each command that works on a lab is a tool
-of the same name, and its flags and arguments are the tool's parameters.
+of the same name, and its flags and arguments are the tool's parameters. It speaks
+JSON with or without --json.
 
 A call over MCP cannot write as a person.`,
 		Example: `git claimset mcp`,

@@ -94,10 +94,26 @@ func (c *Call) sayNext() {
 		return
 	}
 	if runs := r.All(event.TypeRun); len(runs) == 1 && slices.Contains(tx.Events, runs[0]) && len(r.Tests()) == 0 {
+		if len(tx.Events) == 1 && event.As[event.Run](runs[0]).ExitStatus == event.Success {
+			c.Say(lab.Info, "to record numbers too, write them to $CLAIMSET_RESULTS, or name the command's own file with --results-from")
+		}
 		c.Say(lab.Info, "an exploratory run can suggest a hypothesis, but only a run under a plan can confirm one")
 	}
 	for step := range c.steps(situation) {
-		c.Say(lab.Info, "next: %s", step)
+		// That nothing is open is news only after a write that can have closed something.
+		if step.Command != situation.Command("export") || !allAsides(tx.Events) {
+			c.Say(lab.Info, "next: %s", step)
+		}
 		break
 	}
+}
+
+// allAsides reports whether there are events, and none is a step of a study.
+func allAsides(events []*event.Event) bool {
+	return len(events) > 0 && !slices.ContainsFunc(events, func(e *event.Event) bool {
+		if e.Type == event.TypeRun {
+			return event.As[event.Run](e).Label == event.Confirmatory
+		}
+		return slices.Contains([]event.Type{event.TypeStatus, event.TypeMerge, event.TypeApproval}, e.Type)
+	})
 }

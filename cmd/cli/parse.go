@@ -124,7 +124,11 @@ func (f *Flags) complete(v *Verb, positionals []string) error {
 		positionals = positionals[n:]
 	}
 	if len(positionals) > 0 {
-		return usagef("unexpected argument %q", positionals[0]).try("put text of several words in quotes")
+		unexpected := usagef("unexpected argument %q", positionals[0])
+		if len(v.Args) == 0 && f.NFlag() == 0 { // no text came before it
+			return unexpected.try("%s", v.firstExample())
+		}
+		return unexpected.try("put text of several words in quotes")
 	}
 	for _, flag := range f.list() {
 		if flag.Required && !f.Changed(flag.Name) {
@@ -132,7 +136,13 @@ func (f *Flags) complete(v *Verb, positionals []string) error {
 		}
 	}
 	if len(missing) > 0 {
-		return usagef("%s needs %s", v.Name, strings.Join(missing, " and "))
+		return usagef("%s needs %s", v.Name, strings.Join(missing, " and ")).try("%s", v.firstExample())
 	}
 	return nil
+}
+
+// firstExample is the hint for a call that is far from complete.
+func (v *Verb) firstExample() string {
+	line, _, _ := strings.Cut(v.Example, "\n")
+	return "for example, " + line
 }

@@ -88,7 +88,7 @@ type planFlags struct {
 
 func (p *planFlags) write(c *Call) error {
 	if p.comment == "" && !c.Flags.Changed("design") {
-		return usagef("plan needs --design")
+		return usagef("plan needs --design").try("%s", c.Verb.firstExample())
 	}
 	if err := p.complete(c); err != nil {
 		return err
@@ -142,7 +142,7 @@ func dirtyWarning(files []string, plan event.ID) string {
 	if len(files) > shown {
 		lines = append(lines, "and others, which git status lists")
 	}
-	return strings.Join(append(lines, "to avoid that, commit them and repeat this command with --supersedes "+string(plan)), "\n")
+	return strings.Join(append(lines, "to avoid that, commit or ignore them, and repeat this command with --supersedes "+string(plan)), "\n")
 }
 
 // complete fills in what the flags give indirectly.
@@ -171,7 +171,7 @@ func (p *planFlags) complete(c *Call) (err error) {
 	}
 	if p.Kind == "" {
 		if p.Decision == nil && p.Criterion == "" {
-			return usagef("plan needs a rule or --kind").try("give --supported and --not-supported for a test, --estimand for an estimate, or --kind exploratory")
+			return usagef("plan needs a rule or --kind").try("give --on, or --supported and --not-supported, for a test; --estimand for an estimate; or --kind exploratory")
 		}
 		p.Kind = event.Confirmatory
 	}

@@ -8,6 +8,7 @@ import (
 	"claimset/git-claimset/lab"
 	"claimset/git-claimset/publish"
 	"claimset/git-claimset/record"
+	"claimset/git-claimset/report"
 	"claimset/git-claimset/rules"
 	"claimset/git-claimset/runner"
 	"claimset/refs"
@@ -70,7 +71,7 @@ func (c *Call) publish(r publish.Request, dir string) error {
 		if err := publish.CheckVacant(dir); err != nil {
 			return err
 		}
-		return c.would("write %s, withholding %d events and %d files", dir, len(published.WithheldEvents), len(published.WithheldFiles))
+		return c.would("write %s, withholding %s", dir, eventsAndFiles(len(published.WithheldEvents), len(published.WithheldFiles)))
 	}
 	if err := published.Write(dir); err != nil {
 		return err
@@ -85,7 +86,7 @@ func (c *Call) publish(r publish.Request, dir string) error {
 		c.Say(lab.Info, "left out, with its hash kept: %s", file)
 	}
 	c.Print(published, func() {
-		c.Linef("Wrote %s: %d events and %d files; withheld %d events and %d files", dir, published.Events, published.Files, len(published.WithheldEvents), len(published.WithheldFiles))
+		c.Linef("Wrote %s: %s; withheld %s", dir, eventsAndFiles(published.Events, published.Files), eventsAndFiles(len(published.WithheldEvents), len(published.WithheldFiles)))
 	})
 	return nil
 }
@@ -96,4 +97,8 @@ func outputPath(place *refs.Place, typed string) string {
 		return file
 	}
 	return record.RunsDir + "/" + strings.TrimPrefix(filepath.ToSlash(filepath.Clean(typed)), record.RunsDir+"/")
+}
+
+func eventsAndFiles(events, files int) string {
+	return report.Count(events, "event") + " and " + report.Count(files, "file")
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"claimset/git-claimset/lab"
+	"claimset/git-claimset/report"
 	"claimset/refs"
 )
 
@@ -76,7 +77,7 @@ func (r studyRow) String() string {
 	case r.Desk:
 		return line + "; desk mode"
 	case r.Unpushed > 0:
-		return fmt.Sprintf("%s; %d commit(s) not pushed", line, r.Unpushed)
+		return fmt.Sprintf("%s; %s not pushed", line, report.Count(r.Unpushed, "commit"))
 	}
 	return line
 }

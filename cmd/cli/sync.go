@@ -2,6 +2,7 @@ package cli
 
 import (
 	"claimset/git-claimset/lab"
+	"claimset/git-claimset/report"
 	"claimset/git-claimset/rules"
 	"claimset/refs"
 )
@@ -32,7 +33,7 @@ commits as they were stay under refs/claimset/backup. Nothing is forced.`,
 					if err != nil {
 						return err
 					}
-					return c.would("fetch %s, and push %d commit(s) on top of it", place.Study.Branch(), len(fork.Ours))
+					return c.would("fetch %s, and push %s on top of it", place.Study.Branch(), report.Count(len(fork.Ours), "commit"))
 				}
 				// New IDs hold even if the push then fails, so they are always shown.
 				replay, err := place.Study.Sync()
@@ -59,9 +60,9 @@ func (c *Call) printReplay(r *refs.Replay) {
 	}
 	switch {
 	case r.Replayed > 0:
-		c.Say(lab.Info, "put %d commit(s) on top of %d from the remote; the old ones are kept as %s", r.Replayed, r.Received, r.Backup)
+		c.Say(lab.Info, "put %s on top of %d from the remote; the old ones are kept as %s", report.Count(r.Replayed, "commit"), r.Received, r.Backup)
 	case r.Received > 0:
-		c.Say(lab.Info, "took in %d commit(s) from the remote", r.Received)
+		c.Say(lab.Info, "took in %s from the remote", report.Count(r.Received, "commit"))
 	default:
 		c.Say(lab.Info, "the remote has nothing new")
 	}

@@ -188,7 +188,7 @@ func (v *visit) waiting() error {
 		return err
 	}
 	if err := v.Settled(func(lab.Texts) error { return nil }); err != nil {
-		v.add(Problem, "commit", "put that right; the next command commits them", "%d change(s) are recorded but cannot be committed: %v", len(changes), err)
+		v.add(Problem, "commit", "put that right; the next command commits them", "%s recorded but not committed: %v", report.Count(len(changes), "change"), err)
 	}
 	return nil
 }
@@ -224,9 +224,9 @@ func (v *visit) pushes() error {
 	case v.Code.RemoteURL(remote) == "":
 		v.add(Problem, "push", "git claimset setup --study "+v.Name+" --remote REMOTE", "this clone has no remote %s to push the study to", remote)
 	case len(f.Ours) > 0 && len(f.Theirs) > 0:
-		v.add(Advice, "push", "git claimset sync", "%d commit(s) are not pushed, and %s has %d that this clone lacks", len(f.Ours), remote, len(f.Theirs))
+		v.add(Advice, "push", "git claimset sync", "%s not pushed, and %s has %d that this clone lacks", report.Count(len(f.Ours), "commit"), remote, len(f.Theirs))
 	case len(f.Ours) > 0:
-		v.add(Advice, "push", "git claimset anchor", "%d commit(s) are not pushed, so only this clone has them", len(f.Ours))
+		v.add(Advice, "push", "git claimset anchor", "%s not pushed, and so in this clone only", report.Count(len(f.Ours), "commit"))
 	}
 	return err
 }
@@ -263,6 +263,6 @@ func (v *visit) validity() error {
 		return err
 	}
 	first := r.Errors[0]
-	v.add(Problem, "record", "git claimset verify", "%s does not verify, and git holds nothing better: %d error(s)", record.MainLogPath, len(r.Errors)).Detail = first.Error()
+	v.add(Problem, "record", "git claimset verify", "%s does not verify, and git holds nothing better: %s", record.MainLogPath, report.Count(len(r.Errors), "error")).Detail = first.Error()
 	return nil
 }

@@ -154,7 +154,7 @@ func (r Rule) problems() problems {
 func (r Rule) parameterProblems() problems {
 	var p problems
 	if !slices.Contains(event.Frameworks, r.Framework) {
-		p.add("the framework must be one of %s", strings.Join(event.Frameworks, ", "))
+		p.add("the framework must be one of %s; for a plain threshold, give --framework deterministic", strings.Join(event.Frameworks, ", "))
 	}
 	given := func(name string) bool {
 		v := r.Parameters.Get(name)

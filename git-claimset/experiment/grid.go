@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"claimset/git-claimset/canon"
@@ -34,11 +35,11 @@ type grid []*axis
 func parseGrid(each []string) (g grid, err error) {
 	for _, text := range each {
 		name, list, _ := strings.Cut(text, "=")
-		words, err := splitList(list, ',')
+		words, err := splitValues(list)
 		a := &axis{strings.TrimSpace(name), words}
 		switch {
 		case err != nil || a.name == "" || strings.ContainsAny(a.name, "{}"):
-			return nil, fmt.Errorf("--each takes NAME=VALUE,VALUE,…, not %q", text)
+			return nil, fmt.Errorf("--each takes NAME=VALUE,VALUE,… or NAME=FIRST..LAST, not %q", text)
 		case g.axis(a.name) != nil:
 			return nil, fmt.Errorf("--each names %s twice; give its values in one list", a.name)
 		case a.name == comparatorKey:
@@ -57,6 +58,25 @@ func parseGrid(each []string) (g grid, err error) {
 		g = append(g, a)
 	}
 	return g, nil
+}
+
+// splitValues returns the values of an axis: a list, or whole numbers as in 1..10.
+// A range stops one past the limit, which is enough to have it refused.
+func splitValues(list string) (words []string, err error) {
+	from, to, _ := strings.Cut(strings.TrimSpace(list), "..")
+	first, badFirst := strconv.ParseInt(from, 10, 64)
+	last, badLast := strconv.ParseInt(to, 10, 64)
+	switch {
+	case badFirst != nil || badLast != nil:
+		return splitList(list, ',')
+	case first > last:
+		return nil, errors.New("the range is empty")
+	}
+	for n := first; ; n++ {
+		if words = append(words, strconv.FormatInt(n, 10)); n == last || len(words) > maxCells {
+			return words, nil
+		}
+	}
 }
 
 // splitList splits a list of words, none empty, in which quotes protect the separator.

@@ -73,7 +73,7 @@ func (s Study) flags(fail failure) {
 
 func (s Study) undecided(fail failure) {
 	for _, t := range s.PendingTests() {
-		fail(t.ID(), "the plan has %d of its %d deciding run(s)", len(t.Runs), t.Plan.RunsNeeded())
+		fail(t.ID(), "the plan has %d of its %s", len(t.Runs), report.Count(t.Plan.RunsNeeded(), "deciding run"))
 	}
 }
 

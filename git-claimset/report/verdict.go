@@ -56,7 +56,13 @@ type Verdict struct {
 func FindTest(r *record.Record, id event.ID) (*record.Test, error) {
 	switch t := r.Test(id); {
 	case t == nil:
-		return nil, rules.Refuse("L12", "%s is not a plan of this record", id).Try("git claimset list --type plan")
+		hint := "git claimset list --type plan"
+		for _, test := range r.Tests() {
+			if _, tested := r.Among(test.Plan.Hypotheses, id); tested {
+				hint = "name a plan that tests it: git claimset verdict " + string(test.ID())
+			}
+		}
+		return nil, rules.Refuse("L12", "%s is not a plan of this record", id).Try("%s", hint)
 	case t.Version.Withheld():
 		return nil, rules.Refuse("L17", "%s is withheld, so its verdict cannot be computed", t.ID()).Try("git claimset list --type status")
 	case !t.Plan.Planned():

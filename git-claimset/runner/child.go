@@ -16,6 +16,7 @@ import (
 
 	"claimset/git-claimset/event"
 	"claimset/git-claimset/lab"
+	"claimset/git-claimset/rules"
 )
 
 const (
@@ -47,6 +48,9 @@ func (s *Session) Exec(command []string, env ...string) Ending {
 	c, err := s.start(command, env)
 	if err != nil {
 		_, _ = fmt.Fprintf(s.Stderr, "claimset: the command could not be started: %v\n", err)
+		for _, v := range rules.Violations(Startable(command[0])) {
+			s.runner.Lab.Say(lab.Info, "hint: %s", v.Hint)
+		}
 		return Ending{Status: event.Crashed}
 	}
 	if outlived := s.supervise(c); outlived {

@@ -22,6 +22,9 @@ func Startable(program string) error {
 		if _, err := os.Stat(program); err == nil {
 			return v.Try("name its interpreter first, or make it executable and give its path, as in ./script")
 		}
+		if strings.Contains(program, " ") {
+			return v.Try("no shell is used: give the program and its arguments without quotes round them, or use sh -c '...'")
+		}
 		return v.Try("check the name; no shell is used, so a pipeline needs sh -c '...'")
 	}
 	if problem := scriptProblem(file); problem != "" {
