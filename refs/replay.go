@@ -170,7 +170,19 @@ func (s *Study) replayer(f Fork, reported bool) (*lab.Replayer, error) {
 	if derived.Derived = true; err != nil {
 		return nil, err
 	}
-	return lab.NewReplayer(texts, append(s.keptReceipts(), derived), open, reported)
+	theirs, err := s.Files(f.Pushed)
+	if err != nil {
+		return nil, err
+	}
+	ours, err := s.Files(f.Tip)
+	if err != nil {
+		return nil, err
+	}
+	p, err := lab.NewReplayer(texts, append(s.keptReceipts(), derived), open, reported)
+	if err == nil {
+		p.ReadRowsFrom(theirs, ours)
+	}
+	return p, err
 }
 
 // sharesLog reports whether both sides have added to one log.

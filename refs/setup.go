@@ -20,6 +20,7 @@ type SetupOptions struct {
 	Title      string
 	Repository string // where the code is published; by default the remote's address
 	Remote     string // if it was named
+	Version    string // of the specification, if not the default
 	Desk       bool
 	// DryRun makes the checks, against the remote as it was last fetched, and changes nothing.
 	DryRun bool
@@ -38,7 +39,7 @@ func SetUp(w Where, o SetupOptions) ([]Setup, error) {
 	switch {
 	case err != nil:
 		return nil, err
-	case w.Study == "" && (o.Title != "" || o.Desk || code == nil):
+	case w.Study == "" && (o.Title != "" || o.Version != "" || o.Desk || code == nil):
 		return nil, rules.Refuse(rules.Layout, "a new study needs a name: %s", event.NameRule).Try(`git claimset setup --study NAME --title "What it is about"`)
 	case w.Study != "" && checkName(w.Study) != nil:
 		return nil, checkName(w.Study)
@@ -125,7 +126,7 @@ func Begin(w Where, dir string, o SetupOptions) (*Place, error) {
 }
 
 func (o SetupOptions) init(study string) event.Init {
-	init := event.Init{LabSpecVersion: event.DefaultVersion.String(), WorkingTitle: o.Title, Study: study}
+	init := event.Init{LabSpecVersion: cmp.Or(o.Version, event.DefaultVersion.String()), WorkingTitle: o.Title, Study: study}
 	if o.Repository != "" {
 		init.Repository = new(secret.StripURLs(o.Repository))
 	}

@@ -69,6 +69,7 @@ func (l *Listed) read(code *Checkout) error {
 	}
 	logs, err := lab.Texts{record.MainLogPath: log}.Usable()
 	if l.Desk = config.Desk(); err == nil {
+		logs.Rows = lab.RowsIn(files)
 		l.Record = logs.View("")
 	}
 	return err

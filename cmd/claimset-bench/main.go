@@ -2,7 +2,7 @@
 // do. Each figure is a ratio of two times taken in turns in the same run, so it
 // means the same on another machine. Run it at the top of the source tree:
 //
-//	go run ./cmd/claimset-bench [--only WORD] [--pairs N] [--quick]
+//	go run ./cmd/claimset-bench [--only WORD] [--pairs N] [--quick] [--spec-version V]
 package main
 
 import (

@@ -36,16 +36,23 @@ func (b *bench) study(events int, desk bool) string {
 	return project
 }
 
+func (b *bench) features() event.Features {
+	version, err := event.ParseVersion(b.version)
+	b.check(err)
+	return version.Features()
+}
+
 // forge returns a record shaped like real ones: a decided plan, and then runs
 // whose results, of about 550 bytes a line, are nearly all of the events.
+// Where results are rows, it has the same runs and results in a far shorter log.
 func forge(version string, events int) *labtest.Lab {
 	l := labtest.Begin(version)
 	l.Add(event.Header{ID: "PL1"}, `{}`)
 	l.Run(event.Header{ID: "RN1"}, `{}`, `[{"variable": "gain", "value": 2}]`)
 	l.Add(event.Header{ID: "ST1"}, `{}`)
 	random := rand.New(rand.NewPCG(1, 2))
-	for n := 2; len(l.Main.Events) < events; n++ {
-		file := resultsFile(random, min(perRun, events-len(l.Main.Events)-1))
+	for n, left := 2, events-len(l.Main.Events); left > 0; n, left = n+1, left-perRun-1 {
+		file := resultsFile(random, min(perRun, left-1))
 		l.Run(event.Header{ID: event.ID("RN" + strconv.Itoa(n))}, `{"label": "exploratory", "plan": null, "plan_version": null}`, file)
 	}
 	return l

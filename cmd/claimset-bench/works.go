@@ -49,7 +49,11 @@ func (b *bench) writing() {
 
 func (b *bench) reading() {
 	project := b.study(b.sizes[1], false)
-	for _, verb := range []string{"summary", "show RS1", "verdict PL1"} {
+	result := "RS1"
+	if b.features().Rows {
+		result = "RN1.1"
+	}
+	for _, verb := range []string{"summary", "show " + result, "verdict PL1"} {
 		b.compare(fmt.Sprintf("`%s`, %d events, against the chain check", verb, b.sizes[1]), b.timed(project, "git claimset "+verb), b.timed(project, chain), 0.1)
 	}
 }

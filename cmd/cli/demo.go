@@ -1,9 +1,11 @@
 package cli
 
 import (
+	"cmp"
 	"io"
 
 	"claimset/cmd/demo"
+	"claimset/git-claimset/event"
 )
 
 func init() {
@@ -17,13 +19,19 @@ colleague's verification from a fresh clone.
 It needs only git and a POSIX shell. It works in a new temporary folder, with its
 own remote, home folder and git identity, and leaves that folder for you to explore.`,
 		Example: `git claimset demo`,
-		Declare: func(*Flags) Action {
+		Declare: func(f *Flags) Action {
+			var asked string
+			declareVersion(f, &asked)
 			return func(c *Call) error {
+				version, err := event.ParseVersion(cmp.Or(asked, event.DefaultVersion.String()))
+				if err != nil {
+					return err
+				}
 				show := c.Stdout
 				if c.JSON {
 					show = io.Discard
 				}
-				transcript, err := demo.Run(show)
+				transcript, err := demo.Run(show, version)
 				if err == nil && c.JSON {
 					c.PrintJSON(transcript)
 				}

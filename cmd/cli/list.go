@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"slices"
+
 	"claimset/git-claimset/event"
 	"claimset/git-claimset/report"
 )
@@ -9,7 +11,8 @@ func init() {
 	register(&Verb{
 		Name: "list", Group: Reading, Order: 20, Access: Reads,
 		Summary: "list events in order, one to a line",
-		Help:    `Each line gives the event's seq, ID, type, time and writer, and the start of its content.`,
+		Help: `Each line gives the event's seq, ID, type, time and writer, and the start of its content.
+From v0.23 on results are rows and not events, and only --type result lists them.`,
 		Example: `git claimset list --type hypothesis
 git claimset list --last 20`,
 		Declare: func(f *Flags) Action {
@@ -25,7 +28,9 @@ git claimset list --last 20`,
 					return err
 				}
 				events := r.Events()
-				if only != "" {
+				if only == event.TypeResult {
+					events = slices.DeleteFunc(r.EventsAndRows(), func(e *event.Event) bool { return e.Type != only })
+				} else if only != "" {
 					events = r.All(only)
 				}
 				if f.Changed("last") {

@@ -28,7 +28,7 @@ git claimset page --lab ../published -o ../report.html`,
 			var file string
 			var o refs.VerifyOptions
 			f.StringVarP(&file, "output", "o", "", "the `FILE` to write, or - for standard output; else STUDY.html")
-			f.Switch(&o.NoFiles, "no-files", "read no file of a run or a source: verify only the log, and show no figures")
+			f.Switch(&o.NoFiles, "no-files", "verify only the log, not the files of runs and sources, and show no figures")
 			return func(c *Call) error {
 				if file == "-" && c.JSON {
 					return usagef("standard output can hold the page or the JSON, not both")

@@ -22,6 +22,10 @@ remote has. It is safe to repeat, and repairs a checkout that was moved or delet
 With --desk nothing is pushed, so nothing is anchored; a later setup --remote
 starts anchoring. Outside git, a study is the plain folder claimset/NAME.
 
+A study keeps the version of the specification that it was begun under. With
+--spec-version 0.23 its results are rows of a file in place of events, so that its
+log stays small, and it can have estimation plans.
+
 With --adopt, a study that is committed at claimset/NAME on a code branch moves to
 a branch of its own, and its code/ to claimset-code/NAME.`,
 		Example: `git claimset setup --study cache-size --title "Does a larger cache help?"
@@ -48,6 +52,9 @@ git claimset setup --study cache-size --adopt --by AC1`,
 				if err := workflow.check(); err != nil {
 					return err
 				}
+				if adopt && o.Version != "" {
+					return usagef("an adopted study keeps its version").try("leave out --spec-version")
+				}
 				if c.By = by; by != "" && !adopt {
 					return usagef("only an adoption has a writer").try("add --adopt, or leave out --by")
 				}
@@ -61,6 +68,9 @@ git claimset setup --study cache-size --adopt --by AC1`,
 				}
 				if len(done) == 1 {
 					c.place = done[0].Place
+				}
+				if err := c.keepsVersion(o.Version, done); err != nil {
+					return err
 				}
 				if c.DryRun {
 					c.Say(lab.Info, "dry run: nothing was fetched or written; this is how the studies would stand")
@@ -90,6 +100,7 @@ func setUp(c *Call, o refs.SetupOptions, adopt bool) ([]refs.Setup, error) {
 
 func declareNewLab(f *Flags, o *refs.SetupOptions) {
 	f.Text(&o.Title, "title", "the working `TITLE` of a new study")
+	declareVersion(f, &o.Version)
 	f.Text(&o.Repository, "repository", "the `URL` where the code is published; by default the remote's")
 }
 

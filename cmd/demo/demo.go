@@ -13,6 +13,8 @@ import (
 	"path/filepath"
 	"runtime"
 	"strings"
+
+	"claimset/git-claimset/event"
 )
 
 // A Transcript is what a demo did.
@@ -29,9 +31,9 @@ type Command struct {
 	ExitCode int    `json:"exit_code"`
 }
 
-// Run carries out the study with this program, showing each command and its
+// Run carries out the study under a version of the specification, showing each command and its
 // output on w. It stops at the first command that does not do what it should.
-func Run(w io.Writer) (*Transcript, error) {
+func Run(w io.Writer, version event.Version) (*Transcript, error) {
 	for _, program := range []string{"git", "sh"} {
 		if _, err := exec.LookPath(program); err != nil {
 			return nil, fmt.Errorf("the demo needs %s: %w", program, err)
@@ -49,7 +51,7 @@ func Run(w io.Writer) (*Transcript, error) {
 	}
 	t := &Transcript{Dir: dir}
 	fmt.Fprintf(w, "# Everything happens in %s, with its own home folder and git identity.\n", dir)
-	for _, s := range steps {
+	for _, s := range steps(version) {
 		fmt.Fprintf(w, "\n# %s\n", s.say)
 		for _, command := range s.commands {
 			if err := t.run(w, s, command); err != nil {

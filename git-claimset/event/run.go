@@ -22,6 +22,7 @@ type Run struct {
 	ExitStatus  ExitStatus    `json:"exit_status"`
 	ExitCode    *int          `json:"exit_code,omitempty"`
 	Outputs     []File        `json:"outputs"`
+	Results     *Rows         `json:"results,omitempty"` // from v0.23
 	Codings     canon.Value   `json:"codings,omitempty"` // the qualitative block before v0.20
 	Blocks
 }

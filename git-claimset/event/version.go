@@ -17,6 +17,14 @@ var (
 	LatestVersion = Version{0, 23}
 )
 
+// StartingVersions lists the versions that a new record may be begun under.
+func StartingVersions() (versions []string) {
+	for v := DefaultVersion; !v.After(LatestVersion); v.Minor++ {
+		versions = append(versions, v.String())
+	}
+	return versions
+}
+
 // ParseVersion reads a version.
 func ParseVersion(s string) (Version, error) {
 	major, rest, _ := strings.Cut(s, ".")

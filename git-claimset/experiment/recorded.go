@@ -41,7 +41,7 @@ func CompareRuns(r *record.Record, ids []event.ID, contrasts []Contrast) Review 
 		}
 		candidates, complete := r.Candidates([]*event.Event{r.Get(id)})
 		if !complete {
-			remarks = append(remarks, fmt.Sprintf("results of %s are withheld", id))
+			remarks = append(remarks, fmt.Sprintf("results of %s are withheld or absent", id))
 		} else if len(candidates) == 0 {
 			remarks = append(remarks, fmt.Sprintf("%s has no results", id))
 		}

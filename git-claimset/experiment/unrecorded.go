@@ -3,12 +3,14 @@ package experiment
 import (
 	"io/fs"
 	"slices"
+	"strings"
 
 	"claimset/git-claimset/canon"
 	"claimset/git-claimset/datafile"
 	"claimset/git-claimset/event"
 	"claimset/git-claimset/lab"
 	"claimset/git-claimset/record"
+	"claimset/git-claimset/results"
 )
 
 // A summary must stay quick, however much the scripts have written.
@@ -25,17 +27,22 @@ func Unrecorded(project fs.FS, r *record.Record, skip func(dir string) bool) (na
 	if len(files) == 0 {
 		return nil
 	}
-	held := map[canon.Hash]bool{}
+	held, anyCompressed := map[canon.Hash]bool{}, false
 	for _, e := range r.All(event.TypeRun) {
 		if run := event.As[event.Run](e); run != nil {
 			for _, file := range slices.Concat(run.Outputs, run.Data) {
 				held[file.Hash] = true
+				anyCompressed = anyCompressed || strings.HasSuffix(file.Path, event.Compressed)
 			}
 		}
 	}
 	budget := int64(maxHashedBytes)
 	for _, file := range files[:min(len(files), maxHashedFiles)] {
 		if file.Size() > budget {
+			continue
+		}
+		// Its copy would be held under another hash, which is too slow to find out.
+		if anyCompressed && results.Compressible(file.path, file.Size()) {
 			continue
 		}
 		budget -= file.Size()

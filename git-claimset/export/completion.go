@@ -80,6 +80,11 @@ func (b *builder) addOmissions() {
 			withheld = append(withheld, fmt.Sprintf("%s (%s)", e.ID, e.Type))
 		}
 	}
+	for _, run := range b.record.All(event.TypeRun) {
+		if _, err := b.record.RowValues(run.ID); err != nil && !run.Withheld() {
+			b.todo("paper", "nothing is taken from the results of %s, since %v", run.ID, err)
+		}
+	}
 	if len(withheld) > 0 {
 		b.todo("paper", "nothing is taken from the withheld %s; supply what may be published", strings.Join(withheld, ", "))
 	}

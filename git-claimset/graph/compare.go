@@ -56,7 +56,7 @@ func Compare(r *record.Record, original, rerun *event.Event, tolerance float64) 
 	case was != now:
 		c.Problem = fmt.Sprintf("%s ended as %s, and %s as %s", original.ID, was, rerun.ID, now)
 	case !complete:
-		c.Problem = fmt.Sprintf("some results of %s are withheld", original.ID)
+		c.Problem = fmt.Sprintf("some results of %s are withheld or absent", original.ID)
 	case len(before) == 0:
 		c.Problem = fmt.Sprintf("%s has no results to compare with", original.ID)
 	}

@@ -8,6 +8,7 @@
 package graph
 
 import (
+	"cmp"
 	"slices"
 
 	"claimset/git-claimset/canon"
@@ -107,7 +108,9 @@ func (g *Graph) Overview() Part {
 		drawn[id] = true
 		part.Nodes = append(part.Nodes, r.Get(id))
 	}
-	slices.SortFunc(part.Nodes, func(a, b *event.Event) int { return r.Position(r.Root(a.ID)) - r.Position(r.Root(b.ID)) })
+	slices.SortFunc(part.Nodes, func(a, b *event.Event) int {
+		return cmp.Or(r.Position(r.Root(a.ID))-r.Position(r.Root(b.ID)), event.Compare(a.ID, b.ID)) // rows share their run's place
+	})
 	for _, e := range part.Nodes {
 		for _, edge := range slices.Concat(g.Basis(e.ID), g.Context(e.ID)) {
 			if drawn[edge.To] {

@@ -111,7 +111,7 @@ func (g *Graph) witnessed(id event.ID) bool {
 	if run == nil || run.ExitStatus != event.Success || run.Imported() {
 		return false
 	}
-	file := run.Output(results.FileName)
+	file := run.Stored(results.FileName)
 	return file == nil || !g.altered(record.RunDir(id), *file)
 }
 

@@ -150,6 +150,7 @@ func (l *Lab) Load() (*record.Logs, error) {
 	}
 	logs, err := texts.Usable()
 	if err == nil {
+		logs.Rows = RowsIn(l.FS())
 		logs.Receipts = append(logs.Receipts, l.Keeper.Receipts(logs.Receipts)...)
 	}
 	return logs, err

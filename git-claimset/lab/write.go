@@ -66,6 +66,7 @@ func (l *Lab) prepare(texts Texts, build func(*Tx) error) (*Tx, *Change, error) 
 	if err != nil {
 		return nil, nil, err
 	}
+	logs.Rows = RowsIn(l.FS())
 	unfiled := l.Keeper.Receipts(logs.Receipts)
 	logs.Receipts = append(logs.Receipts, unfiled...)
 	env := rules.Env{Writing: true, Text: source.Texts(l.FS()), Anchored: l.anchored(logs.Receipts)}

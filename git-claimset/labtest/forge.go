@@ -23,6 +23,7 @@ import (
 //	withhold ID | remove ID | delay ID
 //	tamper FILE OLD NEW          replaces text once, and repairs nothing
 //	write FILE TEXT
+//	output RN1 NAME LINE…        a file of the run, with its hash recorded
 //
 // A FIELD is id=, type=, at=, by=, supersedes= or origin= for the header, or
 // log= for the log to work on, where the main log is log=main. PATCH is a JSON
@@ -47,6 +48,8 @@ func Forge(dir string, args ...string) error {
 		l.Anchor()
 	case verb == "write" && len(args) == 2:
 		l.Files[args[0]] = args[1]
+	case verb == "output" && len(args) > 2:
+		l.Output(event.ID(args[0]), args[1], strings.Join(args[2:], "\n")+"\n")
 	case len(args) == 0:
 		return fmt.Errorf("forge %s needs an ID", verb)
 	default:

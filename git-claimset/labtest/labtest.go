@@ -122,11 +122,20 @@ func (l *Lab) chain(name string, h event.Header, body canon.Value) *event.Event 
 }
 
 // Run adds a run with its folder, by default a confirmatory one under PL1, and
-// a result for each valid entry of resultsFile. If that is "", the run wrote none.
+// a result for each valid entry of resultsFile: an event or a row, by the
+// record's version. If resultsFile is "", the run wrote none.
 func (l *Lab) Run(h event.Header, patch, resultsFile string) *event.Event {
 	files := map[string]string{"stdout.txt": "done\n", "stderr.txt": ""}
 	if resultsFile != "" {
 		files[results.FileName] = resultsFile
+	}
+	entries, _ := results.Parse([]byte(resultsFile)) // a file that is not JSON gives no results
+	var rows *event.Rows
+	if l.features().Rows {
+		if text, count := results.FormatRows(entries); count > 0 {
+			files[results.RowsFile], rows = string(text), &event.Rows{Path: results.RowsFile, Count: count}
+		}
+		entries = nil
 	}
 	var outputs []event.File
 	for _, name := range slices.Sorted(maps.Keys(files)) {
@@ -137,10 +146,12 @@ func (l *Lab) Run(h event.Header, patch, resultsFile string) *event.Event {
 	if _, given := changes.Lookup("outputs"); !given {
 		changes.Set("outputs", canon.Marshal(outputs))
 	}
+	if _, given := changes.Lookup("results"); !given && rows != nil {
+		changes.Set("results", canon.Marshal(rows))
+	}
 	run := l.Add(h, string(canon.Marshal(changes)))
 
 	next := l.lastID(h.ID.Log(), event.TypeResult)
-	entries, _ := results.Parse([]byte(resultsFile)) // a file that is not JSON gives no results
 	for _, entry := range entries {
 		if entry.Problem == "" {
 			next.Number++

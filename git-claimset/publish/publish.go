@@ -66,6 +66,9 @@ func Prepare(files fs.FS, logs *record.Logs, r Request) (*Copy, error) {
 	hidden := slices.Clone(r.Files)
 	for _, id := range slices.Compact(slices.SortedFunc(slices.Values(r.Events), event.Compare)) {
 		switch e := c.events[id]; {
+		case e == nil && c.logs.View(c.logs.Holding(id)).Get(id) != nil:
+			return nil, rules.Refuse("L36", "%s is a row of a file, which is withheld whole", id).
+				Try("withhold its run, or that run's results files with --withhold-file")
 		case e == nil:
 			return nil, rules.Refuse("L12", "there is no event %s to withhold", id).Try("git claimset list")
 		case e.Type == event.TypeMerge:
@@ -78,7 +81,9 @@ func Prepare(files fs.FS, logs *record.Logs, r Request) (*Copy, error) {
 		return nil, err
 	}
 	for _, file := range r.Files {
-		if !slices.Contains(c.WithheldFiles, file) {
+		if withheld := slices.Contains(c.WithheldFiles, file); !withheld && slices.Contains(c.copied, file+event.Compressed) {
+			return nil, rules.Refuse("L13", "%s is kept compressed", file).Try("name it as %s", file+event.Compressed)
+		} else if !withheld {
 			return nil, rules.Refuse("L13", "%s is not an output of any run", file).Try("name it as runs/RN1/FILE; a source is withheld whole, with --withhold")
 		}
 	}

@@ -2,17 +2,21 @@ package publish
 
 import (
 	"fmt"
+	"io/fs"
 	"slices"
 	"strings"
 
+	"claimset/git-claimset/bulk"
 	"claimset/git-claimset/canon"
 	"claimset/git-claimset/event"
-	"claimset/git-claimset/lab"
+	"claimset/git-claimset/record"
+	"claimset/git-claimset/results"
 )
 
 // warnOfTraces says where the copy may still show what it withholds. It finds
 // only the same words; whether a paraphrase gives them away is for a person to judge.
 func (c *Copy) warnOfTraces() error {
+	c.warnOfTwinFiles()
 	phrases := map[event.ID][]string{}
 	for _, id := range c.WithheldEvents {
 		phrases[id] = phrasesOf(c.events[id].Raw)
@@ -34,11 +38,14 @@ func (c *Copy) warnOfTraces() error {
 		}
 	}
 	for _, file := range c.copied {
-		text, err := lab.ReadText(c.lab, file)
+		data, err := fs.ReadFile(c.lab, file)
 		if err != nil {
 			return err
 		}
-		look(file, text)
+		if data, err = results.Expand(file, data); err != nil {
+			c.Warnings = append(c.Warnings, fmt.Sprintf("%s was not searched for what is withheld: %v", file, err))
+		}
+		look(file, bulk.Text(data))
 	}
 	return nil
 }
@@ -50,8 +57,30 @@ func (c *Copy) warnOfKin(id event.ID) {
 	if versions := shown(r.Chain(id)); len(versions) > 0 {
 		c.Warnings = append(c.Warnings, fmt.Sprintf("%s is withheld, but not its other versions: %s", id, event.Join(versions, ", ")))
 	}
-	if results := shown(r.Results(id)); len(results) > 0 {
-		c.Warnings = append(c.Warnings, fmt.Sprintf("%s is withheld, but not its %d result(s), from %s on", id, len(results), results[0]))
+	// Rows go with their run's files.
+	if left := shown(r.Results(id)); len(left) > 0 && c.events[left[0]] != nil {
+		c.Warnings = append(c.Warnings, fmt.Sprintf("%s is withheld, but not its %d result(s), from %s on", id, len(left), left[0]))
+	}
+}
+
+// warnOfTwinFiles names a run's rows, or the file that they were read from, when
+// only the other is withheld.
+func (c *Copy) warnOfTwinFiles() {
+	for _, e := range c.ordered() {
+		if e.Type != event.TypeRun {
+			continue
+		}
+		run := event.As[event.Run](e)
+		if run == nil || run.Results == nil || run.Stored(results.FileName) == nil {
+			continue
+		}
+		dir := record.RunDir(e.ID) + "/"
+		rows, reported := dir+run.Results.Path, dir+run.Stored(results.FileName).Path
+		for _, pair := range [][2]string{{rows, reported}, {reported, rows}} {
+			if slices.Contains(c.WithheldFiles, pair[0]) && slices.Contains(c.copied, pair[1]) {
+				c.Warnings = append(c.Warnings, fmt.Sprintf("%s is withheld, but not %s, which holds the same results", pair[0], pair[1]))
+			}
+		}
 	}
 }
 

@@ -47,6 +47,16 @@ func (t *Test) MissingDiagnostics() []string {
 	return missing
 }
 
+// statisticWarnings names the estimands that no row can match.
+func (r *Record) statisticWarnings(plan *event.Plan) (warnings []string) {
+	for _, e := range plan.Estimands {
+		if r.Features.Rows && !e.Value.Statistic.IsNull() {
+			warnings = append(warnings, fmt.Sprintf("the estimand %s names a statistic, for which a row has no column, so it will not be obtained: name it as a condition", e.Key))
+		}
+	}
+	return warnings
+}
+
 func estimandWarnings(plan *event.Plan) []string {
 	var open []string
 	for _, e := range plan.Estimands {

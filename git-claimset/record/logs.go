@@ -85,6 +85,8 @@ type Logs struct {
 	Main     *Log
 	Agents   []*Log // ordered by actor, and followed by the contributors'
 	Receipts []Receipt
+	// Rows is given to every record that is made from the logs. It may be nil.
+	Rows RowReader
 }
 
 // All returns the main log and then the others.
@@ -109,7 +111,7 @@ func (l *Logs) AddLog(log *Log) {
 // Clone returns a copy that can be appended to without changing l.
 func (l *Logs) Clone() *Logs {
 	clone := func(log *Log) *Log { return &Log{log.Name, slices.Clip(log.Events), log.Bad} }
-	c := &Logs{Main: clone(l.Main), Receipts: slices.Clip(l.Receipts)}
+	c := &Logs{Main: clone(l.Main), Receipts: slices.Clip(l.Receipts), Rows: l.Rows}
 	for _, log := range l.Agents {
 		c.Agents = append(c.Agents, clone(log))
 	}
@@ -137,9 +139,12 @@ func (l *Logs) Base(log *Log) int {
 // Before returns the record that the first event of the named log is added to.
 func (l *Logs) Before(name string) *Record {
 	if name == "" {
-		return New(len(l.Main.Events) + 1)
+		r := New(len(l.Main.Events) + 1)
+		r.Rows = l.Rows
+		return r
 	}
 	r := Of(l.Main.Events[:max(l.Base(l.Log(name)), 0)])
+	r.Rows = l.Rows
 	r.Branch(name)
 	return r
 }

@@ -16,6 +16,8 @@ type Record struct {
 	Features event.Features
 	// Log names the agent log that new events go to; "" is the main log.
 	Log string
+	// Rows reads the results that runs keep in files. If it is nil, they are unknown.
+	Rows RowReader
 
 	events     []*event.Event
 	base       int // how many of the events come before Log's own
@@ -26,6 +28,7 @@ type Record struct {
 	// Indexes that need bodies are brought up to date only when asked for.
 	results      index
 	confirmatory index
+	tables       map[event.ID]*table
 }
 
 // An index groups the events of one type, of which it has seen some.
@@ -52,6 +55,7 @@ func New(size int) *Record {
 		position:   make(map[event.ID]int, size),
 		correction: map[event.ID]*event.Event{},
 		byType:     map[event.Type][]*event.Event{},
+		tables:     map[event.ID]*table{},
 	}
 }
 
@@ -129,18 +133,24 @@ func (r *Record) HighestNumber(t event.Type) int {
 	return highest
 }
 
-// Get returns the event with exactly this ID, or nil.
+// Get returns the event or the row with exactly this ID, or nil.
 func (r *Record) Get(id event.ID) *event.Event {
 	if i, ok := r.position[id]; ok {
 		return r.events[i]
 	}
+	if t, k := r.findRow(id); t != nil {
+		return t.row(k, r.Rows)
+	}
 	return nil
 }
 
-// Position returns where id stands among the events, or -1.
+// Position returns where id stands among the events, or -1. A row stands with its run.
 func (r *Record) Position(id event.ID) int {
 	if i, ok := r.position[id]; ok {
 		return i
+	}
+	if t, _ := r.findRow(id); t != nil {
+		return r.position[t.run.ID]
 	}
 	return -1
 }

@@ -10,6 +10,9 @@ import (
 // Results returns the results of a run. A withheld result is counted with the
 // run that it follows.
 func (r *Record) Results(run event.ID) []*event.Event {
+	if rows := r.rows(run); len(rows) > 0 {
+		return rows
+	}
 	r.results.update(r.byType[event.TypeResult], r.runOfResult)
 	return r.results.groups[run]
 }
@@ -34,6 +37,9 @@ func (r *Record) runOfResult(e *event.Event) event.ID {
 
 // RunOf returns the run that id is, or is a result of, or "".
 func (r *Record) RunOf(id event.ID) event.ID {
+	if t, _ := r.findRow(id); t != nil {
+		return t.run.ID
+	}
 	switch e := r.Get(id); {
 	case e == nil:
 	case e.Type == event.TypeRun:

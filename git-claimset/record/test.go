@@ -129,10 +129,17 @@ func (t *Test) AwaitsApproval() bool {
 }
 
 // Candidates returns the readable results of runs, numbered by their run, and
-// whether none was withheld.
+// whether none was withheld or absent.
 func (r *Record) Candidates(runs []*event.Event) (candidates []decision.Candidate, complete bool) {
 	complete = true
 	for i, run := range runs {
+		if values, err := r.RowValues(run.ID); err != nil || len(values) > 0 {
+			complete = complete && err == nil
+			for k := range values {
+				candidates = append(candidates, decision.Candidate{ID: event.RowID(run.ID, k+1), Run: i + 1, Observation: &values[k]})
+			}
+			continue
+		}
 		for _, e := range r.Results(run.ID) {
 			if result := event.As[event.Result](e); result != nil {
 				candidates = append(candidates, decision.Candidate{ID: e.ID, Run: i + 1, Observation: &result.Observation})

@@ -50,7 +50,7 @@ func (r *Record) PlanWarnings(plan *event.Plan) []string {
 	if plan.Planned() && plan.Setup == nil {
 		warn("the plan has no setup: name the terms it tests with --studied, --cases, --procedure or --lens")
 	}
-	return slices.Concat(warnings, choiceWarnings(plan), estimandWarnings(plan), r.TryQuantities(plan))
+	return slices.Concat(warnings, choiceWarnings(plan), estimandWarnings(plan), r.statisticWarnings(plan), r.TryQuantities(plan))
 }
 
 func choiceWarnings(plan *event.Plan) []string {

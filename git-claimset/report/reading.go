@@ -118,8 +118,11 @@ func fullGist(r *record.Record, e *event.Event) string {
 	switch b := e.Body().(type) {
 	case *event.Run:
 		text += "; commit " + cmp.Or(b.CodeVersion, "not recorded") + when(b.IsDirty(), " with uncommitted changes")
-		all := r.Results(e.ID)
-		text += "; " + resultRange(all) + when(len(all) > 0, " in "+record.RunDir(e.ID)+"/"+results.FileName) + when(b.Imported(), ", imported")
+		all, file := r.Results(e.ID), results.FileName
+		if b.Results != nil {
+			file = b.Results.Path
+		}
+		text += "; " + resultRange(all) + when(len(all) > 0, " in "+record.RunDir(e.ID)+"/"+file) + when(b.Imported(), ", imported")
 	case *event.Check:
 		text += when(b.Notes != "", ": "+b.Notes) + when(b.Resolution != "", "; resolved: "+b.Resolution)
 	case *event.Term:

@@ -101,6 +101,8 @@ func (c *Case) malformed(b *event.Malformed) {
 		rule = "L15"
 	case c.Event.Type == event.TypePlan && strings.HasPrefix(b.Problem, "estimands"):
 		rule = "L32"
+	case c.Event.Type == event.TypeRun && strings.HasPrefix(b.Problem, "results"):
+		rule = "L36"
 	}
 	c.Break(rule, "%s", b.Problem)
 }

@@ -18,6 +18,7 @@ func (c *Case) run(b *event.Run) {
 	}
 	OneOf(c, "label", b.Label, []event.Label{event.Confirmatory, event.Exploratory})
 	c.files("L13", b.Outputs)
+	c.rows(b)
 	if b.PlanVersion != "" && !c.Record.Same(b.PlanVersion, b.Plan) {
 		c.Break("L5", "plan_version %s is not a version of the run's plan", b.PlanVersion)
 	}
@@ -98,6 +99,10 @@ func Closes(r *record.Record, a record.Attempt, e *event.Event) bool {
 }
 
 func (c *Case) result(b *event.Result) {
+	if c.Record.Features.Rows {
+		c.Break("L4", "from v0.23 on a result is a row of its run's %s, and never an event", results.RowsFile)
+		return
+	}
 	c.Need("variable", b.Name())
 	if _, ok := b.Value.Float(); !ok && !b.Value.IsInt() {
 		c.Break(Schema, "the value of a result is a finite number")

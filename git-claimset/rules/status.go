@@ -42,7 +42,7 @@ func (c *Case) notCircular(b *event.Status) {
 	}
 	for _, id := range b.Evidence {
 		_, prompted := r.Among(h.PromptedBy, id)
-		if result := event.As[event.Result](r.Get(id)); prompted || result != nil && slices.Contains(h.PromptedBy, result.Run) {
+		if prompted || slices.Contains(h.PromptedBy, r.RunOf(id)) {
 			c.Break("L6", "%s suggested %s, so it cannot also support it", id, b.Target).
 				Try("test it on new data: git claimset plan --hypotheses %s --new-data …", b.Target)
 		}
@@ -84,7 +84,9 @@ func (c *Case) verdict(b *event.Status) {
 		c.Break("L17", "a verdict cites the deciding runs (%s) or their results", event.Join(event.IDs(t.Runs), ", ")).
 			Try("git claimset verdict %s --record", b.Plan)
 	default:
-		c.outcome(b, t.Verdict(h))
+		v := t.Verdict(h)
+		c.valuesAtHand(t, v)
+		c.outcome(b, v)
 	}
 }
 

@@ -26,6 +26,10 @@ func (r *Runner) admit(job Job, in *intent) (inputs []Input, err error) {
 		if err := r.check(tx, job, in); err != nil {
 			return err
 		}
+		in.Rows, in.Compress, in.Inputs = view.Features.Rows, view.Features.Compression, nil
+		for _, input := range inputs {
+			in.Inputs = append(in.Inputs, input.Name)
+		}
 		in.Private, in.Cited = source.PrivateHashes(r.Lab.FS(), view), nil
 		for _, id := range in.references() {
 			in.Cited = append(in.Cited, headerHash(view.Get(*id)))

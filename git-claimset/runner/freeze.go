@@ -45,7 +45,7 @@ type leftover struct{ file, why string }
 // freeze fills in the run's outputs. Cut short, it can be done again.
 func (in *intent) freeze() error {
 	f := &freezer{intent: in, from: in.lab.Path(in.pendingDir()), to: in.lab.Path(in.frozenDir())}
-	in.Run.Outputs, in.KeptOut = nil, nil
+	in.Run.Outputs, in.Run.Results, in.KeptOut = nil, nil, nil
 	if err := errors.Join(os.RemoveAll(f.to), os.MkdirAll(f.to, 0o777)); err != nil {
 		return err
 	}
@@ -56,6 +56,17 @@ func (in *intent) freeze() error {
 	}
 	if err := f.setAside(); err != nil {
 		return err
+	}
+	if in.Rows {
+		if err := f.tabulate(); err != nil {
+			return err
+		}
+	}
+	if in.Compress {
+		f.compress()
+	}
+	for _, k := range in.KeptOut {
+		f.remark("%q is hashed but kept out of git, because %s: only this checkout has it", k.Path, k.Reason)
 	}
 	slices.SortFunc(in.Run.Outputs, func(a, b event.File) int { return cmp.Compare(a.Path, b.Path) })
 	in.Run.EndedAt = max(in.Run.StartedAt, in.Run.EndedAt)
@@ -171,7 +182,7 @@ func (f *freezer) output(file string) (why string, err error) {
 		f.latest = info.ModTime()
 	}
 	var reason string
-	oversized := f.MaxFileSize > 0 && info.Size() > f.MaxFileSize
+	oversized := f.oversized(info.Size())
 	err = writeNew(to, func(w io.Writer) (err error) {
 		content := io.LimitReader(source, info.Size())
 		if oversized { // it stays out of git whatever it holds
@@ -190,19 +201,25 @@ func (f *freezer) output(file string) (why string, err error) {
 		return "", err
 	}
 	hash, size, err := lab.HashFile(os.DirFS(f.to), file)
-	if oversized {
-		reason = fmt.Sprintf("it is larger than %.4g MB", float64(f.MaxFileSize)/(1<<20))
-	} else if slices.Contains(f.Private, hash) {
-		reason = "it is a copy of a private file"
-	}
-	if reason != "" {
-		f.KeptOut = append(f.KeptOut, record.KeptOut{Path: file, Hash: hash, Size: size, Reason: reason})
-		f.remark("%q is hashed but kept out of git, because %s: only this checkout has it", file, reason)
-	}
 	output := event.File{Path: file, Hash: hash}
+	f.keepOut(output, size, reason)
 	f.Run.Outputs = append(f.Run.Outputs, output)
 	f.listing += len(canon.Marshal(output)) + 1
 	return "", err
+}
+
+func (f *freezer) oversized(size int64) bool { return f.MaxFileSize > 0 && size > f.MaxFileSize }
+
+// keepOut keeps an output out of git if its size, its hash or screening gives a reason.
+func (f *freezer) keepOut(output event.File, size int64, reason string) {
+	if f.oversized(size) {
+		reason = fmt.Sprintf("it is larger than %.4g MB", float64(f.MaxFileSize)/(1<<20))
+	} else if slices.Contains(f.Private, output.Hash) {
+		reason = "it is a copy of a private file"
+	}
+	if reason != "" {
+		f.KeptOut = append(f.KeptOut, record.KeptOut{Path: output.Path, Hash: output.Hash, Size: size, Reason: reason})
+	}
 }
 
 // screen copies a file, masking the credentials in a captured stream. Any other

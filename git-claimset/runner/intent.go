@@ -44,6 +44,13 @@ type intent struct {
 	Cited []canon.Hash `json:"cited"`
 	// Private holds the hashes of the files that no commit may have a copy of.
 	Private []canon.Hash `json:"private,omitempty"`
+	// Rows and Compress are the record's features that shape the run's folder.
+	Rows     bool `json:"rows,omitempty"`
+	Compress bool `json:"compress,omitempty"`
+	// Inputs names the files that the tool put there, which are never compressed.
+	Inputs []string `json:"inputs,omitempty"`
+	// Problems say which entries of the results file gave no row.
+	Problems []string `json:"problems,omitempty"`
 	// KeptOut lists the outputs that stay out of git, by their path in the run.
 	KeptOut []record.KeptOut `json:"kept_out"`
 

@@ -4,9 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
 
-	"claimset/git-claimset/canon"
 	"claimset/git-claimset/event"
 	"claimset/git-claimset/lab"
 	"claimset/git-claimset/record"
@@ -38,10 +36,10 @@ func (in *intent) store() (s *stored, err error) {
 		}
 	}
 	_ = os.RemoveAll(in.lab.Path(in.pendingDir())) // a straggler may still be filling it
-	s = new(stored)
-	entries, err := in.readResults()
-	if err != nil {
-		s.problems = []string{fmt.Sprintf("%s gives no results: %v", results.FileName, err)}
+	s = &stored{problems: in.Problems}
+	var entries []results.Entry
+	if !in.Rows { // rows were written with the outputs
+		entries, s.problems = in.readResults()
 	}
 	s.change, err = in.lab.Store(func(tx *lab.Tx) error {
 		if _, err := os.Stat(in.lab.StatePath(in.file())); err != nil {
@@ -112,23 +110,18 @@ func (in *intent) keepOutputs(tx *lab.Tx, dir string) error {
 }
 
 // readResults reads the frozen results file, if the run wrote one.
-func (in *intent) readResults() ([]results.Entry, error) {
-	output := in.Run.Output(results.FileName)
+func (in *intent) readResults() (entries []results.Entry, problems []string) {
+	output := results.FileOf(&in.Run, in.Compress)
 	if output == nil {
 		return nil, nil
 	}
-	file := filepath.Join(in.lab.Path(in.frozenDir()), results.FileName)
-	if info, err := os.Stat(file); err == nil && info.Size() > results.MaxFileSize {
-		return nil, fmt.Errorf("it is larger than the limit of %d MB", results.MaxFileSize>>20)
+	data, err := results.ReadOutput(in.lab.FS(), in.frozenDir(), *output)
+	if err == nil {
+		entries, err = results.Parse(data)
 	}
-	data, err := os.ReadFile(file)
 	if err != nil {
-		return nil, err
+		return nil, []string{fmt.Sprintf("%s gives no results: %v", results.FileName, err)}
 	}
-	if canon.Sum(data) != output.Hash {
-		return nil, errors.New("it was changed after the run ended")
-	}
-	entries, err := results.Parse(data)
 	if !in.AllowSecrets {
 		event.InParallel(len(entries), func(i int) {
 			if found := entries[i].Credential(); found != "" {
@@ -136,20 +129,26 @@ func (in *intent) readResults() ([]results.Entry, error) {
 			}
 		})
 	}
-	return entries, err
+	return entries, nil
 }
 
 // appendResults adds a result for each good entry, and names the others.
 func appendResults(tx *lab.Tx, run *event.Event, entries []results.Entry) (problems []string) {
 	features := tx.ViewOf(run.By).Features
-	for _, entry := range entries {
+	for i, entry := range entries {
 		if entry.Problem == "" {
 			entry.Named = features.Name(entry.Name())
 			body := &event.Result{Observation: entry.Observation, Run: run.ID, Source: results.FileName}
 			if _, err := tx.Append(lab.Draft{By: run.By, At: run.At, Body: body}); err != nil {
-				entry.Problem = err.Error()
+				entries[i].Problem = err.Error()
 			}
 		}
+	}
+	return entryProblems(entries)
+}
+
+func entryProblems(entries []results.Entry) (problems []string) {
+	for _, entry := range entries {
 		if entry.Problem != "" {
 			problems = append(problems, fmt.Sprintf("%s entry %d gives no result: %s", results.FileName, entry.Index, entry.Problem))
 		}
@@ -166,7 +165,7 @@ func (s *stored) publish(l *lab.Lab) (*Outcome, error) {
 	for _, e := range s.change.Events {
 		switch e.Type {
 		case event.TypeRun:
-			o.Run = e
+			o.Run, o.Results = e, rowsOf(l, e)
 		case event.TypeResult:
 			o.Results = append(o.Results, e)
 		case event.TypeNote:

@@ -36,7 +36,9 @@ func (v *verifier) checkFiles() {
 			case *event.Run:
 				seen[e.ID] = true
 				intact := v.checkFolder("L13", e, record.RunDir(e.ID), b.Outputs, keptOut)
-				v.checkResults(r, e, intact)
+				if v.checkRows(r, e, intact) {
+					v.checkResults(r, e, intact)
+				}
 			case *event.Source:
 				seen[e.ID] = true
 				if dir, present := source.Find(v.files, e); present || b.Visibility != event.Private {

@@ -78,7 +78,7 @@ func (v *verifier) remarkOnUnchecked() {
 		}
 		if t := r.Test(status.Plan); t != nil {
 			if _, complete := r.Candidates(t.Runs); !complete || t.Obscured() {
-				v.Note("not checked: the verdict %s, because its plan, a run or a result is withheld (L17)", e.ID)
+				v.Note("not checked: the verdict %s, because its plan, a run or a result is withheld or absent (L17)", e.ID)
 			}
 		}
 	}

@@ -1,7 +1,6 @@
 package verify
 
 import (
-	"io/fs"
 	"strings"
 
 	"claimset/git-claimset/canon"
@@ -12,31 +11,51 @@ import (
 )
 
 func holdsResults(e *event.Event, file string) bool {
-	return e.Type == event.TypeRun && file == results.FileName
+	file = strings.TrimSuffix(file, event.Compressed)
+	run := event.As[event.Run](e)
+	return run != nil && (file == results.FileName || file == results.RowsFile && run.Results != nil)
 }
 
-// checkResults holds a run's result events to its results file, so that a
+// checkRows holds a run's rows file to what the run says of it (L36), and
+// reports whether its results are known.
+func (v *verifier) checkRows(r *record.Record, e *event.Event, intact map[string]bool) bool {
+	run := event.As[event.Run](e)
+	_, err := r.RowValues(e.ID)
+	if err != nil && intact[run.Results.Path] {
+		v.Fail(rules.Refuse("L36", "%v", err).At(e))
+	} else if err != nil && run.Label == event.Confirmatory {
+		v.Warn("L36", "not checked: the results of this confirmatory run, since %v", err).At(e)
+	}
+	return err == nil
+}
+
+// checkResults holds a run's results to its results file, so that a
 // number typed in or dropped fails even when the chain was recomputed (L4).
 func (v *verifier) checkResults(r *record.Record, e *event.Event, intact map[string]bool) {
 	run := event.As[event.Run](e)
 	recorded, complete := r.Candidates([]*event.Event{e})
 	file := results.FileName
-	if run.Output(file) == nil && len(recorded) > 0 {
+	if output := results.FileOf(run, r.Features.Compression || run.Results != nil); output != nil {
+		file = output.Path
+	} else if len(recorded) > 0 && run.Results == nil {
 		file = event.As[event.Result](r.Get(recorded[0].ID)).Source
 	}
 	if !intact[file] {
-		if run.Output(file) != nil && run.Label == event.Confirmatory {
+		if (run.Output(file) != nil || run.Results != nil) && run.Label == event.Confirmatory {
 			v.Warn("L4", "the results of this confirmatory run could not be compared with its %s", file).At(e)
 		}
 		return
 	}
-	var entries []results.Entry
-	if info, err := fs.Stat(v.files, record.RunDir(e.ID)+"/"+file); err == nil && info.Size() <= results.MaxFileSize {
-		data, _ := fs.ReadFile(v.files, record.RunDir(e.ID)+"/"+file)
-		entries, _ = results.Parse(data) // a file that is no results file has no entries
-	}
+	// A file that is too large, or no results file, has no entries.
+	data, _ := results.ReadOutput(v.files, record.RunDir(e.ID), *run.Output(file))
+	entries, _ := results.Parse(data)
 	// Records from before the present form of results dropped their uncertainty.
-	key := func(o *event.Observation) string { return fingerprint(o, r.Features.Variable) }
+	key := func(o *event.Observation) string {
+		if run.Results != nil {
+			o = new(results.AsRow(*o))
+		}
+		return fingerprint(o, r.Features.Variable)
+	}
 	places := map[string][]int{}
 	for i := range entries {
 		read := key(&entries[i].Observation)
@@ -60,7 +79,7 @@ func (v *verifier) checkResults(r *record.Record, e *event.Event, intact map[str
 	}
 	for i, entry := range entries {
 		if !used[i] && complete && everyToolReads(run, entry) && r.TestReading(e, &entry.Observation) != nil {
-			v.Fail(rules.Refuse("L4", "entry %d of %s (%s), which the plan's rule reads, has no result event", entry.Index, file, entry.Label()).At(e))
+			v.Fail(rules.Refuse("L4", "entry %d of %s (%s), which the plan's rule reads, has no result event or row", entry.Index, file, entry.Label()).At(e))
 		}
 	}
 }

@@ -149,6 +149,7 @@ func begin(files fs.FS, o Options) (v *verifier, err error) {
 	}
 	v = &verifier{Report: &Report{OK: true, Record: record.New(0)}, Options: o, files: files, views: map[string]*record.Record{}}
 	v.Logs, err = o.Texts.Logs()
+	v.Logs.Rows = lab.RowsIn(files)
 	v.Fail(rules.Violations(err)...)
 	if o.Receipts != nil {
 		v.Logs.Receipts = append(v.Logs.Receipts, o.Receipts(v.Logs.Receipts)...)

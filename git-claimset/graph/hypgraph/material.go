@@ -51,7 +51,7 @@ func (p *replay) run(b *event.Run) {
 		p.add(link{src: n, rel: "uses", dst: p.artifact(file), data: datum("role", "data")})
 	}
 	for _, file := range b.Outputs {
-		if file.Path != "stdout.txt" && file.Path != "stderr.txt" {
+		if name := strings.TrimSuffix(file.Path, event.Compressed); name != "stdout.txt" && name != "stderr.txt" {
 			p.add(link{src: n, rel: "produced", dst: p.artifact(file)})
 		}
 	}

@@ -56,7 +56,7 @@ func Of(g *graph.Graph, o Options) Bundle {
 		Format: "hypgraph/1-bundle", Generator: o.Generator, ExportedAt: timeOf(o.Now), Complete: true,
 		Scope: Scope{investigation, r.Init().WorkingTitle}, Head: strings.Repeat("0", 64),
 	}
-	for _, e := range r.Events() {
+	for _, e := range r.EventsAndRows() {
 		p.event, p.links = e, nil
 		p.stamp = Stamp{timeOf(e.At), string(cmp.Or(r.Root(e.By), importer))}
 		if e.Type == event.TypeRun || e.Type == event.TypeResult {

@@ -1,0 +1,39 @@
+package event
+
+import (
+	"strconv"
+
+	"claimset/git-claimset/canon"
+)
+
+// Rows says where a run keeps its results, from v0.23 on.
+type Rows struct {
+	Path  string `json:"path"`
+	Count int    `json:"rows"`
+}
+
+// RowID returns the ID of a run's k-th result, counted from 1.
+func RowID(run ID, k int) ID { return run + "." + ID(strconv.Itoa(k)) }
+
+// Row returns a run's k-th result in the form of an event. It stands at the
+// run's place, and is no link of the chain: the run's hash of the file covers it.
+func Row(run *Event, k int, body Body) *Event {
+	e := New(Header{Seq: run.Seq, ID: RowID(run.ID, k), Type: TypeResult, At: run.At, By: run.By}, canon.Marshal(body))
+	e.body = body
+	return e
+}
+
+// MayHaveRows reports whether results are rows, or may be for all that is known.
+func (f Features) MayHaveRows() bool { return f.Rows || f.Guessed }
+
+// Compressed is what ends the name of a compressed output.
+const Compressed = ".gz"
+
+// Stored returns the output that the command wrote at path, under the name that
+// it has if it was then compressed. It is nil if there is none.
+func (b *Run) Stored(path string) *File {
+	if file := b.Output(path); file != nil {
+		return file
+	}
+	return b.Output(path + Compressed)
+}

@@ -1,0 +1,61 @@
+package results
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+
+	"claimset/git-claimset/canon"
+	"claimset/git-claimset/event"
+)
+
+// The reasons why an output is not there to be read.
+var (
+	ErrAbsent  = errors.New("it is not in this copy of the record")
+	ErrAltered = errors.New("it was withheld, or changed after the run ended")
+)
+
+// ReadOutput returns the content of an output in dir, if the file is the one
+// that was hashed. A link is not followed.
+func ReadOutput(files fs.FS, dir string, output event.File) ([]byte, error) {
+	file := dir + "/" + output.Path
+	switch info, err := fs.Lstat(files, file); {
+	case err != nil || !info.Mode().IsRegular():
+		return nil, ErrAbsent
+	case info.Size() > MaxFileSize:
+		return nil, ErrTooLarge
+	}
+	data, err := fs.ReadFile(files, file)
+	if err != nil {
+		return nil, err
+	} else if canon.Sum(data) != output.Hash {
+		return nil, ErrAltered
+	}
+	return Expand(output.Path, data)
+}
+
+// ReadRows returns the results of a run that has rows, and whose folder is dir.
+func ReadRows(files fs.FS, dir string, run *event.Run) ([]event.Observation, error) {
+	output := run.Output(run.Results.Path)
+	if output == nil {
+		return nil, errors.New("it is not among the run's outputs")
+	}
+	data, err := ReadOutput(files, dir, *output)
+	if err != nil {
+		return nil, err
+	}
+	rows, err := ParseRows(data)
+	if err == nil && len(rows) != run.Results.Count {
+		return nil, fmt.Errorf("it has %d row(s), and the run says %d", len(rows), run.Results.Count)
+	}
+	return rows, err
+}
+
+// FileOf returns the output in which a run reported its results, or nil. Only a
+// record with compression may hold it compressed.
+func FileOf(run *event.Run, compression bool) *event.File {
+	if compression {
+		return run.Stored(FileName)
+	}
+	return run.Output(FileName)
+}

@@ -1,0 +1,151 @@
+package runner
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"claimset/git-claimset/canon"
+	"claimset/git-claimset/event"
+	"claimset/git-claimset/lab"
+	"claimset/git-claimset/record"
+	"claimset/git-claimset/results"
+)
+
+// tabulate writes the valid entries of the frozen results file as rows. With no
+// valid entry it writes nothing.
+func (f *freezer) tabulate() error {
+	entries, problems := f.readResults()
+	text, count := results.FormatRows(entries)
+	if len(text) > results.MaxFileSize {
+		count, problems = 0, append(problems, fmt.Sprintf("%s gives no results: as rows, %v", results.FileName, results.ErrTooLarge))
+	}
+	if f.Problems = append(problems, entryProblems(entries)...); count == 0 {
+		return nil
+	}
+	if slices.ContainsFunc(entries, func(e results.Entry) bool { return e.Problem == "" && e.Statistic+e.Approximate != "" }) {
+		f.remark(`a row has no column for "statistic" or "approximate", so they stay in %s only; to tell results apart by them, make them conditions`, results.FileName)
+	}
+	for _, name := range []string{results.RowsFile, results.RowsFile + event.Compressed} {
+		if err := f.vacate(name); err != nil {
+			return err
+		}
+	}
+	f.Run.Results = &event.Rows{Path: results.RowsFile, Count: count}
+	f.Run.Outputs = append(f.Run.Outputs, event.File{Path: results.RowsFile, Hash: canon.Sum(text)})
+	return os.WriteFile(filepath.Join(f.to, results.RowsFile), text, 0o666)
+}
+
+// holding returns the file or folder among the outputs that has this name on a
+// system that ignores case, or "".
+func (f *freezer) holding(name string) string {
+	entries, _ := os.ReadDir(filepath.Join(f.to, filepath.Dir(name))) // a folder that is not there holds nothing
+	for _, entry := range entries {
+		if fold(entry.Name()) == fold(filepath.Base(name)) {
+			return filepath.ToSlash(filepath.Join(filepath.Dir(name), entry.Name()))
+		}
+	}
+	return ""
+}
+
+// vacate renames what the command itself wrote under a name that the rows need.
+func (f *freezer) vacate(name string) error {
+	from := f.holding(name)
+	if from == "" {
+		return nil
+	}
+	to := "own-" + from
+	for f.holding(to) != "" {
+		to = "own-" + to
+	}
+	rename := func(path *string) {
+		if record.Under(*path, from) {
+			*path = to + strings.TrimPrefix(*path, from)
+		}
+	}
+	for i := range f.Run.Outputs {
+		rename(&f.Run.Outputs[i].Path)
+	}
+	for i := range f.KeptOut {
+		rename(&f.KeptOut[i].Path)
+	}
+	f.remark("the command's own %s is kept as %s, since the record's rows take that name", from, to)
+	return os.Rename(filepath.Join(f.to, from), filepath.Join(f.to, to))
+}
+
+// compress replaces each large text among the outputs by its gzip form. One
+// that cannot be compressed, as on a full disk, is recorded as it is.
+func (f *freezer) compress() {
+	for i := range f.Run.Outputs {
+		output := &f.Run.Outputs[i]
+		info, err := os.Stat(filepath.Join(f.to, output.Path))
+		packed := output.Path + event.Compressed
+		// A private file is known by its hash, which must stay the same.
+		if err != nil || !results.Compressible(output.Path, info.Size()) || slices.Contains(f.Inputs, output.Path) ||
+			slices.Contains(f.Private, output.Hash) || f.holding(packed) != "" {
+			continue
+		}
+		if err := f.pack(output, packed); err != nil {
+			_ = os.Remove(filepath.Join(f.to, packed))
+			f.remark("%q could not be compressed: %v", output.Path, err)
+		}
+	}
+}
+
+// pack compresses one output, and decides afresh whether git may hold it.
+func (f *freezer) pack(output *event.File, packed string) error {
+	source, err := os.Open(filepath.Join(f.to, output.Path))
+	if err != nil {
+		return err
+	}
+	isRows := f.Run.Results != nil && f.Run.Results.Path == output.Path
+	var reason string
+	err = writeNew(filepath.Join(f.to, packed), func(w io.Writer) error {
+		return results.Compress(w, func(w io.Writer) (err error) {
+			if isRows { // each was screened as an entry
+				_, err = io.Copy(w, source)
+			} else { // it was not screened if it was too large for git
+				reason, err = f.screen(output.Path, w, source)
+			}
+			return err
+		})
+	})
+	if err = cmp.Or(err, source.Close()); err != nil {
+		return err
+	}
+	hash, size, err := lab.HashFile(os.DirFS(f.to), packed)
+	if err == nil {
+		err = os.Remove(source.Name())
+	}
+	if err != nil {
+		return err
+	}
+	f.KeptOut = slices.DeleteFunc(f.KeptOut, func(k record.KeptOut) bool { return k.Path == output.Path })
+	*output = event.File{Path: packed, Hash: hash}
+	f.keepOut(*output, size, reason)
+	if isRows {
+		f.Run.Results.Path = packed
+	}
+	return nil
+}
+
+// rowsOf returns the results of a run that keeps them in a file, and whose
+// event has its final ID.
+func rowsOf(l *lab.Lab, e *event.Event) (rows []*event.Event) {
+	run := event.As[event.Run](e)
+	if run == nil || run.Results == nil {
+		return nil
+	}
+	values, err := lab.RowsIn(l.FS())(e.ID, run)
+	if err != nil {
+		l.Say(lab.Warning, "the %s of %s cannot be read back: %v", run.Results.Path, e.ID, err)
+	}
+	for i, o := range values {
+		rows = append(rows, event.Row(e, i+1, &event.Result{Observation: o, Run: e.ID, Source: run.Results.Path}))
+	}
+	return rows
+}
