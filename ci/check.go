@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"claimset/git-claimset/gate"
-	"claimset/git-claimset/report"
 	"claimset/git-claimset/rules"
 	"claimset/refs"
 	"claimset/refs/git"
@@ -127,30 +126,4 @@ func obtain(repo *git.Repo, remote, revision string) (git.OID, error) {
 		err = fmt.Errorf("%q names no commit", revision)
 	}
 	return commit, err
-}
-
-// Lines returns the result as it is shown in a terminal.
-func (r *Result) Lines() []string {
-	var lines []string
-	for _, f := range r.findings() {
-		lines = append(lines, f.level+": "+f.subject+": "+f.text())
-	}
-	if r.Compared && len(r.Mixed) == 0 {
-		lines = append(lines, "the pull request keeps record and code apart")
-	}
-	for _, s := range r.Studies {
-		lines = append(lines, s.headline())
-		for _, verdict := range s.Verdicts {
-			lines = append(lines, "  "+verdict)
-		}
-	}
-	if len(r.Studies) == 0 {
-		lines = append(lines, "the remote has no studies")
-	}
-	return lines
-}
-
-func (s Study) headline() string {
-	return fmt.Sprintf("study %s at %s: %s, %s, %s", s.Name, s.Commit.Short(),
-		report.Count(s.Events, "event"), report.Count(len(s.Errors), "error"), report.Count(len(s.Warnings), "warning"))
 }

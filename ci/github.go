@@ -1,13 +1,14 @@
 package ci
 
 import (
-	"errors"
+	"cmp"
+	"encoding/json"
 	"fmt"
 	"os"
 	"strings"
 
+	"claimset/git-claimset/lab"
 	"claimset/git-claimset/report"
-	"claimset/git-claimset/rules"
 )
 
 const (
@@ -16,36 +17,6 @@ const (
 	// lineWidth bounds one line of the summary.
 	lineWidth = 2000
 )
-
-type finding struct {
-	level, subject string
-	*rules.Violation
-}
-
-func (f finding) text() string {
-	if f.Hint == "" {
-		return f.Error()
-	}
-	return f.Error() + "; " + f.Hint
-}
-
-// findings lists errors before warnings, since a host shows only the first few.
-func (r *Result) findings() []finding {
-	var all []finding
-	add := func(level, subject string, violations []*rules.Violation) {
-		for _, v := range violations {
-			all = append(all, finding{level, subject, v})
-		}
-	}
-	add("error", "pull request", r.Mixed)
-	for _, s := range r.Studies {
-		add("error", "study "+s.Name, s.Errors)
-	}
-	for _, s := range r.Studies {
-		add("warning", "study "+s.Name, s.Warnings)
-	}
-	return all
-}
 
 var (
 	messageEscapes  = strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A")
@@ -65,9 +36,9 @@ func (r *Result) Annotations() []string {
 	return lines
 }
 
-// Summary returns the result as Markdown. Whatever comes from a record stands on
+// summary returns the result as Markdown. Whatever comes from a record stands on
 // one line of an indented code block, which no text can end or mark up.
-func (r *Result) Summary() string {
+func (r *Result) summary() string {
 	var b strings.Builder
 	if r.OK {
 		b.WriteString("## Lab records: passed\n\n")
@@ -86,11 +57,35 @@ func (r *Result) Summary() string {
 }
 
 // AppendSummary adds the summary to a step's summary file.
-func (r *Result) AppendSummary(path string) error {
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o666)
-	if err != nil {
-		return err
+func (r *Result) AppendSummary(path string) error { return lab.AppendTo(path, r.summary()) }
+
+// FillFromGitHub gives the options that are unset the values of the event that
+// started the workflow, if any. Events such as schedule have no head.
+func (o *Options) FillFromGitHub() error {
+	path := os.Getenv("GITHUB_EVENT_PATH")
+	if path == "" {
+		return nil
 	}
-	_, err = file.WriteString(r.Summary())
-	return errors.Join(err, file.Close())
+	type side struct{ SHA, Ref string }
+	var e struct {
+		PullRequest struct{ Base, Head side } `json:"pull_request"`
+		MergeGroup  struct {
+			BaseSHA string `json:"base_sha"`
+			BaseRef string `json:"base_ref"`
+			HeadSHA string `json:"head_sha"`
+			HeadRef string `json:"head_ref"`
+		} `json:"merge_group"`
+	}
+	data, err := os.ReadFile(path)
+	if err == nil {
+		err = json.Unmarshal(data, &e)
+	}
+	if err != nil {
+		return fmt.Errorf("the event file %s: %w", path, err)
+	}
+	o.Base = cmp.Or(o.Base, e.PullRequest.Base.SHA, e.MergeGroup.BaseSHA)
+	o.Head = cmp.Or(o.Head, e.PullRequest.Head.SHA, e.MergeGroup.HeadSHA)
+	o.BaseRef = cmp.Or(o.BaseRef, e.PullRequest.Base.Ref, e.MergeGroup.BaseRef)
+	o.HeadRef = cmp.Or(o.HeadRef, e.PullRequest.Head.Ref, e.MergeGroup.HeadRef)
+	return nil
 }

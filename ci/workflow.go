@@ -25,19 +25,14 @@ var Ruleset string
 // A Source is where the workflow builds the tool from.
 type Source struct{ URL, Commit string }
 
-var (
-	// An address holds nothing that YAML or a workflow expression would read.
-	sourceForm  = regexp.MustCompile(`^([^\pC\s"\\$]+)@([0-9a-fA-F]{40}|[0-9a-fA-F]{64})$`)
-	credentials = regexp.MustCompile(`(?i)^https?://[^/]*@`)
-	pinLine     = regexp.MustCompile(`(?m)^( +TOOL_(?:URL|COMMIT): )[^\r\n]*`)
-)
-
 // ParseSource reads URL@COMMIT.
 func ParseSource(text string) (Source, error) {
-	if credentials.MatchString(text) {
+	if regexp.MustCompile(`(?i)^https?://[^/]*@`).MatchString(text) {
 		return Source{}, errors.New("the tool's address holds credentials, which the workflow would publish")
 	}
-	m := sourceForm.FindStringSubmatch(strings.TrimSpace(text))
+	// An address holds nothing that YAML or a workflow expression would read.
+	form := regexp.MustCompile(`^([^\pC\s"\\$]+)@([0-9a-fA-F]{40}|[0-9a-fA-F]{64})$`)
+	m := form.FindStringSubmatch(strings.TrimSpace(text))
 	if m == nil {
 		return Source{}, fmt.Errorf("%q is not URL@COMMIT, with a commit's full hash and no space, quote, backslash or $", text)
 	}
@@ -48,6 +43,7 @@ func ParseSource(text string) (Source, error) {
 // changes only the pin, so that edits such as --accept are kept.
 func WriteWorkflow(top string, from Source) error {
 	path := filepath.Join(top, WorkflowPath)
+	pinLine := regexp.MustCompile(`(?m)^( +TOOL_(?:URL|COMMIT): )[^\r\n]*`)
 	text := workflow
 	switch old, err := os.ReadFile(path); {
 	case errors.Is(err, fs.ErrNotExist):

@@ -1,5 +1,3 @@
-// Package hooks holds the checks that git runs, in a clone and on a server, and
-// installs the scripts that call them.
 package hooks
 
 import (
@@ -15,17 +13,6 @@ import (
 	"claimset/git-claimset/event"
 	"claimset/git-claimset/lab"
 	"claimset/git-claimset/rules"
-)
-
-// A Name is git's name for a hook.
-type Name string
-
-// The hooks that have a check.
-const (
-	PreCommit      Name = "pre-commit"
-	PreMergeCommit Name = "pre-merge-commit"
-	PrePush        Name = "pre-push"
-	PreReceive     Name = "pre-receive"
 )
 
 //go:embed shim.sh

@@ -15,16 +15,6 @@ import (
 	"claimset/refs/git"
 )
 
-// eachFile visits everything below dir that is not a folder.
-func eachFile(dir string, visit func(file string) error) error {
-	return fs.WalkDir(os.DirFS(dir), ".", func(file string, entry fs.DirEntry, err error) error {
-		if err != nil || entry.IsDir() {
-			return err
-		}
-		return visit(file)
-	})
-}
-
 // storeAdopted stores the tree of the study's first commit. It is read from the
 // disk, since the code branch may have ignored or converted hashed files.
 func (s *Study) storeAdopted(a *adoption) (git.OID, error) {
@@ -77,7 +67,7 @@ func (s *Study) ignoredBeside(a *adoption) ([]string, error) {
 
 // adoptFile adds a file to edits, unless it is unfit for a branch that is never rewritten.
 func (s *Study) adoptFile(a *adoption, file string, edits git.Edits) error {
-	onDisk := filepath.Join(s.Dir, filepath.FromSlash(file))
+	onDisk := s.path(file)
 	_, isOutput := runFolder(file)
 	if target, err := os.Readlink(onDisk); err == nil && isOutput {
 		id, err := s.code.WriteText(target)
@@ -140,4 +130,24 @@ func (s *Study) leaveCode(a *adoption) error {
 		return err
 	}
 	return s.code.Add(append(changed, ".gitignore")...)
+}
+
+// inherit copies what belongs to this clone alone to the study's State: the
+// private files, and who writes by default.
+func (s *Study) inherit(old *lab.Lab) error {
+	for from, to := range map[string]string{old.State: s.lab.State, old.Path(record.PrivateDir): s.privateCopy(record.PrivateDir)} {
+		if !exists(from) {
+			continue
+		}
+		if err := eachFile(from, func(file string) error {
+			data, err := os.ReadFile(filepath.Join(from, file))
+			if err != nil {
+				return err
+			}
+			return lab.ReplaceDurably(filepath.Join(to, file), string(data))
+		}); err != nil {
+			return err
+		}
+	}
+	return nil
 }

@@ -31,13 +31,13 @@ type advance struct {
 }
 
 func (s *Study) advance(a advance) error {
-	if err := s.note(a); err != nil {
+	if err := s.writeAdvance(a); err != nil {
 		return err
 	}
 	return s.Resume()
 }
 
-func (s *Study) note(a advance) error {
+func (s *Study) writeAdvance(a advance) error {
 	return lab.ReplaceDurably(s.lab.StatePath(advanceFile), string(canon.Marshal(a)))
 }
 
@@ -55,7 +55,7 @@ func (s *Study) Resume() error {
 		if err := s.shift(a.Moves, true); err != nil {
 			return err
 		}
-		if err := s.note(a); err != nil {
+		if err := s.writeAdvance(a); err != nil {
 			return err
 		}
 	}
@@ -108,7 +108,7 @@ func (s *Study) spare(d git.Difference) error {
 	if _, checked := appendOnly(d.Path); checked {
 		return nil
 	}
-	path := filepath.Join(s.Dir, filepath.FromSlash(d.Path))
+	path := s.path(d.Path)
 	if info, err := os.Lstat(path); err != nil || !info.Mode().IsRegular() || !filepath.IsLocal(d.Path) {
 		return nil
 	}

@@ -63,7 +63,7 @@ func errNoAnchorRemote(remote string) error {
 
 func (b *anchorBranch) String() string { return b.remote + "/" + b.name }
 
-func (b *anchorBranch) tracking() string { return "refs/remotes/" + b.String() }
+func (b *anchorBranch) tracking() string { return remoteBranches + b.String() }
 
 // fetch returns the tip of the branch, or "" if the remote has no such branch.
 func (b *anchorBranch) fetch() (git.OID, error) {

@@ -13,10 +13,6 @@ import (
 	"claimset/refs/git"
 )
 
-// AnchorPrefix names the branch that a record without a study branch is anchored
-// on. If the record has a study, a slash and its name follow.
-const AnchorPrefix = "claimset-lab"
-
 // How often a record is anchored on its anchor branch.
 const (
 	EveryPlan  = "plan"

@@ -20,6 +20,7 @@ const (
 	Created         Outcome = "created"
 	Attached        Outcome = "attached"
 	AttachedAlready Outcome = "attached already"
+	Adopted         Outcome = "adopted"
 )
 
 // locate looks for the study's checkout, which need not be where a new one would go.
@@ -111,26 +112,6 @@ func (s *Study) findFetched() (tip git.OID, remote string, err error) {
 	return "", "", nil
 }
 
-// remotes returns the clone's remotes, the usual one first.
-func (c *Checkout) remotes() []string {
-	remotes := c.Remotes()
-	if i := slices.Index(remotes, DefaultRemote); i > 0 {
-		remotes[0], remotes[i] = remotes[i], remotes[0]
-	}
-	return remotes
-}
-
-// fetchStudies fetches every study branch of a remote; "" is the usual one.
-func (c *Checkout) fetchStudies(remote string) error {
-	if remote == "" {
-		if c == nil || len(c.remotes()) == 0 {
-			return git.ErrMissing
-		}
-		remote = c.remotes()[0]
-	}
-	return c.Fetch(remote, "+"+Ref("*")+":"+TrackingRef(remote, "*"))
-}
-
 func (s *Study) track(remote string) error {
 	section := "branch." + s.Branch()
 	return errors.Join(s.code.SetConfig(section+".remote", remote), s.code.SetConfig(section+".merge", Ref(s.Name)))
@@ -146,10 +127,7 @@ func (s *Study) checkOut(tip git.OID) error {
 	if err != nil {
 		return err
 	}
-	files = slices.DeleteFunc(files, func(d git.Difference) bool {
-		_, err := os.Lstat(filepath.Join(s.Dir, filepath.FromSlash(d.Path)))
-		return err == nil
-	})
+	files = slices.DeleteFunc(files, func(d git.Difference) bool { return exists(s.path(d.Path)) })
 	// The main log goes last, since it is the sign of a complete checkout.
 	if i := slices.IndexFunc(files, func(d git.Difference) bool { return d.Path == LabDir+"/"+record.MainLogPath }); i >= 0 {
 		files[i], files[len(files)-1] = files[len(files)-1], files[i]

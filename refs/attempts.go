@@ -88,10 +88,14 @@ func attemptsUpTo(repo *git.Repo, tip git.OID) (opened []record.Attempt, closed 
 	return opened, closed, err
 }
 
+func stillOpen(opened []record.Attempt, closed []string) []record.Attempt {
+	return slices.DeleteFunc(opened, func(a record.Attempt) bool { return slices.Contains(closed, a.Nonce) })
+}
+
 // OpenAttempts returns the attempts that are open at a commit of a study.
 func OpenAttempts(repo *git.Repo, commit git.OID) ([]record.Attempt, error) {
 	opened, closed, err := attemptsUpTo(repo, commit)
-	return slices.DeleteFunc(opened, func(a record.Attempt) bool { return slices.Contains(closed, a.Nonce) }), err
+	return stillOpen(opened, closed), err
 }
 
 // Attempts implements lab.Keeper. Those that only the remote is known to have
@@ -119,5 +123,5 @@ func (s *Study) Attempts() ([]record.Attempt, error) {
 	for _, c := range waiting {
 		note(c.Opens, c.Closes)
 	}
-	return slices.DeleteFunc(opened, func(a record.Attempt) bool { return slices.Contains(closed, a.Nonce) }), err
+	return stillOpen(opened, closed), err
 }

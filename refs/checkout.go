@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"os/exec"
+	"slices"
 	"strings"
 
 	"claimset/git-claimset/event"
@@ -92,4 +93,24 @@ func (c *Checkout) Close() {
 	if c != nil {
 		c.Repo.Close()
 	}
+}
+
+// remotes returns the clone's remotes, the usual one first.
+func (c *Checkout) remotes() []string {
+	remotes := c.Remotes()
+	if i := slices.Index(remotes, DefaultRemote); i > 0 {
+		remotes[0], remotes[i] = remotes[i], remotes[0]
+	}
+	return remotes
+}
+
+// fetchStudies fetches every study branch of a remote; "" is the usual one.
+func (c *Checkout) fetchStudies(remote string) error {
+	if remote == "" {
+		if c == nil || len(c.remotes()) == 0 {
+			return git.ErrMissing
+		}
+		remote = c.remotes()[0]
+	}
+	return c.Fetch(remote, "+"+Ref("*")+":"+TrackingRef(remote, "*"))
 }

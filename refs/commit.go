@@ -6,7 +6,6 @@ import (
 	"maps"
 	"os"
 	"path"
-	"path/filepath"
 	"slices"
 
 	"claimset/git-claimset/canon"
@@ -94,7 +93,7 @@ func (s *Study) store(c *lab.Change, texts lab.Texts) (git.Edits, error) {
 
 // storeFile stores a file of the checkout, and returns the hash of what was stored.
 func (s *Study) storeFile(file string) (entry git.Entry, hash canon.Hash, err error) {
-	f, err := os.Open(filepath.Join(s.Dir, filepath.FromSlash(file)))
+	f, err := os.Open(s.path(file))
 	if err != nil {
 		return entry, "", err
 	}

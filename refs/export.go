@@ -84,17 +84,6 @@ func (p *Place) SaveExport(x *export.Export, dir string, force bool) ([]string, 
 	return paths, nil
 }
 
-// nearest returns path, or the closest folder above it that exists. Only such
-// a path shows where its symbolic links lead.
-func nearest(path string) string {
-	for {
-		if _, err := os.Stat(path); err == nil || filepath.Dir(path) == path {
-			return path
-		}
-		path = filepath.Dir(path)
-	}
-}
-
 // commitPapers writes files of the study's folder as one change. Edits that it
 // would replace are committed first, so that the branch's history keeps them.
 func (p *Place) commitPapers(files canon.Map[[]byte]) error {

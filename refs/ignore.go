@@ -5,7 +5,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -38,11 +37,9 @@ func (c *Checkout) exclude(patterns ...string) error {
 	return err
 }
 
-var special = regexp.MustCompile(`[\\*?\[\]]`)
-
 // pattern returns the ignore pattern that matches one path from the top.
 func pattern(path string) string {
-	return "/" + strings.NewReplacer(" ", "?", "\n", "?", "\r", "?").Replace(special.ReplaceAllString(path, `\$0`))
+	return "/" + strings.NewReplacer(" ", "?", "\n", "?", "\r", "?", `\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`, "]", `\]`).Replace(path)
 }
 
 // buildLines keep the studies out of what the project ships (§3.3).

@@ -141,7 +141,7 @@ func (o MoveOptions) relocation(top, dir string, r *record.Record) (m event.Relo
 		}
 		for _, end := range []*string{&moves[i].From, &moves[i].To} {
 			rel, inside := Within(top, *end)
-			if !inside || slices.ContainsFunc(strings.Split(rel, "/"), func(name string) bool { return !git.SafeName(name) }) {
+			if !inside || !git.SafePath(rel) {
 				return m, rules.Refuse(moveRule, "%s is not among the project's files, in %s", *end, top)
 			}
 			if j := slices.IndexFunc(taken, func(other string) bool { return record.Under(rel, other) || record.Under(other, rel) }); j >= 0 {
@@ -200,22 +200,6 @@ func (p *Place) finishMove() (*lab.Change, error) {
 	}
 	l.Keeper = keeper
 	return change, l.Publish(change)
-}
-
-func renameAll(top string, moves []event.Move) error {
-	for _, m := range moves {
-		if to := filepath.Join(top, m.To); !exists(to) {
-			if err := lab.Rename(filepath.Join(top, m.From), to); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
-}
-
-func exists(file string) bool {
-	_, err := os.Lstat(file)
-	return err == nil
 }
 
 // finishMoving completes a move or an adoption that was cut short.

@@ -1,11 +1,15 @@
-// Package refs keeps lab records in git: each study on a branch of its own,
-// checked out beside the code, with every change committed and pushed (§3, §7.1).
 package refs
 
 import (
+	"maps"
+	"regexp"
+	"slices"
 	"strings"
+	"sync"
 
 	"claimset/git-claimset/event"
+	"claimset/git-claimset/rules"
+	"claimset/refs/git"
 )
 
 const (
@@ -17,8 +21,13 @@ const (
 	BranchPrefix = "claimset/"
 	// DefaultRemote is where a study is pushed unless another remote is named.
 	DefaultRemote = "origin"
+	// AnchorPrefix names the branch that a record without a study branch is anchored
+	// on. If the record has a study, a slash and its name follow.
+	AnchorPrefix = "claimset-lab"
+	// CodeFolder is where the code that only one study uses is kept (§3).
+	CodeFolder = "claimset-code"
 
-	heads = "refs/heads/"
+	heads, remoteBranches, tags = "refs/heads/", "refs/remotes/", "refs/tags/"
 )
 
 // Ref returns the full name of a study's branch. The short one is also a path.
@@ -26,7 +35,7 @@ func Ref(study string) string { return heads + BranchPrefix + study }
 
 // TrackingRef returns the ref that remembers a study's branch on a remote.
 func TrackingRef(remote, study string) string {
-	return "refs/remotes/" + remote + "/" + BranchPrefix + study
+	return remoteBranches + remote + "/" + BranchPrefix + study
 }
 
 // StudyOf returns the study whose branch a full ref name is, if it is one.
@@ -35,5 +44,64 @@ func StudyOf(ref string) (study string, ok bool) {
 	return study, ok && event.ValidName(study)
 }
 
-// inLab returns a path of a study as a path of its lab.
-func inLab(path string) (file string, ok bool) { return strings.CutPrefix(path, LabDir+"/") }
+// IsCode reports whether a full ref name is a branch, remote-tracking branch or
+// tag of the code: not a study branch, an anchor branch or a paper tag.
+func IsCode(ref string) bool {
+	if strings.HasPrefix(ref, tags) {
+		return !paperTag().MatchString(ref)
+	}
+	branch := branchOf(ref)
+	_, isStudy := StudyOf(heads + branch)
+	return branch != "" && !isStudy && !IsAnchorBranch(heads+branch)
+}
+
+// branchOf returns the short name of a local or remote-tracking branch, or "".
+func branchOf(ref string) string {
+	if branch, isLocal := strings.CutPrefix(ref, heads); isLocal {
+		return branch
+	}
+	if rest, isRemote := strings.CutPrefix(ref, remoteBranches); isRemote {
+		_, branch, _ := strings.Cut(rest, "/")
+		return branch
+	}
+	return ""
+}
+
+var paperTag = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^` + tags + BranchPrefix + `[a-z0-9-]+/[a-z0-9-]+/v[0-9]+$`)
+})
+
+// A StudyTip is a commit that a study's branch names, here or on a remote. One
+// study may have several.
+type StudyTip struct {
+	Study  string
+	Commit git.OID
+}
+
+// SortRefs tells the studies' tips from the code's, among refs as
+// [git.Repo.Refs] gives them. Refs that are neither are left out.
+func SortRefs(all map[string]git.OID) (studies []StudyTip, code []git.OID) {
+	for _, ref := range slices.Sorted(maps.Keys(all)) {
+		switch study, isStudy := StudyOf(heads + branchOf(ref)); {
+		case all[ref] == "":
+		case isStudy:
+			studies = append(studies, StudyTip{study, all[ref]})
+		case IsCode(ref):
+			code = append(code, all[ref])
+		}
+	}
+	return studies, code
+}
+
+// IsAnchorBranch reports whether a full ref name is one of the branches to which
+// records without a study branch push their logs.
+func IsAnchorBranch(ref string) bool {
+	return strings.HasPrefix(ref+"/", heads+AnchorPrefix+"/")
+}
+
+func checkName(name string) error {
+	if !event.ValidName(name) {
+		return rules.Refuse(rules.Layout, "%q cannot name a study: use %s", name, event.NameRule)
+	}
+	return nil
+}

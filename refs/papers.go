@@ -5,11 +5,9 @@ import (
 	"io/fs"
 	"os"
 	"path"
-	"path/filepath"
 	"slices"
 
 	"claimset/git-claimset/lab"
-	"claimset/git-claimset/secret"
 	"claimset/refs/git"
 )
 
@@ -27,7 +25,7 @@ func (s *Study) storePapers(edits git.Edits) error {
 		if _, written := edits[file.Path]; written || lab.IsLitter(path.Base(file.Path)) {
 			continue
 		}
-		reason, err := s.unfit(filepath.Join(s.Dir, filepath.FromSlash(file.Path)))
+		reason, err := s.unfit(s.path(file.Path))
 		switch {
 		case errors.Is(err, fs.ErrNotExist):
 			edits[file.Path] = git.Entry{}
@@ -62,20 +60,9 @@ func (s *Study) hasPapers() (bool, error) {
 	return len(kept) > 1, err
 }
 
-// unfit says why a file must not go on a branch that is never rewritten.
-func (s *Study) unfit(path string) (reason string, err error) {
-	info, err := os.Lstat(path)
-	switch {
-	case err != nil:
-		return "", err
-	case !info.Mode().IsRegular():
-		return "it is not a plain file", nil
-	case info.Size() > s.place().MaxFileSize():
-		return "it is larger than claimset.maxFileSize", nil
-	}
-	data, err := os.ReadFile(path)
-	if found := secret.FindInFile(string(data)); found != "" && !s.lab.AllowSecrets {
-		return "it holds what looks like " + found, nil
-	}
-	return "", err
+// CommitPapers commits what waits, and whatever has changed outside the lab.
+func (s *Study) CommitPapers() error {
+	return s.lab.Settled(func(texts lab.Texts) error {
+		return s.Commit([]*lab.Change{{Subject: "claimset lab: update"}}, texts)
+	})
 }

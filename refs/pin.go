@@ -5,42 +5,8 @@ import (
 
 	"claimset/git-claimset/lab"
 	"claimset/git-claimset/report"
-	"claimset/git-claimset/rules"
 	"claimset/refs/git"
 )
-
-// DefaultMaxFileSize is where the common hosts begin to warn; they refuse twice that.
-const DefaultMaxFileSize = 50 << 20
-
-// MaxFileSize returns the size above which a file is kept out of git.
-func (p *Place) MaxFileSize() int64 {
-	if p.Code == nil {
-		return DefaultMaxFileSize
-	}
-	size, err := p.Code.Number("claimset.maxfilesize", DefaultMaxFileSize)
-	if err != nil {
-		p.Say(lab.Warning, "%v", err)
-	}
-	return size
-}
-
-// warnOfSize says when a log outgrows MaxFileSize, since no log can be kept out of git.
-func (s *Study) warnOfSize(c *lab.Change) {
-	limit := s.place().MaxFileSize()
-	for _, w := range c.Writes {
-		if before := int64(w.Offset); w.Append && before <= limit && limit < before+int64(len(w.Text)) {
-			s.lab.Say(lab.Warning, "%s is now larger than claimset.maxFileSize, and many hosts refuse a file over 100 MB; keep bulk measurements in output files, or go on in a new study", w.Path)
-		}
-	}
-}
-
-// MayRun refuses a run that would start in the record rather than in the code (§4.5).
-func (p *Place) MayRun(dir string) error {
-	if p.Holds(dir) || p.Code != nil && p.Code.fromStudy != "" {
-		return rules.Refuse("L20", "a run starts in the code's checkout, and this is the record's").Try("change to the project's folder, and run it there")
-	}
-	return nil
-}
 
 // Pinnable reports whether a run's commit can have this code commit as a parent.
 // Pushing the study then publishes it, so the user is told what that would send.

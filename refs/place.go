@@ -1,25 +1,11 @@
 package refs
 
 import (
-	"cmp"
-	"os"
 	"path/filepath"
-	"slices"
-	"strings"
 
-	"claimset/git-claimset/event"
 	"claimset/git-claimset/lab"
 	"claimset/git-claimset/rules"
-	"claimset/refs/git"
 )
-
-// Where says which lab is meant (§3.2).
-type Where struct {
-	Dir   string // where the command was started
-	Lab   string // the lab's folder, if it was named
-	Study string // the study, if it was named
-	Tell  func(lab.Notice)
-}
 
 // A Place is a lab, with what git knows of it.
 type Place struct {
@@ -45,208 +31,6 @@ func (p *Place) Holds(path string) bool {
 	return inside
 }
 
-// Find opens the lab that is meant. A study that is not checked out is attached.
-func Find(w Where) (*Place, error) {
-	code, err := OpenCheckout(w.Dir)
-	if err != nil {
-		return nil, err
-	}
-	var p *Place
-	if w.Lab != "" {
-		p, err = w.byFolder(code, w.Lab)
-	} else {
-		p, err = w.byName(code)
-	}
-	if err == nil {
-		err = p.finishMoving()
-	}
-	if err != nil {
-		code.Close()
-		return nil, err
-	}
-	if p.Study != nil {
-		p.Study.catchUp()
-	}
-	return p, nil
-}
-
-func (w Where) byName(code *Checkout) (*Place, error) {
-	name := w.Study
-	if name == "" && code != nil {
-		name = code.fromStudy
-	}
-	if name != "" {
-		return w.study(code, name)
-	}
-	names, err := w.names(code)
-	if err == nil && len(names) == 0 {
-		if old := filepath.Join(w.Dir, LabDir); lab.Exists(old) {
-			return w.byFolder(code, old)
-		}
-		if code.fetchStudies("") == nil { // a single-branch clone knows of none
-			names, err = w.names(code)
-		}
-	}
-	if len(names) > 1 {
-		names = w.begun(code, names, func(string) {})
-	}
-	switch {
-	case err != nil:
-		return nil, err
-	case len(names) == 0:
-		return nil, rules.Refuse(rules.Layout, "there is no study here").Try(`git claimset setup --study NAME --title "What it is about"`)
-	case len(names) > 1:
-		return nil, rules.Refuse(rules.Layout, "there are several studies: %s", event.Join(names, ", ")).Try("add --study NAME, or set CLAIMSET_STUDY")
-	}
-	return w.study(code, names[0])
-}
-
-// home returns the folder in which studies are checked out. Outside git it is
-// the nearest that exists.
-func (w Where) home(code *Checkout) string {
-	if code != nil {
-		return filepath.Join(cmp.Or(code.Main().Top, code.GitDir), Folder)
-	}
-	start, _ := filepath.Abs(w.Dir) // without a working directory, nothing is found
-	for dir := start; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
-		if len(labsIn(filepath.Join(dir, Folder))) > 0 {
-			return filepath.Join(dir, Folder)
-		}
-	}
-	return filepath.Join(start, Folder)
-}
-
-func labsIn(home string) []string {
-	var names []string
-	entries, _ := os.ReadDir(home)
-	for _, entry := range entries {
-		if lab.Exists(filepath.Join(home, entry.Name(), LabDir)) {
-			names = append(names, entry.Name())
-		}
-	}
-	return names
-}
-
-// names lists the studies: those with a folder, and those with a branch here or
-// on a remote as it was last fetched.
-func (w Where) names(code *Checkout) ([]string, error) {
-	names := labsIn(w.home(code))
-	if code != nil {
-		branches, err := code.Refs(Ref("*"), TrackingRef("*", "*"))
-		if err != nil {
-			return nil, err
-		}
-		for ref := range branches {
-			if name := ref[strings.LastIndexByte(ref, '/')+1:]; event.ValidName(name) {
-				names = append(names, name)
-			}
-		}
-	}
-	slices.Sort(names)
-	return slices.Compact(names), nil
-}
-
-// begun returns the names that are of studies, and reports those that are only of branches.
-func (w Where) begun(code *Checkout, names []string, passedOver func(name string)) []string {
-	home := w.home(code)
-	return slices.DeleteFunc(names, func(name string) bool {
-		if code == nil || lab.Exists(filepath.Join(home, name, LabDir)) {
-			return false
-		}
-		s := newStudy(code, name, filepath.Join(home, name), nil)
-		if tip, _, err := s.findFetched(); err != nil || s.begun(tip) {
-			return false
-		}
-		passedOver(name)
-		return true
-	})
-}
-
-func checkName(name string) error {
-	if !event.ValidName(name) {
-		return rules.Refuse(rules.Layout, "%q cannot name a study: use %s", name, event.NameRule)
-	}
-	return nil
-}
-
-func (w Where) study(code *Checkout, name string) (*Place, error) {
-	if err := checkName(name); err != nil {
-		return nil, err
-	}
-	dir := filepath.Join(w.home(code), name)
-	if code != nil {
-		s := newStudy(code, name, dir, w.Tell)
-		what, err := s.attach()
-		if what == Attached {
-			s.lab.Say(lab.Info, "attached the study %s at %s", name, s.Dir)
-		}
-		if what != "" || err != nil {
-			return s.place(), err
-		}
-	}
-	if !lab.Exists(filepath.Join(dir, LabDir)) {
-		refusal := rules.Refuse(rules.Layout, "there is no study %s", name)
-		if names, _ := w.names(code); len(names) > 0 {
-			refusal.Message += ", only " + event.Join(names, ", ")
-		}
-		return nil, refusal.Try(`git claimset setup --study %s --title "What it is about"`, name)
-	}
-	return w.folder(code, filepath.Join(dir, LabDir))
-}
-
-func (w Where) byFolder(code *Checkout, dir string) (*Place, error) {
-	dir, err := filepath.Abs(dir)
-	if err != nil {
-		return nil, err
-	}
-	if inner := filepath.Join(dir, LabDir); !lab.Exists(dir) && lab.Exists(inner) {
-		dir = inner // the study's folder was named
-	}
-	top := filepath.Dir(dir)
-	if code != nil && filepath.Base(dir) == LabDir && git.SameFile(filepath.Dir(top), w.home(code)) {
-		return w.study(code, filepath.Base(top))
-	}
-	if !lab.Exists(dir) {
-		return nil, rules.Refuse(rules.Layout, "there is no lab at %s", dir).Try(`git claimset lab init --lab %s --title "What it is about"`, event.ShellWords(dir))
-	}
-	if owner, err := OpenCheckout(dir); err == nil && owner != nil && owner.fromStudy != "" {
-		if code == nil || !git.SameFile(code.CommonDir, owner.CommonDir) {
-			code = owner
-		}
-		if p, err := w.study(code, owner.fromStudy); err != nil || git.SameFile(p.Dir, dir) {
-			return p, err
-		}
-	}
-	return w.folder(code, dir)
-}
-
-// folder opens a lab that is not in the checkout of a study branch.
-func (w Where) folder(code *Checkout, dir string) (*Place, error) {
-	p := &Place{Lab: lab.At(dir), Code: code}
-	p.Tell = w.Tell
-	if top := filepath.Dir(dir); filepath.Base(dir) == LabDir && filepath.Base(filepath.Dir(top)) == Folder {
-		p.Name = filepath.Base(top)
-	}
-	path, inCode := "", false
-	if code != nil {
-		if path, inCode = Within(code.Top, dir); inCode && p.Name == "" {
-			code.record = path
-		}
-	}
-	config, err := lab.ReadConfig(p.FS())
-	switch {
-	case config.Record != nil:
-		p.Keeper = offBranch{refusal: rules.Refuse("L20", "this record is kept on the branch %s, and %s is not the checkout of that branch", config.Record.Branch, dir).
-			Try("write in a clone of its repository, where git claimset setup checks the branch out")}
-	case inCode && p.Name != "":
-		p.Keeper = offBranch{refusal: rules.Refuse("L20", "%s is not on a study branch, and inside a repository a study is written only there", path).
-			Try("git claimset setup --study %s --adopt", p.Name)}
-	case anchorKeeperOf(p.Lab, config) != nil:
-		p.Keeper = anchorKeeperOf(p.Lab, config)
-	}
-	return p, err
-}
-
 // offBranch keeps a lab that may be read, but not written where it is (L20).
 type offBranch struct {
 	lab.Folder
@@ -256,19 +40,10 @@ type offBranch struct {
 // Resume is the first thing that a write asks of its keeper.
 func (k offBranch) Resume() error { return k.refusal }
 
-// Within returns path relative to dir, with slashes, if it is dir or below it.
-func Within(dir, path string) (string, bool) {
-	rel, err := filepath.Rel(RealPath(dir), RealPath(path))
-	return filepath.ToSlash(rel), dir != "" && err == nil && filepath.IsLocal(rel)
-}
-
-// RealPath returns a path as an absolute one without links. It need not exist yet.
-func RealPath(path string) string {
-	path, _ = filepath.Abs(path)
-	for dir := path; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
-		if resolved, err := filepath.EvalSymlinks(dir); err == nil {
-			return resolved + path[len(dir):]
-		}
+// MayRun refuses a run that would start in the record rather than in the code (§4.5).
+func (p *Place) MayRun(dir string) error {
+	if p.Holds(dir) || p.Code != nil && p.Code.fromStudy != "" {
+		return rules.Refuse("L20", "a run starts in the code's checkout, and this is the record's").Try("change to the project's folder, and run it there")
 	}
-	return path
+	return nil
 }

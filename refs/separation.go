@@ -1,25 +1,14 @@
 package refs
 
 import (
-	"maps"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
-	"claimset/git-claimset/canon"
-	"claimset/git-claimset/event"
 	"claimset/git-claimset/record"
 	"claimset/git-claimset/rules"
 	"claimset/refs/git"
 )
-
-// A StudyTip is a commit that a study's branch names, here or on a remote. One
-// study may have several.
-type StudyTip struct {
-	Study  string
-	Commit git.OID
-}
 
 // A CodeRange is what a ref gains: the commits that Tip reaches and none of
 // Known does.
@@ -31,52 +20,12 @@ type CodeRange struct {
 	Known []git.OID
 }
 
-var (
-	branchRef = regexp.MustCompile(`^refs/(?:heads|remotes/[^/]+)/(.+)$`)
-	paperTag  = regexp.MustCompile(`^refs/tags/` + BranchPrefix + `[a-z0-9-]+/[a-z0-9-]+/v[0-9]+$`)
-)
-
-// branchOf returns the short name of a local or remote-tracking branch, or "".
-func branchOf(ref string) string {
-	if m := branchRef.FindStringSubmatch(ref); m != nil {
-		return m[1]
-	}
-	return ""
-}
-
-// IsCode reports whether a full ref name is a branch, remote-tracking branch or
-// tag of the code: not a study branch, an anchor branch or a paper tag.
-func IsCode(ref string) bool {
-	if strings.HasPrefix(ref, "refs/tags/") {
-		return !paperTag.MatchString(ref)
-	}
-	branch := branchOf(ref)
-	_, isStudy := StudyOf(heads + branch)
-	first, _, _ := strings.Cut(branch, "/")
-	return branch != "" && !isStudy && first != AnchorPrefix
-}
-
-// SortRefs tells the studies' tips from the code's, among refs as
-// [git.Repo.Refs] gives them. Refs that are neither are left out.
-func SortRefs(all map[string]git.OID) (studies []StudyTip, code []git.OID) {
-	for _, ref := range slices.Sorted(maps.Keys(all)) {
-		switch study, isStudy := StudyOf(heads + branchOf(ref)); {
-		case all[ref] == "":
-		case isStudy:
-			studies = append(studies, StudyTip{study, all[ref]})
-		case IsCode(ref):
-			code = append(code, all[ref])
-		}
-	}
-	return studies, code
-}
-
 // Separation checks that code and record stay apart (L20): no commit of the
 // range is a study's own, and none adds or changes a study's record. Deleting a
 // record passes, and so does a paper tag. It reads objects only, and returns at
 // most one violation for each study.
 func Separation(repo *git.Repo, studies []StudyTip, r CodeRange) ([]*rules.Violation, error) {
-	if r.Tip == "" || len(studies) == 0 || paperTag.MatchString(r.Ref) {
+	if r.Tip == "" || len(studies) == 0 || paperTag().MatchString(r.Ref) {
 		return nil, nil
 	}
 	if _, err := repo.Sizes([]git.OID{r.Tip}); err != nil { // a missing tip must not pass for an empty range
@@ -101,86 +50,6 @@ func Separation(repo *git.Repo, studies []StudyTip, r CodeRange) ([]*rules.Viola
 	}
 	copies, err := findCopies(repo, apart, r.Ref, added)
 	return append(found, copies...), err
-}
-
-// An identity is what a study can be recognised by in other history.
-type identity struct {
-	name string
-	// own is the first-parent line. Further parents are code, so neither a merge
-	// base nor the set of all roots can tell the two apart.
-	own   map[git.OID]bool
-	inits map[canon.Hash]bool
-	// adopted is the code from which the study was adopted, which rightly held it.
-	adopted []git.OID
-}
-
-func identify(repo *git.Repo, tips []StudyTip) ([]*identity, error) {
-	var all []*identity
-	for _, tip := range tips {
-		i := slices.IndexFunc(all, func(s *identity) bool { return s.name == tip.Study })
-		if i < 0 {
-			i, all = len(all), append(all, &identity{name: tip.Study, own: map[git.OID]bool{}, inits: map[canon.Hash]bool{}})
-		}
-		if err := all[i].learn(repo, tip.Commit); err != nil {
-			return nil, err
-		}
-	}
-	return all, nil
-}
-
-// learn adds a line to the identity, unless no commit of it holds a record: a
-// code branch with a study's name must not make all the code a study.
-func (s *identity) learn(repo *git.Repo, tip git.OID) error {
-	if tip == "" || s.own[tip] {
-		return nil
-	}
-	line, err := repo.Line(tip)
-	if err != nil {
-		return err
-	}
-	first, err := firstInit(repo, line)
-	if err != nil || first == "" {
-		return err
-	}
-	s.inits[first] = true
-	for _, id := range line {
-		s.own[id] = true
-	}
-	if len(line) < 2 {
-		return nil
-	}
-	second, err := repo.Commit(line[1]) // §3.4
-	if err == nil {
-		s.adopted = append(s.adopted, second.FurtherParents()...)
-	}
-	return err
-}
-
-// firstInit returns the hash of the INIT of the earliest log on a line, or "".
-func firstInit(repo *git.Repo, line []git.OID) (canon.Hash, error) {
-	for _, id := range line {
-		log, err := repo.EntryAt(id, LabDir+"/"+record.MainLogPath)
-		if err != nil {
-			return "", err
-		}
-		if first, err := initOf(repo, log); first != "" || err != nil {
-			return first, err
-		}
-	}
-	return "", nil
-}
-
-// initOf returns the hash of the event that a file begins with, or "" if it is no log.
-func initOf(repo *git.Repo, file git.Entry) (canon.Hash, error) {
-	if !file.Mode.IsRegular() {
-		return "", nil
-	}
-	data, err := repo.Blob(file.ID)
-	line, _, _ := strings.Cut(strings.TrimPrefix(string(data), "\ufeff"), "\n")
-	if e, notLog := event.Parse(strings.TrimSpace(line)); notLog == nil {
-		return e.Hash(), err
-	}
-	return "", err
 }
 
 func (s *identity) checkHistory(ref string, added []git.OID) *rules.Violation {

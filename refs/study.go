@@ -3,12 +3,9 @@ package refs
 import (
 	"cmp"
 	"io/fs"
-	"os"
 	"path/filepath"
-	"strings"
 
 	"claimset/git-claimset/lab"
-	"claimset/git-claimset/record"
 	"claimset/refs/git"
 )
 
@@ -38,6 +35,9 @@ func newStudy(code *Checkout, name, dir string, tell func(lab.Notice)) *Study {
 }
 
 func (s *Study) moveTo(dir string) { s.Dir, s.lab.Dir = dir, filepath.Join(dir, LabDir) }
+
+// path returns the place on disk of a file of the study.
+func (s *Study) path(file string) string { return filepath.Join(s.Dir, filepath.FromSlash(file)) }
 
 func (s *Study) place() *Place { return &Place{Lab: s.lab, Name: s.Name, Code: s.code, Study: s} }
 
@@ -107,47 +107,14 @@ func (s *Study) textsAt(commit git.OID) (lab.Texts, error) {
 	if commit == s.made && commit != "" {
 		return s.madeTexts, nil
 	}
-	return TextsAt(s.code.Repo, commit)
+	return textsIn(s.code.Repo, commit, LabDir)
 }
 
-// TextsAt reads the append-only files of a study's commit.
-func TextsAt(repo *git.Repo, commit git.OID) (lab.Texts, error) { return textsIn(repo, commit, LabDir) }
-
+// textsIn reads the append-only files of the lab that a commit has in dir.
 func textsIn(repo *git.Repo, commit git.OID, dir string) (lab.Texts, error) {
 	files, err := repo.FS(commit, dir)
 	if err != nil {
 		return nil, err
 	}
 	return lab.ReadTexts(files)
-}
-
-// appendOnly returns the file of the lab that path is, if it may only grow.
-func appendOnly(path string) (file string, ok bool) { return appendOnlyIn(LabDir, path) }
-
-func appendOnlyIn(dir, path string) (file string, ok bool) {
-	file, ok = strings.CutPrefix(path, dir+"/")
-	return file, (ok || dir == ".") && record.AppendOnly(file)
-}
-
-// Marks are commits that this clone remembers, each in a file of the lab's State.
-type mark string
-
-const (
-	// trusted is the last tip that this tool made or checked.
-	trusted mark = "trusted"
-	// intended is the commit that the branch was about to be moved to.
-	intended mark = "intended"
-	// received is the last commit that was taken from the remote as it was.
-	received mark = "received"
-	// provisional is the last commit whose IDs were printed before it was pushed.
-	provisional mark = "provisional"
-)
-
-func (s *Study) marked(m mark) git.OID {
-	id, _ := os.ReadFile(s.lab.StatePath(string(m))) // a mark that is lost is unset
-	return git.OID(id)
-}
-
-func (s *Study) mark(m mark, commit git.OID) error {
-	return lab.Replace(s.lab.StatePath(string(m)), []byte(commit))
 }

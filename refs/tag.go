@@ -64,7 +64,6 @@ func (s *Study) CommittedPaper(file string) (*PaperFile, error) {
 // Tag marks the next version of a paper with an annotated tag, which it returns
 // and does not push.
 func (s *Study) Tag(paper *PaperFile, message string) (string, error) {
-	const tags = "refs/tags/"
 	prefix := s.Branch() + "/" + paper.Name + "/v"
 	existing, err := s.code.Refs(tags + prefix + "*")
 	if err != nil {

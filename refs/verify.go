@@ -55,7 +55,9 @@ func (p *Place) Verify(o VerifyOptions) (*verify.Report, error) {
 		found.Fail(rules.Refuse(rules.Anchor, "--remote cannot be checked: this lab is not in the checkout of a study branch, and has no anchor branch"))
 	}
 	if s == nil {
-		p.verifyFolder(found)
+		if off, ok := p.Keeper.(offBranch); ok {
+			found.Note("it can be read here but not written: %s", off.refusal.Message)
+		}
 		return found, nil
 	}
 	for _, lack := range s.code.unignored() {
@@ -65,12 +67,6 @@ func (p *Place) Verify(o VerifyOptions) (*verify.Report, error) {
 		return found, err
 	}
 	return found, s.verifyRemote(found, o, fetchErr)
-}
-
-func (p *Place) verifyFolder(found *verify.Report) {
-	if off, ok := p.Keeper.(offBranch); ok {
-		found.Note("it can be read here but not written: %s", off.refusal.Message)
-	}
 }
 
 // verifyCheckout compares the append-only files with their committed copies (L1).
@@ -96,10 +92,7 @@ func (s *Study) verifyCheckout(found *verify.Report, texts lab.Texts) error {
 			}
 			v = rules.Refuse("L1", "%s has lines that no command committed, from line %d on", file, line)
 		}
-		if v.Line = line; file != record.MainLogPath {
-			v.Log = file
-		}
-		found.Fail(v)
+		found.Fail(atLine(file, line, v))
 	}
 	return err
 }
@@ -177,11 +170,4 @@ func (s *Study) verifyRemote(found *verify.Report, o VerifyOptions, fetchErr err
 	line, err := s.code.Line(pushed)
 	found.Note("checked against %s/%s: %s, %s", s.Remote(), s.Branch(), report.Count(len(line), "commit"), report.Count(len(found.Logs.Receipts), "receipt"))
 	return err
-}
-
-// unsaid returns what was found on the remote and not already in the checkout.
-func unsaid(found, said []*rules.Violation) []*rules.Violation {
-	return slices.DeleteFunc(found, func(v *rules.Violation) bool {
-		return slices.ContainsFunc(said, func(s *rules.Violation) bool { return s.Event == v.Event && s.Message == v.Message })
-	})
 }

@@ -32,7 +32,7 @@ func (r *Repo) editTree(tree OID, edits Edits) (OID, error) {
 	for path, e := range edits {
 		name, rest, isBelow := strings.Cut(path, "/")
 		switch {
-		case !SafeName(name):
+		case !safeName(name):
 			return "", fmt.Errorf("git cannot hold a file or folder named %q", name)
 		case !isBelow:
 			entries[name] = Entry{name, e.Mode, e.ID}
@@ -71,8 +71,13 @@ func (r *Repo) editTree(tree OID, edits Edits) (OID, error) {
 	return r.writeObject("tree", strings.NewReader(data.String()), int64(data.Len()))
 }
 
-// SafeName reports whether a tree may hold an entry of this name.
-func SafeName(name string) bool {
+// SafePath reports whether a tree may hold each part of a path.
+func SafePath(path string) bool {
+	return !slices.ContainsFunc(strings.Split(path, "/"), func(name string) bool { return !safeName(name) })
+}
+
+// safeName reports whether a tree may hold an entry of this name.
+func safeName(name string) bool {
 	folded := strings.ToLower(strings.TrimRight(name, ". ")) // as some file systems read it
 	return name != "" && name != "." && name != ".." && folded != ".git" && folded != "git~1"
 }

@@ -1,3 +1,5 @@
+// Package hooks holds the checks that git runs, in a clone and on a server, and
+// installs the scripts that call them.
 package hooks
 
 import (
@@ -6,6 +8,17 @@ import (
 
 	"claimset/git-claimset/lab"
 	"claimset/refs/git"
+)
+
+// A Name is git's name for a hook.
+type Name string
+
+// The hooks that have a check.
+const (
+	PreCommit      Name = "pre-commit"
+	PreMergeCommit Name = "pre-merge-commit"
+	PrePush        Name = "pre-push"
+	PreReceive     Name = "pre-receive"
 )
 
 // A Call is one run of a hook by git.
@@ -32,4 +45,10 @@ func Run(hook Name, c Call) (err error) {
 		return c.checkPush()
 	}
 	return fmt.Errorf("there is no check for the hook %q", hook)
+}
+
+// A pushed is one line of what git gives pre-push or pre-receive.
+type pushed struct {
+	ref      string // on the remote
+	old, tip git.OID
 }

@@ -3,18 +3,11 @@ package refs
 import (
 	"bytes"
 	"path"
-	"strings"
 
 	"claimset/git-claimset/record"
 	"claimset/git-claimset/rules"
 	"claimset/refs/git"
 )
-
-// IsAnchorBranch reports whether a full ref name is one of the branches to which
-// records without a study branch push their logs.
-func IsAnchorBranch(ref string) bool {
-	return strings.HasPrefix(ref+"/", heads+AnchorPrefix+"/")
-}
 
 // AuditAnchors checks that an anchor branch, in moving from old to tip, only
 // appends to its logs. They may lie at any path, and move with their lab (§3.4).

@@ -7,65 +7,12 @@ import (
 	"io"
 	"maps"
 	"os"
-	"slices"
 	"strings"
 
 	"claimset/git-claimset/rules"
 	"claimset/refs"
 	"claimset/refs/git"
 )
-
-// checkCommit judges the commit that git is about to make.
-func (c Call) checkCommit() error {
-	all, err := c.Repo.Refs("refs/heads", "refs/remotes")
-	if err != nil {
-		return err
-	}
-	studies, _ := refs.SortRefs(all)
-	if len(studies) == 0 {
-		return nil
-	}
-	staged, err := c.Repo.Staged()
-	if err != nil {
-		return err
-	}
-	branch := c.Repo.Branch()
-	var found []*rules.Violation
-	if study, ok := refs.StudyOf(branch); ok {
-		found, err = c.checkStudy(study, staged.Parent(), staged.ID)
-	} else if branch == "" && onStudy(studies, staged.Parent()) {
-		return nil // no branch moves, and pre-push judges what comes of it
-	} else {
-		found, err = refs.Separation(c.Repo, studies, refs.CodeRange{Ref: cmp.Or(branch, "HEAD"), Tip: staged.ID, Known: []git.OID{staged.Parent()}})
-	}
-	for _, v := range found {
-		// The user has never seen this commit's name, and has no history to mend.
-		v.Message = strings.ReplaceAll(v.Message, "commit "+staged.ID.Short(), "staged commit")
-		v.Hint = unstageHint(v, staged)
-	}
-	return cmp.Or(err, rules.Err(found))
-}
-
-// onStudy reports whether a commit is the tip of a study.
-func onStudy(studies []refs.StudyTip, commit git.OID) bool {
-	return slices.ContainsFunc(studies, func(s refs.StudyTip) bool { return s.Commit == commit })
-}
-
-func unstageHint(v *rules.Violation, staged *git.Commit) string {
-	switch {
-	case len(staged.Parents) > 1:
-		return "git merge --abort; a study is never merged with anything, and git claimset sync joins two clones' work"
-	case v.Rule == "L20":
-		return "unstage the record with git restore --staged, or drop a whole squash or cherry-pick with git reset --merge"
-	}
-	return "only git claimset writes under lab/: unstage it with git restore --staged lab; git claimset doctor --fix restores the files"
-}
-
-// A pushed is one line of what git gives pre-push or pre-receive.
-type pushed struct {
-	ref      string // on the remote
-	old, tip git.OID
-}
 
 // checkPush judges what a push would add to the remote.
 func (c Call) checkPush() error {
@@ -129,9 +76,6 @@ func (c Call) readPush() (remote string, updates []pushed, err error) {
 // checkStudy judges a move of a study's branch that was made by hand.
 func (c Call) checkStudy(study string, old, tip git.OID) ([]*rules.Violation, error) {
 	ref := refs.Ref(study)
-	if tip == "" {
-		return []*rules.Violation{rules.Refuse("L1", "%s would be deleted, and a study's branch only grows", ref).Try("leave the branch; a finished study stays as it is")}, nil
-	}
 	// Only the remote knows whether it is a mirror, so the order of pushes is left to it.
 	report, err := refs.AuditStudy(c.Repo, study, old, tip, refs.AuditOptions{Push: true, Mirror: true, Brief: true})
 	if err != nil {

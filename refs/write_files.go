@@ -8,10 +8,8 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"claimset/git-claimset/lab"
-	"claimset/git-claimset/record"
 	"claimset/refs/git"
 )
 
@@ -27,7 +25,7 @@ func (s *Study) writeFiles(differences []git.Difference) error {
 	}
 	defer root.Close()
 	for _, d := range differences {
-		if slices.ContainsFunc(strings.Split(d.Path, "/"), func(name string) bool { return !git.SafeName(name) }) {
+		if !git.SafePath(d.Path) {
 			return fmt.Errorf("%s holds the path %q, which cannot be checked out safely", s.Branch(), d.Path)
 		}
 		if d.New.ID == "" {
@@ -60,7 +58,7 @@ func (s *Study) writeFile(root *os.Root, file string, entry git.Entry) error {
 	}
 	if _, grows := appendOnly(file); grows { // appending is all that git claimset protect allows
 		if held, err := root.ReadFile(file); err == nil && len(held) <= len(data) && string(held) == string(data[:len(held)]) {
-			return lab.AppendTo(filepath.Join(s.Dir, filepath.FromSlash(file)), string(data[len(held):]))
+			return lab.AppendTo(s.path(file), string(data[len(held):]))
 		}
 	}
 	if err := root.MkdirAll(path.Dir(file), 0o777); err != nil {
@@ -85,15 +83,6 @@ func (s *Study) writeFile(root *os.Root, file string, entry git.Entry) error {
 		return fmt.Errorf("%w; if the file is append-only, run git claimset protect --undo, then git claimset sync, then protect it again", err)
 	}
 	return err
-}
-
-// runFolder returns the folder of the run that a path of the study is an output of.
-func runFolder(path string) (string, bool) {
-	parts := strings.SplitN(path, "/", 4)
-	if len(parts) < 4 || parts[0] != LabDir || parts[1] != record.RunsDir {
-		return "", false
-	}
-	return strings.Join(parts[:3], "/"), true
 }
 
 // neutralise keeps a .gitattributes among a run's outputs from making git see

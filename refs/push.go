@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"os"
-	"slices"
 	"time"
 
 	"claimset/git-claimset/lab"
@@ -120,83 +119,12 @@ func (s *Study) pushed(commit git.OID) error {
 	return nil
 }
 
-// fetch brings the tracking ref up to date. It gives git.ErrMissing if the
-// remote lacks the branch.
-func (s *Study) fetch() error {
-	return s.code.Fetch(s.Remote(), "+"+Ref(s.Name)+":"+TrackingRef(s.Remote(), s.Name))
-}
-
-// Refresh implements lab.Keeper. It also pushes what waits, since a plan that is
-// not anchored is one of the refusals that it can cure.
-func (s *Study) Refresh() bool {
-	before, err := s.Fork()
-	if err != nil || !s.Anchors() {
-		return false
-	}
-	if _, err = s.sync(false); err != nil && len(before.Ours) > 0 {
-		s.lab.Say(lab.Warning, "%d commit(s) cannot be pushed: %v", len(before.Ours), err)
-	}
-	after, err := s.Fork()
-	return err == nil && (after.Tip != before.Tip || after.Pushed != before.Pushed)
-}
-
-// Rejoin implements lab.Keeper.
-func (s *Study) Rejoin() error {
-	if f, err := s.Fork(); err != nil || !s.Anchors() || !s.hasProvisional(f) {
-		return err
-	}
-	_, err := s.sync(false)
-	refusals := rules.Violations(err)
-	if len(refusals) == 0 { // a failure of the network is reported by the next push
-		return nil
-	}
-	refusals[0].Message = "the attempt cannot be reserved, and is not spent: " + refusals[0].Message
-	return refusals[0]
-}
-
-// hasProvisional reports whether IDs have been printed that the remote lacks.
-func (s *Study) hasProvisional(f Fork) bool {
-	last := s.marked(provisional)
-	return slices.ContainsFunc(f.Ours, func(c *git.Commit) bool { return c.ID == last })
-}
-
-// Sync takes in the remote's commits and pushes this clone's on top of them,
-// giving new IDs to the events that need them.
-func (s *Study) Sync() (*Replay, error) {
-	if !s.Anchors() {
-		return &Replay{}, s.atDesk()
-	}
-	replay, err := s.sync(true)
-	return replay, s.notPushed(err, "sync")
-}
-
 // notPushed turns a failure of the network into a refusal.
 func (s *Study) notPushed(err error, verb string) error {
 	if err == nil || len(rules.Violations(err)) > 0 {
 		return err
 	}
 	return rules.Refuse(rules.Anchor, "%s was not pushed: %v", s.Branch(), err).Try("the commits are safe here; run git claimset %s again later", verb)
-}
-
-func (s *Study) sync(renumber bool) (*Replay, error) {
-	all := &Replay{}
-	return all, s.exchange(func() error {
-		err := s.fetch()
-		gone := errors.Is(err, git.ErrMissing) // whatever the tracking ref says, all is to be pushed
-		if err != nil && !gone {
-			return err
-		}
-		replay, err := s.integrate(renumber)
-		if all.add(replay); err != nil {
-			return err
-		}
-		if f, err := s.Fork(); err != nil || len(f.Ours) == 0 && !gone {
-			return err
-		}
-		replay, err = s.push(renumber)
-		all.add(replay)
-		return err
-	})
 }
 
 func (s *Study) atDesk() error {
@@ -222,28 +150,4 @@ func (s *Study) Anchor() (r record.Receipt, err error) {
 		return err
 	})
 	return r, s.notPushed(err, "anchor")
-}
-
-// CommitPapers commits what waits, and whatever has changed outside the lab.
-func (s *Study) CommitPapers() error {
-	return s.lab.Settled(func(texts lab.Texts) error {
-		return s.Commit([]*lab.Change{{Subject: "claimset lab: update"}}, texts)
-	})
-}
-
-// catchUp takes in commits that the user has fetched, if the study here has none
-// of its own. What stands in the way is reported by the next write, or by verify.
-func (s *Study) catchUp() {
-	f, err := s.Fork()
-	if _, interrupted := os.Stat(s.lab.StatePath(advanceFile)); interrupted == nil || err == nil && len(f.Theirs) > 0 && len(f.Ours) == 0 {
-		err = s.lab.Settled(func(texts lab.Texts) error {
-			if f, err = s.Fork(); err != nil || len(f.Theirs) == 0 || len(f.Ours) > 0 {
-				return err
-			}
-			return s.fastForward(f)
-		})
-	}
-	if err != nil {
-		s.lab.Say(lab.Warning, "%s is not up to date with its remote: %v", s.Branch(), err)
-	}
 }

@@ -29,7 +29,7 @@ func (s *Study) Mixtures() ([]Mixture, error) {
 	if err != nil || len(line) == 0 {
 		return nil, err
 	}
-	reaching, err := s.code.RefsReaching(line[0], heads, "refs/remotes")
+	reaching, err := s.code.RefsReaching(line[0], heads, remoteBranches)
 	if err != nil {
 		return nil, err
 	}
