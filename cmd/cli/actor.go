@@ -3,7 +3,6 @@ package cli
 import (
 	"cmp"
 	"os"
-	"strings"
 
 	"claimset/git-claimset/event"
 	"claimset/git-claimset/lab"
@@ -103,13 +102,4 @@ func (a *actorFlags) complete() error {
 		a.System = &event.System{Name: p[0], Version: p[1], URI: p[2]}
 	}
 	return nil
-}
-
-// barParts splits "a|b" into exactly n trimmed parts.
-func barParts(s string, n int) []string {
-	parts := make([]string, n)
-	for i, part := range strings.SplitN(s, "|", n) {
-		parts[i] = strings.TrimSpace(part)
-	}
-	return parts
 }

@@ -122,6 +122,19 @@ func (c *Call) Write(build func(tx *lab.Tx, d lab.Draft) error) (*lab.Change, er
 	return change, err
 }
 
+// writeOnLatest is Write for a change that must first take in what other clones
+// have pushed, since the rules would not notice that it is out of date.
+func (c *Call) writeOnLatest(build func(*lab.Tx, lab.Draft) error) (*lab.Change, error) {
+	place, err := c.Open()
+	if err != nil {
+		return nil, err
+	}
+	if !c.DryRun {
+		place.Keeper.Refresh()
+	}
+	return c.Write(build)
+}
+
 // Append writes one event and prints it. It is all that most verbs do.
 func (c *Call) Append(body event.Body) error {
 	return c.AppendWith(func(*lab.Tx) event.Body { return body })

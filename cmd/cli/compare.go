@@ -6,7 +6,6 @@ import (
 
 	"claimset/git-claimset/event"
 	"claimset/git-claimset/experiment"
-	"claimset/git-claimset/record"
 	"claimset/git-claimset/rules"
 	"claimset/git-claimset/runner"
 )
@@ -40,9 +39,9 @@ func (c *Call) compare(options experiment.Options) error {
 	var ids []event.ID
 	for _, arg := range c.Args {
 		for _, id := range splitIDs(arg) {
-			run := record.Body[event.Run](r, id)
-			if run == nil {
-				return rules.Refuse("L12", "%s is not a run that can be read in this record", id).Try("git claimset list --type run")
+			run, err := findRun(r, id)
+			if err != nil {
+				return err
 			} else if slices.Contains(ids, id) {
 				return usagef("%s is named twice", id)
 			}

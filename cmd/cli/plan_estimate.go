@@ -1,9 +1,6 @@
 package cli
 
 import (
-	"cmp"
-	"strings"
-
 	"claimset/git-claimset/canon"
 	"claimset/git-claimset/event"
 	"claimset/git-claimset/rules"
@@ -28,17 +25,4 @@ func parseEstimands(texts []string) (canon.Map[event.Estimand], error) {
 		estimands.Set(name, e)
 	}
 	return estimands, nil
-}
-
-// parseNamed reads a JSON object into whole, or else a variable's name into its part named.
-func parseNamed[T any](what, text string, whole *T, named *event.Named) error {
-	if text = strings.TrimSpace(text); !strings.HasPrefix(text, "{") {
-		named.Variable = text
-		return nil
-	}
-	v, err := canon.Parse(text)
-	if err != nil {
-		return err
-	}
-	return cmp.Or(canon.Unmarshal(v, whole), onlyKeysOf[T](what, v))
 }

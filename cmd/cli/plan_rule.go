@@ -2,13 +2,8 @@ package cli
 
 import (
 	"cmp"
-	"fmt"
-	"os"
 	"slices"
 	"strings"
-
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"claimset/git-claimset/canon"
 	"claimset/git-claimset/event"
@@ -113,23 +108,6 @@ func parseQuantity(text string) (q event.Quantity, err error) {
 	return q, err
 }
 
-// readTyped reads a file that a person may have saved with a byte order mark.
-func readTyped(path string) ([]byte, error) {
-	data, err := os.ReadFile(path)
-	if err == nil {
-		data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data)
-	}
-	return data, err
-}
-
-func readJSON(path string) (canon.Value, error) {
-	data, err := readTyped(path)
-	if err != nil {
-		return "", err
-	}
-	return canon.Parse(string(data))
-}
-
 func readRule(path string, d *event.DecisionRule) error {
 	v, err := readJSON(path)
 	if err != nil {
@@ -143,13 +121,4 @@ func readRule(path string, d *event.DecisionRule) error {
 		err = cmp.Or(err, onlyKeysOf[event.OwnRules]("the entry for "+h, own))
 	}
 	return err
-}
-
-// onlyKeysOf refuses a key that T lacks. Passed over, a mistyped one would
-// change the test without a word, and a plan gets one attempt.
-func onlyKeysOf[T any](what string, v canon.Value) error {
-	if unknown := canon.UnknownKeys[T](v); len(unknown) > 0 {
-		return fmt.Errorf("%s cannot have the key %q", what, unknown[0])
-	}
-	return nil
 }

@@ -4,6 +4,7 @@ import (
 	"claimset/git-claimset/event"
 	"claimset/git-claimset/lab"
 	"claimset/git-claimset/record"
+	"claimset/git-claimset/rules"
 )
 
 // A view is a result that can also be read as text.
@@ -42,4 +43,21 @@ func (c *Call) surroundings() (record.Code, []record.Attempt, error) {
 	}
 	open, err := place.Keeper.Attempts()
 	return place.Code, open, err
+}
+
+// loadEvent is loadHolding for an event that must exist.
+func (c *Call) loadEvent(id event.ID) (*record.Record, error) {
+	r, err := c.loadHolding(id)
+	if err == nil && r.Get(id) == nil {
+		err = rules.Refuse("L12", "there is no event %s", id).Try("git claimset list")
+	}
+	return r, err
+}
+
+// findRun returns the run that the user named.
+func findRun(r *record.Record, id event.ID) (*event.Run, error) {
+	if run := record.Body[event.Run](r, id); run != nil {
+		return run, nil
+	}
+	return nil, rules.Refuse("L12", "%s is not a run that can be read in this record", id).Try("git claimset list --type run")
 }

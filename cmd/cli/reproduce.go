@@ -12,7 +12,6 @@ import (
 	"claimset/git-claimset/experiment"
 	"claimset/git-claimset/graph"
 	"claimset/git-claimset/lab"
-	"claimset/git-claimset/record"
 	"claimset/git-claimset/rules"
 	"claimset/git-claimset/runner"
 )
@@ -52,10 +51,10 @@ func (c *Call) reproduce(id event.ID, tolerance float64, yes bool) error {
 	if err != nil {
 		return err
 	}
-	original := record.Body[event.Run](view, id)
+	original, err := findRun(view, id)
 	switch {
-	case original == nil:
-		return rules.Refuse("L12", "%s is not a run that can be read in this record", id).Try("git claimset list --type run")
+	case err != nil:
+		return err
 	case original.Imported() || original.IsCounter():
 		return rules.Refuse(rules.Record, "%s ran none of the project's code, so there is nothing to reproduce", id)
 	}

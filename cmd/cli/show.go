@@ -5,7 +5,6 @@ import (
 	"claimset/git-claimset/lab"
 	"claimset/git-claimset/record"
 	"claimset/git-claimset/report"
-	"claimset/git-claimset/rules"
 )
 
 func init() {
@@ -24,12 +23,10 @@ git claimset show PL1 --diff`,
 			f.Switch(&diff, "diff", "show what each correction changed")
 			return func(c *Call) error {
 				id := event.ID(c.Arg(0))
-				r, err := c.loadHolding(id)
+				r, err := c.loadEvent(id)
 				switch {
 				case err != nil:
 					return err
-				case r.Get(id) == nil:
-					return rules.Refuse("L12", "there is no event %s", id).Try("git claimset list")
 				case diff:
 					c.printView(report.HistoryOf(r, id))
 				case c.namedExactly(id):

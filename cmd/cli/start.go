@@ -36,16 +36,3 @@ func startLog(c *Call) error {
 	c.Print(started, func() { c.Linef("%s writes to %s", started.Actor, started.Log) })
 	return nil
 }
-
-// writeOnLatest is Write for a change that must first take in what other clones
-// have pushed, since the rules would not notice that it is out of date.
-func (c *Call) writeOnLatest(build func(*lab.Tx, lab.Draft) error) (*lab.Change, error) {
-	place, err := c.Open()
-	if err != nil {
-		return nil, err
-	}
-	if !c.DryRun {
-		place.Keeper.Refresh()
-	}
-	return c.Write(build)
-}

@@ -2,7 +2,9 @@ package cli
 
 import (
 	"crypto/x509"
+	"os"
 
+	"claimset/git-claimset/results"
 	"claimset/git-claimset/rules"
 	"claimset/refs"
 )
@@ -20,12 +22,16 @@ func (c *Call) timestamp(place *refs.Place, authority string) error {
 
 // readRoots reads the certificates that the user trusts to vouch for authorities.
 func readRoots(file string) (*x509.CertPool, error) {
-	text, err := readTyped(file)
+	var text string
+	data, err := os.ReadFile(file)
+	if err == nil {
+		text, err = results.Text(data)
+	}
 	if err != nil {
 		return nil, rules.Refuse(rules.Anchor, "--tsa-roots: %v", err)
 	}
 	roots := x509.NewCertPool()
-	if !roots.AppendCertsFromPEM(text) {
+	if !roots.AppendCertsFromPEM([]byte(text)) {
 		return nil, rules.Refuse(rules.Anchor, "--tsa-roots: %s holds no certificate in PEM form", file).
 			Try("openssl x509 -inform der -in FILE converts one from DER")
 	}

@@ -76,15 +76,8 @@ func (v *verdictFlags) run(c *Call) error {
 }
 
 func (v *verdictFlags) write(c *Call, plan event.ID) error {
-	place, err := c.Open()
-	if err != nil {
-		return err
-	}
 	// No rule refuses a second copy of a verdict, so look for one from another clone.
-	if !c.DryRun {
-		place.Keeper.Refresh()
-	}
-	change, err := c.Write(func(tx *lab.Tx, d lab.Draft) error {
+	change, err := c.writeOnLatest(func(tx *lab.Tx, d lab.Draft) error {
 		r := tx.ViewOf(d.By)
 		test, err := report.FindTest(r, plan)
 		if err != nil {

@@ -4,7 +4,6 @@ import (
 	"claimset/git-claimset/event"
 	"claimset/git-claimset/graph"
 	"claimset/git-claimset/report"
-	"claimset/git-claimset/rules"
 )
 
 func init() {
@@ -23,12 +22,9 @@ risk or stale is marked.`,
 func printTree(grow func(*graph.Graph, event.ID) report.Tree) Action {
 	return func(c *Call) error {
 		id := event.ID(c.Arg(0))
-		r, err := c.loadHolding(id)
+		r, err := c.loadEvent(id)
 		if err != nil {
 			return err
-		}
-		if r.Get(id) == nil {
-			return rules.Refuse("L12", "there is no event %s", id).Try("git claimset list")
 		}
 		c.printView(grow(c.place.Graph(r), id))
 		return nil
