@@ -21,7 +21,7 @@ func (b *builder) addMaterial() {
 	for _, e := range b.record.Current(event.TypeArtefact) {
 		if a := event.As[event.Artefact](e); a != nil {
 			b.became(e, b.addArtefact(Artefact{
-				Kind: a.Kind, URI: a.PathOrURI, Availability: public, Version: a.Hash, Licence: a.Licence, Description: a.Description, Ext: a.Ext,
+				Kind: a.Kind, URI: b.record.Locate(e, a.PathOrURI), Availability: public, Version: a.Hash, Licence: a.Licence, Description: a.Description, Ext: a.Ext,
 			}))
 		}
 	}

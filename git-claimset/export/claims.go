@@ -55,10 +55,7 @@ func (b *builder) describePlanning(c *Claim, o outcome) {
 	r, t := b.record, o.test
 	c.Planning, c.PlannedAtAnchor = "confirmatory", record.NoService
 	if o.versionKnown() {
-		c.PlannedAt = t.Version.At
-		if anchor := record.AnchorBetween(b.receipts, t.Version, r.Get(o.firstRun())); anchor != nil {
-			c.PlannedAtAnchor = anchor.Service
-		}
+		c.PlannedAt, c.PlannedAtAnchor = t.Version.At, record.AnchorLevel(b.receipts, t.Version, r.Get(o.firstRun()))
 	}
 	for _, e := range r.Current(event.TypeDeviation) {
 		switch d := event.As[event.Deviation](e); {

@@ -12,6 +12,7 @@ import (
 	"claimset/git-claimset/export"
 	"claimset/git-claimset/labtest"
 	"claimset/git-claimset/literature"
+	"claimset/git-claimset/record"
 	"claimset/git-claimset/verify"
 )
 
@@ -353,5 +354,24 @@ func TestWhatTheDraftCannotHoldIsListed(t *testing.T) {
 		if !slices.ContainsFunc(x.Completion, func(i export.Item) bool { return strings.Contains(i.What, want) }) {
 			t.Errorf("no item says %q", want)
 		}
+	}
+}
+
+func TestTheStrongestAnchorIsNamed(t *testing.T) {
+	for at, want := range map[event.Time]record.Service{"2026-10-15T10:00:06Z": record.RFC3161, "2026-10-16T10:00:00Z": record.GitRemote} {
+		report := verified(t, study("PL1", `{}`, "anchor", "", "RN1", `{}`, "ST1", `{}`))
+		report.Logs.Receipts = append(report.Logs.Receipts, record.Receipt{Head: report.Logs.Receipts[0].Head, Service: record.RFC3161, At: at})
+		if got := build(t, report, export.Options{}).Draft.Claims[0].PlannedAtAnchor; got != want {
+			t.Errorf("with a push and a timestamp of %s, the anchor is %s, want %s", at, got, want)
+		}
+	}
+}
+
+func TestArtefactsAreNamedWhereTheyHaveMoved(t *testing.T) {
+	const file = `{"path_or_uri": "code/fit.py"}`
+	l := study("AR1", file, "MV1", `{"moved": [{"from": "code", "to": "src"}]}`, "AR2", file)
+	got := build(t, verified(t, l), export.Options{}).Draft.Artefacts
+	if got[0].URI != "src/fit.py" || got[1].URI != "code/fit.py" {
+		t.Errorf("the artefacts from before and after the move are at %s and %s", got[0].URI, got[1].URI)
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"claimset/git-claimset/canon"
 	"claimset/git-claimset/event"
@@ -71,14 +72,44 @@ func (r Receipt) Covers(e *event.Event) bool {
 	return r.Seq >= e.Seq
 }
 
+func (r Receipt) between(plan, run *event.Event) bool {
+	return r.Covers(plan) && (run == nil || !r.Covers(run))
+}
+
 // AnchorBetween returns the earliest receipt that covers plan and not run, or
 // nil. Order decides, never the clock. Run may be nil.
 func AnchorBetween(receipts []Receipt, plan, run *event.Event) *Receipt {
-	i := slices.IndexFunc(receipts, func(r Receipt) bool { return r.Covers(plan) && (run == nil || !r.Covers(run)) })
+	i := slices.IndexFunc(receipts, func(r Receipt) bool { return r.between(plan, run) })
 	if i < 0 {
 		return nil
 	}
 	return &receipts[i]
+}
+
+// clockSlack is how far a writer's clock may be behind an authority's.
+const clockSlack = time.Minute
+
+// PostdatesStart reports whether r is dated after a run, which may be nil, began.
+func (r Receipt) PostdatesStart(run *event.Run) bool {
+	if run == nil {
+		return false
+	}
+	made, errMade := time.Parse(time.RFC3339, string(r.At))
+	began, errBegan := time.Parse(time.RFC3339, string(run.StartedAt))
+	return errMade == nil && errBegan == nil && made.Sub(began) > clockSlack
+}
+
+// AnchorLevel returns the strongest service that shows plan to precede run (§7).
+// An old head can be timestamped at any time, so a token counts only by its date.
+func AnchorLevel(receipts []Receipt, plan, run *event.Event) Service {
+	for _, service := range []Service{Platform, RFC3161, GitRemote} {
+		if slices.ContainsFunc(receipts, func(r Receipt) bool {
+			return r.Service == service && r.between(plan, run) && (service != RFC3161 || !r.PostdatesStart(event.As[event.Run](run)))
+		}) {
+			return service
+		}
+	}
+	return NoService
 }
 
 // NewReceipts returns those of more that known does not hold, each once.

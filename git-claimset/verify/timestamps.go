@@ -3,16 +3,12 @@ package verify
 import (
 	"errors"
 	"slices"
-	"time"
 
 	"claimset/git-claimset/event"
 	"claimset/git-claimset/record"
 	"claimset/git-claimset/rules"
 	"claimset/git-claimset/stamp"
 )
-
-// clockSlack is how far a writer's clock may be behind an authority's.
-const clockSlack = time.Minute
 
 // timestamps checks the tokens among receipts (§7).
 func (v *verifier) timestamps(receipts []record.Receipt) {
@@ -59,15 +55,9 @@ func (v *verifier) lateTimestamps(r *record.Record, stamps []record.Receipt) {
 			if run == nil || plan == nil || !r.Owns(e.ID) {
 				continue
 			}
-			if first := record.AnchorBetween(stamps, plan, e); first != nil && later(first.At, run.StartedAt) {
+			if first := record.AnchorBetween(stamps, plan, e); first != nil && first.PostdatesStart(run) {
 				v.Warn("L5", "it started at %s, and %s was first timestamped at %s, so no token shows that the plan came first", run.StartedAt, plan.ID, first.At).At(e)
 			}
 		}
 	}
-}
-
-func later(a, b event.Time) bool {
-	ta, errA := time.Parse(time.RFC3339, string(a))
-	tb, errB := time.Parse(time.RFC3339, string(b))
-	return errA == nil && errB == nil && ta.Sub(tb) > clockSlack
 }
