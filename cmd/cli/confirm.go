@@ -1,12 +1,10 @@
 package cli
 
 import (
-	"slices"
 	"strings"
 
 	"claimset/git-claimset/event"
 	"claimset/git-claimset/lab"
-	"claimset/git-claimset/record"
 	"claimset/git-claimset/report"
 	"claimset/git-claimset/rules"
 )
@@ -72,18 +70,10 @@ func (c *Call) confirm(named []event.ID) error {
 			Try("ask them to run git claimset confirm in a terminal of their own")
 	}
 	change, err := c.writeOnLatest(func(tx *lab.Tx, d lab.Draft) error {
-		r := tx.ViewOf(d.By)
-		if r.ActorKind(d.By) != event.Human {
-			return rules.Refuse("L22", "only a person confirms an approval").Try("say who you are with --by; git claimset list --type actor has the IDs")
-		}
-		chosen, err := toConfirm(r, d.By, named)
-		for i := 0; i < len(chosen) && err == nil; i++ {
-			a := chosen[i]
-			// One approval confirms all that were relayed for its target.
-			if !slices.ContainsFunc(chosen[:i], func(done report.Approval) bool { return r.Same(done.Target, a.Target) }) {
-				d.Body = &event.Approval{Target: r.Latest(a.Target).ID, Comment: "Confirms " + string(a.ID) + ", which " + string(a.By) + " relayed."}
-				_, err = tx.Append(d)
-			}
+		approvals, err := report.Confirmations(tx.ViewOf(d.By), d.By, named)
+		for i := 0; i < len(approvals) && err == nil; i++ {
+			d.Body = approvals[i]
+			_, err = tx.Append(d)
 		}
 		return err
 	})
@@ -95,27 +85,4 @@ func (c *Call) confirm(named []event.ID) error {
 	}
 	c.Print(change.Events, func() { c.PrintChange(change) })
 	return nil
-}
-
-func toConfirm(r *record.Record, person event.ID, named []event.ID) (chosen []report.Approval, err error) {
-	if len(named) == 0 {
-		return report.Unconfirmed(r, person), nil
-	}
-	all := report.Approvals(r)
-	for _, id := range named {
-		i := slices.IndexFunc(all, func(a report.Approval) bool { return a.Relayed && r.Same(a.ID, id) })
-		if i < 0 {
-			return nil, rules.Refuse("L12", "%s is not a relayed approval that %s can see", id, person).Try("git claimset confirm lists them; one in an agent's log must be merged first")
-		}
-		switch a := all[i]; {
-		case !r.Same(a.OnBehalfOf, person):
-			return nil, rules.Refuse("L22", "%s was relayed for %s, and so %s cannot confirm it", id, a.OnBehalfOf, person).Try("to approve it yourself: git claimset approve %s", a.Target)
-		case a.Confirmed != "":
-		case a.Outdated != "":
-			return nil, rules.Refuse("L23", "%s has been corrected since %s approved it", a.Target, id).Try("read git claimset show %[1]s --diff, then git claimset approve %[1]s", a.Outdated)
-		default:
-			chosen = append(chosen, a)
-		}
-	}
-	return chosen, nil
 }

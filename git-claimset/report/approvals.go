@@ -6,6 +6,7 @@ import (
 
 	"claimset/git-claimset/event"
 	"claimset/git-claimset/record"
+	"claimset/git-claimset/rules"
 )
 
 // An Approval says who approved what. One that an agent recorded for a person
@@ -85,4 +86,43 @@ func Unconfirmed(r *record.Record, person event.ID) []Approval {
 	return slices.DeleteFunc(Approvals(r), func(a Approval) bool {
 		return !a.Relayed || a.Confirmed != "" || a.Outdated != "" || person != "" && !r.Same(a.OnBehalfOf, person)
 	})
+}
+
+// Confirmations returns the approvals by which a person gives in their own name
+// the relayed ones that are named, or else all that wait for them.
+func Confirmations(r *record.Record, person event.ID, named []event.ID) (own []*event.Approval, err error) {
+	if r.ActorKind(person) != event.Human {
+		return nil, rules.Refuse("L22", "only a person confirms an approval").Try("say who you are with --by; git claimset list --type actor has the IDs")
+	}
+	chosen, err := toConfirm(r, person, named)
+	for _, a := range chosen {
+		// One approval confirms all that were relayed for its target.
+		if !slices.ContainsFunc(own, func(done *event.Approval) bool { return r.Same(done.Target, a.Target) }) {
+			own = append(own, &event.Approval{Target: r.Latest(a.Target).ID, Comment: fmt.Sprintf("Confirms %s, which %s relayed.", a.ID, a.By)})
+		}
+	}
+	return own, err
+}
+
+func toConfirm(r *record.Record, person event.ID, named []event.ID) (chosen []Approval, err error) {
+	if len(named) == 0 {
+		return Unconfirmed(r, person), nil
+	}
+	all := Approvals(r)
+	for _, id := range named {
+		i := slices.IndexFunc(all, func(a Approval) bool { return a.Relayed && r.Same(a.ID, id) })
+		if i < 0 {
+			return nil, rules.Refuse("L12", "%s is not a relayed approval that %s can see", id, person).Try("git claimset confirm lists them; one in an agent's log must be merged first")
+		}
+		switch a := all[i]; {
+		case !r.Same(a.OnBehalfOf, person):
+			return nil, rules.Refuse("L22", "%s was relayed for %s, and so %s cannot confirm it", id, a.OnBehalfOf, person).Try("to approve it yourself: git claimset approve %s", a.Target)
+		case a.Confirmed != "":
+		case a.Outdated != "":
+			return nil, rules.Refuse("L23", "%s has been corrected since %s approved it", a.Target, id).Try("read git claimset show %[1]s --diff, then git claimset approve %[1]s", a.Outdated)
+		default:
+			chosen = append(chosen, a)
+		}
+	}
+	return chosen, nil
 }
