@@ -9,6 +9,7 @@ import (
 
 func declareSweep(f *Flags, o *experiment.Options) {
 	f.Each(&o.ResultsFrom, "results-from", "take the numbers from this JSON, YAML, TOML, CSV, TSV or JSON Lines `FILE`, which the command writes")
+	f.Switch(&o.Appends, "appends", "with --results-from: the command adds to a table, whose earlier rows give no results")
 	declareLabels(f, o)
 	f.Each(&o.Each, "each", "run the command for each of `NAME=VALUE,…`, with the value in place of {NAME}; NAME=1..10 counts")
 	declareComparison(f, o)

@@ -24,6 +24,7 @@ const ParamOptions = "run_options"
 type Options struct {
 	Each        []string `json:"each,omitempty"` // NAME=VALUE,VALUE
 	ResultsFrom []string `json:"results_from,omitempty"`
+	Appends     bool     `json:"appends,omitempty"`
 	Labels      []string `json:"labels,omitempty"`
 	Compare     []string `json:"compare,omitempty"` // NAME=ARM:COMPARATOR
 	Unit        string   `json:"unit,omitempty"`
@@ -49,6 +50,9 @@ func (o Options) Flags() (words []string) {
 		}
 	}
 	add("--results-from", o.ResultsFrom...)
+	if o.Appends {
+		words = append(words, "--appends")
+	}
 	add("--label", o.Labels...)
 	add("--each", o.Each...)
 	add("--compare", o.Compare...)
@@ -89,6 +93,9 @@ func New(o Options) (*Experiment, error) {
 	}
 	if len(o.Labels) > 0 && len(o.ResultsFrom) == 0 {
 		return nil, errors.New("--label names a column of the file that --results-from names")
+	}
+	if o.Appends && !slices.ContainsFunc(o.ResultsFrom, func(file string) bool { return datafile.IsTable(g.cell(0).fill(file)) }) {
+		return nil, errors.New("--appends goes with a CSV, TSV or JSON Lines file that --results-from names")
 	}
 	return &Experiment{o, g, contrasts}, nil
 }

@@ -37,27 +37,28 @@ func watch(path string) source {
 	return s
 }
 
-// written returns the file's content if the command wrote it. If the command only
-// added to a table, oldLines says how many lines were there before.
-func (s source) written() (data []byte, oldLines int, err error) {
-	data, err = datafile.Load(s.path)
+// written returns the file's content if the command wrote it.
+func (s source) written() ([]byte, error) {
+	data, err := datafile.Load(s.path)
 	if errors.Is(err, os.ErrNotExist) {
-		return nil, 0, errors.New("the command did not write it")
+		return nil, errors.New("the command did not write it")
 	} else if err != nil || s.before == nil {
-		return data, 0, err
+		return data, err
 	}
 	after, err := os.Stat(s.path)
-	added, grown := bytes.CutPrefix(data, s.held)
-	switch {
-	case err != nil:
-		return nil, 0, err
-	case !grown || !os.SameFile(s.before, after):
-	case len(added) == 0 && after.ModTime().Equal(s.before.ModTime()):
-		return nil, 0, errors.New("it was there before, and the command did not write it; git claimset import records earlier results")
-	case len(added) > 0 && len(s.held) > 0 && datafile.IsTable(s.path):
-		oldLines = 1 + bytes.Count(s.held[:len(s.held)-1], []byte("\n"))
+	if err == nil && os.SameFile(s.before, after) && after.ModTime().Equal(s.before.ModTime()) && bytes.Equal(data, s.held) {
+		err = errors.New("it was there before, and the command did not write it; git claimset import records earlier results")
 	}
-	return data, oldLines, nil
+	return data, err
+}
+
+// oldLines counts the lines that a table had before, if it still begins with
+// them. No file shows whether they were kept or written again.
+func (s source) oldLines(data []byte) int {
+	if len(s.held) == 0 || !datafile.IsTable(s.path) || !bytes.HasPrefix(data, s.held) {
+		return 0
+	}
+	return 1 + bytes.Count(s.held[:len(s.held)-1], []byte("\n"))
 }
 
 // copyPath returns where the copy of a file goes, below the folder of its run or cell.

@@ -140,17 +140,22 @@ func (w *work) takeOwn(s *runner.Session, dir string, c cell) error {
 
 // takeSource copies a file that the command wrote into dir, and gathers its numbers.
 func (w *work) takeSource(s *runner.Session, source source, dir string, c cell) error {
-	data, oldLines, err := source.written()
+	data, err := source.written()
 	if err != nil {
 		return err
 	}
 	if err := keep(dir, source.path, data); err != nil {
 		return err
 	}
-	if oldLines > 1 {
-		warn(s, fmt.Sprintf("%q: its first %d lines were there before the command, and give no results", source.path, oldLines))
+	options := datafile.Options{Labels: w.labels()}
+	switch old := source.oldLines(data); {
+	case old > 0 && w.options.Appends:
+		options.AfterLine = old
+		say(s, fmt.Sprintf("%q: only what follows line %d is the command's", source.path, old))
+	case old > 0 && len(data) > len(source.held):
+		warn(s, fmt.Sprintf("%q is as it was before the command up to line %d, and all of it gives results; if the command only adds rows, give --appends", source.path, old))
 	}
-	numbers, err := datafile.Read(source.path, data, datafile.Options{Labels: w.labels(), AfterLine: oldLines})
+	numbers, err := datafile.Read(source.path, data, options)
 	if err == nil {
 		warn(s, w.take(source.path, numbers, c)...)
 	}
