@@ -3,9 +3,9 @@ package refs
 import (
 	"errors"
 	"fmt"
-	"strings"
 	"time"
 
+	"claimset/git-claimset/event"
 	"claimset/git-claimset/record"
 	"claimset/git-claimset/rules"
 	"claimset/refs/git"
@@ -71,7 +71,8 @@ func (s *Study) lost(own git.OID, f Fork) (git.OID, *rules.Violation, error) {
 	had, errHad := s.textsAt(own)
 	has, errHas := s.textsAt(f.Tip)
 	for file, text := range had {
-		if _, isLog := record.LogName(file); isLog && !strings.HasPrefix(has[file], text) {
+		_, isLog := record.LogName(file)
+		if _, kept := event.Extends(has[file], text); isLog && !kept {
 			return own, rules.Refuse("L1", "%s was moved off the commit %s, and has lost events of %s that were never pushed", s.Branch(), own.Short(), file), errors.Join(errHad, errHas)
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"claimset/git-claimset/event"
 	"claimset/git-claimset/lab"
 	"claimset/git-claimset/record"
 	"claimset/git-claimset/rules"
@@ -117,6 +118,11 @@ func (h *History) undo(repo *git.Repo, dir string, c *Revision, sizes map[git.OI
 		data, err := repo.Blob(d.Old.ID)
 		if err != nil {
 			return nil, err
+		}
+		// Signatures that c added or removed are taken to have always been so.
+		if same, ok := event.Extends(text, string(data)); ok && d.New.Mode.IsRegular() {
+			before[file] = same
+			continue
 		}
 		before[file] = string(data)
 		h.Rewrites = append(h.Rewrites, Rewrite{c.ID, file, firstDifference(before[file], text)})

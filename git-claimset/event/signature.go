@@ -1,6 +1,10 @@
 package event
 
-import "claimset/git-claimset/canon"
+import (
+	"strings"
+
+	"claimset/git-claimset/canon"
+)
 
 // A line may hold a signature over its header hash. It is outside both hashes,
 // and no algorithm is defined, so none is made or checked here: only kept.
@@ -14,4 +18,34 @@ func (e *Event) Copy(h Header, body canon.Value) *Event {
 		copied.Line = copied.Line[:len(copied.Line)-len("}")] + `,"signature":` + string(e.Signature) + "}"
 	}
 	return copied
+}
+
+// Extends reports whether the log now holds every line of old, in order and
+// unchanged but for signatures, which may be added or removed later. Same is
+// the part of now that holds those lines.
+func Extends(now, old string) (same string, ok bool) {
+	if strings.HasPrefix(now, old) {
+		return old, true
+	}
+	rest := now
+	for was := range strings.Lines(old) {
+		is := rest[:strings.IndexByte(rest, '\n')+1]
+		if is != was && !onlySignatureDiffers(is, was) {
+			return "", false
+		}
+		rest = rest[len(is):]
+	}
+	return now[:len(now)-len(rest)], true
+}
+
+func onlySignatureDiffers(line, other string) bool {
+	a, errA := Parse(strings.TrimSuffix(line, "\n"))
+	b, errB := Parse(strings.TrimSuffix(other, "\n"))
+	return errA == nil && errB == nil && a.Signature != b.Signature && a.unsigned() == b.unsigned()
+}
+
+func (e *Event) unsigned() canon.Value {
+	members := canon.Value(strings.TrimSpace(e.Line)).Object()
+	members.Delete("signature")
+	return canon.Marshal(members).Canonical()
 }

@@ -68,6 +68,7 @@ func Build(verified *verify.Report, o Options) (*Export, error) {
 	b.addClaims()
 	b.addResultsFile()
 	b.describePaper(b.addLabRecord())
+	b.nameContributed()
 	b.addDefaults()
 	b.lint()
 	return b.Export, nil

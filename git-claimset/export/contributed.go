@@ -1,0 +1,28 @@
+package export
+
+import (
+	"slices"
+
+	"claimset/git-claimset/event"
+)
+
+// nameContributed lists what the claimset's version cannot say of contributors,
+// or of the record that this one continues.
+func (b *builder) nameContributed() {
+	if earlier := b.record.Init().Continues; earlier != nil {
+		b.todo("artefacts", "the record continues %s; cite that record, of which nothing is exported", earlier)
+	}
+	var keys []string
+	for _, e := range b.record.Current(event.TypeActor) {
+		if key := b.record.ContributorOf(e.ID); key != "" && !slices.Contains(keys, key) {
+			keys = append(keys, key)
+		}
+		id, exported := b.idOf(e.ID)
+		if actor := event.As[event.Actor](e); exported && actor != nil && actor.GitHub != "" && actor.ORCID == "" {
+			b.todo("contributors."+id+".orcid", "ask for an ORCID iD: the record has only the GitHub account %s", actor.GitHub)
+		}
+	}
+	if len(keys) > 0 {
+		b.todo("contributors", "lab IDs that begin with a contributor's key (%s) are valid only from claimset v0.44", event.Join(keys, ", "))
+	}
+}
