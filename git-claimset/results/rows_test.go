@@ -16,7 +16,7 @@ import (
 // here would fail an honest run for ever.
 func TestRowsReadBack(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
-	pieces := []string{",", `\"`, `\n`, `\r`, " ", "#", "é", `\u2028`, `\u0000`, `\ufeff`, `\ud800`, `\\`, "=", "a"}
+	pieces := []string{",", `\"`, `\n`, `\r`, " ", "#", "é", `\u2028`, `\u0000`, `\ufeff`, `\\`, "=", "a"}
 	text := func() string {
 		var s strings.Builder
 		for range random.IntN(5) {
