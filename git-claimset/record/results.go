@@ -7,12 +7,16 @@ import (
 	"claimset/git-claimset/event"
 )
 
-// Results returns the results of a run. A withheld result is counted with the
-// run that it follows.
+// Results returns the results of a run, whether they are rows or events. A
+// withheld result is counted with the run that it follows.
 func (r *Record) Results(run event.ID) []*event.Event {
 	if rows := r.rows(run); len(rows) > 0 {
 		return rows
 	}
+	return r.resultEvents(run)
+}
+
+func (r *Record) resultEvents(run event.ID) []*event.Event {
 	r.results.update(r.byType[event.TypeResult], r.runOfResult)
 	return r.results.groups[run]
 }

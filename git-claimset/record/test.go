@@ -133,14 +133,12 @@ func (t *Test) AwaitsApproval() bool {
 func (r *Record) Candidates(runs []*event.Event) (candidates []decision.Candidate, complete bool) {
 	complete = true
 	for i, run := range runs {
-		if values, err := r.RowValues(run.ID); err != nil || len(values) > 0 {
-			complete = complete && err == nil
-			for k := range values {
-				candidates = append(candidates, decision.Candidate{ID: event.RowID(run.ID, k+1), Run: i + 1, Observation: &values[k]})
-			}
-			continue
+		values, err := r.RowValues(run.ID)
+		complete = complete && err == nil
+		for k := range values {
+			candidates = append(candidates, decision.Candidate{ID: event.RowID(run.ID, k+1), Run: i + 1, Observation: &values[k]})
 		}
-		for _, e := range r.Results(run.ID) {
+		for _, e := range r.resultEvents(run.ID) {
 			if result := event.As[event.Result](e); result != nil {
 				candidates = append(candidates, decision.Candidate{ID: e.ID, Run: i + 1, Observation: &result.Observation})
 			} else {
