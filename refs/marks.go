@@ -2,7 +2,6 @@ package refs
 
 import (
 	"os"
-	"slices"
 
 	"claimset/git-claimset/lab"
 	"claimset/refs/git"
@@ -29,10 +28,4 @@ func (s *Study) mark(m mark, commit git.OID) error {
 func (s *Study) marked(m mark) git.OID {
 	id, _ := os.ReadFile(s.lab.StatePath(string(m))) // a mark that is lost is unset
 	return git.OID(id)
-}
-
-// hasProvisional reports whether IDs have been printed that the remote lacks.
-func (s *Study) hasProvisional(f Fork) bool {
-	last := s.marked(provisional)
-	return slices.ContainsFunc(f.Ours, func(c *git.Commit) bool { return c.ID == last })
 }

@@ -18,21 +18,8 @@ func (s *Study) Publish(*lab.Change) error {
 	if !s.Anchors() {
 		return nil
 	}
-	asked := time.Now()
-	err := s.exchange(func() error {
-		f, err := s.Fork()
-		if err != nil || len(f.Ours) == 0 { // another command has pushed it
-			return err
-		}
-		// Writers that queued behind a dead network do not each wait for it.
-		failure := s.lab.StatePath("push-failure")
-		if info, err := os.Stat(failure); err == nil && info.ModTime().After(asked) {
-			words, _ := os.ReadFile(failure)
-			return errors.New(string(words))
-		}
-		if _, err = s.push(false); err != nil {
-			_ = lab.Replace(failure, []byte(err.Error())) // only saves others time
-		}
+	err := s.forUnpushed(func() error {
+		_, err := s.push(false)
 		return err
 	})
 	if err == nil {
@@ -43,6 +30,27 @@ func (s *Study) Publish(*lab.Change) error {
 		err, next = errors.New(refusals[0].Message), refusals[0].Hint
 	}
 	return fmt.Errorf("committed here but not pushed, so not anchored, and its IDs are provisional: %w\n%s", err, next)
+}
+
+// forUnpushed is exchange for a talk that is needed only while commits wait.
+// Writers that queued behind a dead network do not each wait for it.
+func (s *Study) forUnpushed(talk func() error) error {
+	asked := time.Now()
+	return s.exchange(func() error {
+		f, err := s.Fork()
+		if err != nil || len(f.Ours) == 0 { // another command has pushed them
+			return err
+		}
+		failure := s.lab.StatePath("push-failure")
+		if info, err := os.Stat(failure); err == nil && info.ModTime().After(asked) {
+			words, _ := os.ReadFile(failure)
+			return errors.New(string(words))
+		}
+		if err = talk(); err != nil && len(rules.Violations(err)) == 0 {
+			_ = lab.Replace(failure, []byte(err.Error())) // only saves others time
+		}
+		return err
+	})
 }
 
 // exchange runs one talk with the remote at a time. If it fails, the commits

@@ -45,6 +45,9 @@ func (l *Listed) read(code *Checkout) error {
 		if err != nil {
 			return err
 		}
+		if tip != "" && !s.begun(tip) {
+			return errNoRecord(l.Name)
+		}
 		if l.OnBranch = tip != ""; l.OnBranch {
 			l.Attached = s.locate() && lab.Exists(s.lab.Dir)
 			if files, err = s.Files(tip); err != nil {

@@ -24,11 +24,10 @@ func (s *Study) Refresh() bool {
 
 // Rejoin implements lab.Keeper.
 func (s *Study) Rejoin() error {
-	if f, err := s.Fork(); err != nil || !s.Anchors() || !s.hasProvisional(f) {
-		return err
+	if !s.Anchors() {
+		return nil
 	}
-	_, err := s.sync(false)
-	refusals := rules.Violations(err)
+	refusals := rules.Violations(s.forUnpushed(func() error { return s.fetchAndPush(&Replay{}, false) }))
 	if len(refusals) == 0 { // a failure of the network is reported by the next push
 		return nil
 	}
@@ -48,23 +47,26 @@ func (s *Study) Sync() (*Replay, error) {
 
 func (s *Study) sync(renumber bool) (*Replay, error) {
 	all := &Replay{}
-	return all, s.exchange(func() error {
-		err := s.fetch()
-		gone := errors.Is(err, git.ErrMissing) // whatever the tracking ref says, all is to be pushed
-		if err != nil && !gone {
-			return err
-		}
-		replay, err := s.integrate(renumber)
-		if all.add(replay); err != nil {
-			return err
-		}
-		if f, err := s.Fork(); err != nil || len(f.Ours) == 0 && !gone {
-			return err
-		}
-		replay, err = s.push(renumber)
-		all.add(replay)
+	return all, s.exchange(func() error { return s.fetchAndPush(all, renumber) })
+}
+
+// fetchAndPush adds to all what it replays. The caller holds the push lock.
+func (s *Study) fetchAndPush(all *Replay, renumber bool) error {
+	err := s.fetch()
+	gone := errors.Is(err, git.ErrMissing) // whatever the tracking ref says, all is to be pushed
+	if err != nil && !gone {
 		return err
-	})
+	}
+	replay, err := s.integrate(renumber)
+	if all.add(replay); err != nil {
+		return err
+	}
+	if f, err := s.Fork(); err != nil || len(f.Ours) == 0 && !gone {
+		return err
+	}
+	replay, err = s.push(renumber)
+	all.add(replay)
+	return err
 }
 
 // catchUp takes in commits that the user has fetched, if the study here has none

@@ -17,6 +17,11 @@ import (
 func (r *Runner) admit(job Job, in *intent) (inputs []Input, err error) {
 	in.By, in.Pin, in.MaxFileSize, in.AllowSecrets = job.By, job.Pin, r.MaxFileSize, r.Lab.AllowSecrets
 	var warnings []string
+	// A reservation cannot be taken back, so one that would stay here is not made.
+	var apart error
+	if job.Plan != "" && !job.Exploratory && !r.Lab.DryRun {
+		apart = r.Lab.Keeper.Rejoin()
+	}
 	build := func(tx *lab.Tx) (err error) {
 		view := tx.ViewOf(job.By)
 		in.Run = r.draft(view, job)
@@ -38,12 +43,15 @@ func (r *Runner) admit(job Job, in *intent) (inputs []Input, err error) {
 		if in.Run.Label != event.Confirmatory {
 			return nil
 		}
+		if apart != nil {
+			return apart
+		}
 		return in.reserve(tx)
 	}
 	r.Lab.AvoidReplay()
 	c, err := r.Lab.Store(build)
 	switch {
-	case r.Lab.DryRun:
+	case r.Lab.DryRun || apart != nil:
 	case err == nil && c.Opens != nil:
 		r.Lab.Say(lab.Info, "reserving an attempt at %s", job.Plan)
 		err = r.Lab.Publish(c)
