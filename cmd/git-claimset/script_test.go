@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"io/fs"
@@ -100,13 +101,22 @@ func setUpScript(env *testscript.Env) error {
 	return os.WriteFile(filepath.Join(home, ".gitconfig"), []byte(gitConfig), 0o666)
 }
 
+// python returns the interpreter itself, since a version manager's shim is slow to start.
+var python = sync.OnceValue(func() string {
+	path, _ := exec.Command("python3", "-c", "import sys; print(sys.executable, end='')").Output()
+	return cmp.Or(string(path), "python3")
+})
+
 // checkChains has an independent Python script check every main log under dir.
 func checkChains(oracle, dir string) error {
 	return filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error {
+		if err == nil && entry.Name() == "forger" { // the demo's clone that rewrites a result
+			return fs.SkipDir
+		}
 		if err != nil || entry.Name() != "lab.jsonl" {
 			return err
 		}
-		if out, err := exec.Command("python3", oracle, path).CombinedOutput(); err != nil {
+		if out, err := exec.Command(python(), "-S", oracle, path).CombinedOutput(); err != nil {
 			return errors.New(path + " fails the independent chain check: " + string(out) + err.Error())
 		}
 		return nil

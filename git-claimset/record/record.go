@@ -81,8 +81,10 @@ func (r *Record) Add(e *event.Event) {
 		}
 	}
 	if _, taken := r.position[e.ID]; !taken {
-		if old := r.Get(e.Supersedes); old != nil && old.Type == e.Type && r.correction[old.ID] == nil {
-			r.correction[old.ID] = e
+		if e.Supersedes != "" {
+			if old := r.Get(e.Supersedes); old != nil && old.Type == e.Type && r.correction[old.ID] == nil {
+				r.correction[old.ID] = e
+			}
 		}
 		r.position[e.ID] = len(r.events)
 	}

@@ -73,6 +73,7 @@ func TestWhoCommits(t *testing.T) {
 	r := create(t)
 	run(t, r.Top, "config", "commit.gpgSign", "yes")
 	run(t, r.Top, "config", "gpg.program", "false")
+	r = openAt(t, r.Top)
 	if _, err := r.WriteCommit(must(r.EditTree("", nil)), nil, "m"); err == nil || !strings.Contains(err.Error(), "sign") {
 		t.Errorf("a commit that cannot be signed gives %v", err)
 	}
