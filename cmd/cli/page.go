@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"fmt"
 	"os"
+	"path/filepath"
+	"slices"
 
 	"claimset/git-claimset/graph"
 	"claimset/git-claimset/lab"
@@ -82,6 +84,9 @@ func (c *Call) writePage(file string, o refs.VerifyOptions) error {
 	}
 	if err := os.WriteFile(file, html, 0o666); err != nil {
 		return fmt.Errorf("the page cannot be written: %w", err)
+	}
+	if _, dirty, err := place.Code.State(); err == nil && slices.Contains(dirty, filepath.ToSlash(file)) {
+		c.Say(lab.Info, "ignore %s in git or move it: while it is uncommitted, the next test is flagged", file)
 	}
 	c.Print(struct {
 		File     string `json:"file"`

@@ -110,7 +110,7 @@ func (p *planFlags) write(c *Call) error {
 		if err != nil {
 			return err
 		}
-		warnings = view.PlanWarnings(plan)
+		warnings = view.PlanWarnings(plan, d.By)
 		if t := view.Test(d.Supersedes); t != nil && len(t.Runs) > 0 {
 			warnings = append(warnings, string(t.ID())+" has been run, so this correction does not change its verdict: to test again, write a new plan")
 		}

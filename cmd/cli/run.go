@@ -129,6 +129,9 @@ func (c *Call) record(job runner.Job, stdout io.Writer) (*runner.Outcome, error)
 		return nil, err
 	}
 	if c.DryRun {
+		if c.JSON { // as text, standard output is the command's
+			return nil, c.would("record a run of %s", event.ShellWords(job.Command...))
+		}
 		c.Say(lab.Info, "dry run: the command was not started, and nothing was written")
 		return nil, nil
 	}

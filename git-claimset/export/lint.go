@@ -151,7 +151,8 @@ func (b *builder) lintArtefact(a *Artefact) {
 	if a.Kind == "figure" {
 		b.breaks("67", where+".function", "say whether the figure is a data_plot, a specimen or a diagram")
 	}
-	if u, err := url.Parse(a.URI); a.URI != "" && (err != nil || !u.IsAbs()) {
+	asked := slices.ContainsFunc(b.Completion, func(i Item) bool { return i.Where == where+".uri" })
+	if u, err := url.Parse(a.URI); !asked && a.URI != "" && (err != nil || !u.IsAbs()) {
 		b.todo(where+".uri", "submit the file %s with the claimset, with its hash as version, or give its address (rules 70 and 77)", a.URI)
 	}
 }

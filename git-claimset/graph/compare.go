@@ -67,16 +67,29 @@ func Compare(r *record.Record, original, rerun *event.Event, tolerance float64) 
 	return c
 }
 
-// Lines returns the comparison as a table, and its outcome.
+// agreeingRows is the number of results that agree which a table shows.
+const agreeingRows = 10
+
+// Lines returns the comparison as a table, and its outcome. Every result that
+// differs has a row.
 func (c Reproduction) Lines() []string {
+	agreeing := 0
 	var text strings.Builder
 	table := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
 	_, _ = fmt.Fprintf(table, "result\t%s\t%s\n", c.Original, c.Rerun) // a builder takes all
 	for _, row := range c.Results {
+		if row.Agrees {
+			if agreeing++; agreeing > agreeingRows {
+				continue
+			}
+		}
 		mark := map[bool]string{true: "agrees", false: "DIFFERS"}[row.Agrees]
 		_, _ = fmt.Fprintf(table, "%s\t%s\t%s\t%s\n", strings.Join(strings.Fields(row.Result), " "), cmp.Or(row.Original, "-"), cmp.Or(row.Rerun, "-"), mark)
 	}
 	_ = table.Flush()
+	if agreeing > agreeingRows {
+		fmt.Fprintf(&text, "%d results agree in all; --json lists them\n", agreeing)
+	}
 	outcome := fmt.Sprintf("%s reproduces %s", c.Rerun, c.Original)
 	if !c.Agrees {
 		outcome = strings.TrimSuffix(fmt.Sprintf("%s does not reproduce %s: %s", c.Rerun, c.Original, c.Problem), ": ")

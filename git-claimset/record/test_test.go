@@ -103,7 +103,7 @@ func TestWarnings(t *testing.T) {
 	}{
 		{[]step{plan(``), {"RN1", `{}`}}, ""},
 		{[]step{{"PL1", `{` + agreed + `}`}}, "no setup"},
-		{[]step{{"PL1", `{"setup":{"lens":["TM1"]}}`}}, "no choices"},
+		{[]step{{"PL1", `{"setup":{"lens":["TM1"]}}`}}, ""}, // a person need list no choices
 		{[]step{plan(`,"hypotheses":["H2"]`)}, "no new_data"},
 		{[]step{plan(`,"hypotheses":["H2"],"new_data":"Later builds."`)}, ""},
 		{[]step{plan(`,"hypotheses":["H3"]`)}, "H3 is about TM2 (error)"},
@@ -119,7 +119,7 @@ func TestWarnings(t *testing.T) {
 	} {
 		r := recordOf(slices.Concat(opening, c.steps))
 		test := r.Test("PL1")
-		got := append(r.PlanWarnings(test.Plan), test.Warnings()...)
+		got := append(r.PlanWarnings(test.Plan, test.Version.By), test.Warnings()...)
 		if len(got) != min(len(c.want), 1) || !strings.Contains(strings.Join(got, ""), c.want) {
 			t.Errorf("%v: warnings %q, want one about %q", c.steps, got, c.want)
 		}

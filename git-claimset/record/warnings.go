@@ -16,8 +16,8 @@ var (
 	setupKinds = strings.Fields("method intervention population data design variable")
 )
 
-// PlanWarnings returns the warnings of §5.7.6 that are given at plan time.
-func (r *Record) PlanWarnings(plan *event.Plan) []string {
+// PlanWarnings returns the warnings of §5.7.6 that are given at plan time to its writer.
+func (r *Record) PlanWarnings(plan *event.Plan, by event.ID) []string {
 	var warnings []string
 	warn := func(format string, args ...any) { warnings = append(warnings, fmt.Sprintf(format, args...)) }
 	for _, id := range plan.Hypotheses {
@@ -26,7 +26,7 @@ func (r *Record) PlanWarnings(plan *event.Plan) []string {
 			continue
 		}
 		if h.Origin == event.FromExploration && plan.NewData == "" {
-			warn("%s came from exploration and the plan has no new_data: a test on what the exploration saw can only repeat it (--new-data)", id)
+			warn("%s came from exploration and the plan has no new_data: say with --new-data what the test uses that the exploration did not", id)
 		}
 		for _, termID := range h.About.Terms() {
 			term := Body[event.Term](r, termID)
@@ -48,12 +48,18 @@ func (r *Record) PlanWarnings(plan *event.Plan) []string {
 		}
 	}
 	if plan.Planned() && plan.Setup == nil {
-		warn("the plan has no setup: name the terms it tests with --studied, --cases, --procedure or --lens")
+		how := "name the terms that it tests with --studied, --cases, --procedure or --lens"
+		if len(r.All(event.TypeTerm)) == 0 {
+			how = "the test counts, but a paper needs one (git claimset term, then plan --studied TM1)"
+		}
+		warn("the plan has no setup: %s", how)
 	}
-	return slices.Concat(warnings, choiceWarnings(plan), estimandWarnings(plan), r.statisticWarnings(plan), r.TryQuantities(plan))
+	return slices.Concat(warnings, choiceWarnings(plan, r.ActorKind(by)), estimandWarnings(plan), r.statisticWarnings(plan), r.TryQuantities(plan))
 }
 
-func choiceWarnings(plan *event.Plan) []string {
+// choiceWarnings asks only an agent for its choices: they show a supervisor what
+// was agreed with nobody, and a person's design is their own.
+func choiceWarnings(plan *event.Plan, writer event.ActorKind) []string {
 	var unagreed []string
 	for _, c := range plan.Choices {
 		if c.Source == event.AgentsOwn {
@@ -62,7 +68,7 @@ func choiceWarnings(plan *event.Plan) []string {
 	}
 	switch {
 	case !plan.Planned():
-	case len(plan.Choices) == 0:
+	case len(plan.Choices) == 0 && writer == event.Agent:
 		return []string{`the plan lists no choices: say where its design came from with --choice "WHAT|CHOICE|SOURCE"`}
 	case len(unagreed) > 0:
 		return []string{"these choices are the agent's own, and agreed with nobody; show them to the supervisor: " + strings.Join(unagreed, "; ")}

@@ -128,11 +128,22 @@ func (c *Case) references(b event.Body) {
 			c.Break("L10", "%s names %s, which is not among the events that %s's log can see", ref.Field, ref.ID, c.Record.Log).
 				Try("an agent sees its own log and the main log up to its first event: git claimset list --by %s", c.Record.Log)
 		case target == nil:
-			c.Break(rule, "%s names %s, which is not an earlier event", ref.Field, ref.ID).Try("see what there is: git claimset list")
+			c.Break(rule, "%s names %s, which is not an earlier event", ref.Field, ref.ID).Try("%s", c.howToFind(ref))
 		case len(ref.Types) > 0 && !slices.Contains(ref.Types, target.Type):
 			c.Break(rule, "%s must name a %s, and %s is a %s", ref.Field, event.Join(ref.Types, " or "), ref.ID, target.Type).
 				Try("git claimset list --type %s", ref.Types[0])
 		}
 		return ref.ID
 	})
+}
+
+// howToFind is the hint for a reference that names no event.
+func (c *Case) howToFind(ref event.Ref) string {
+	if upper := event.ID(strings.ToUpper(string(ref.ID))); c.Record.Get(upper) != nil {
+		return "did you mean " + string(upper) + "?"
+	}
+	if len(ref.Types) == 1 {
+		return "see what there is: git claimset list --type " + string(ref.Types[0])
+	}
+	return "see what there is: git claimset list"
 }
