@@ -94,7 +94,7 @@ func (c *Call) sayNext() {
 		return
 	}
 	if runs := r.All(event.TypeRun); len(runs) == 1 && slices.Contains(tx.Events, runs[0]) && len(r.Tests()) == 0 {
-		if len(tx.Events) == 1 && event.As[event.Run](runs[0]).ExitStatus == event.Success {
+		if run := event.As[event.Run](runs[0]); len(tx.Events) == 1 && run.Results == nil && run.ExitStatus == event.Success {
 			c.Say(lab.Info, "to record numbers too, write them to $CLAIMSET_RESULTS, or name the command's own file with --results-from")
 		}
 		c.Say(lab.Info, "an exploratory run can suggest a hypothesis, but only a run under a plan can confirm one")
