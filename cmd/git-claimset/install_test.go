@@ -4,6 +4,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"strings"
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
@@ -40,7 +41,8 @@ func TestInstall(t *testing.T) {
 		},
 		Condition: func(name string) (bool, error) {
 			_, err := os.Stat(filepath.Join(source, ".git"))
-			return name == git.Backend || name == "checkout" && err == nil, nil
+			return name == git.Backend || name == "trimpath" && strings.Contains(goEnv()["GOFLAGS"], "-trimpath") ||
+				name == "checkout" && err == nil, nil
 		},
 	})
 }
