@@ -32,8 +32,7 @@ func (tx *Tx) carry(name string, e *event.Event) bool {
 		if base < 0 {
 			return false
 		}
-		view = record.Of(tx.Logs.Main.Events[:base])
-		view.Branch(name)
+		view = tx.Logs.BranchAt(base, name)
 	}
 	if e.Log != name || len(rules.Chain(view, e)) > 0 || tx.add(view, e) != nil {
 		return false

@@ -143,7 +143,13 @@ func (l *Logs) Before(name string) *Record {
 		r.Rows = l.Rows
 		return r
 	}
-	r := Of(l.Main.Events[:max(l.Base(l.Log(name)), 0)])
+	return l.BranchAt(max(l.Base(l.Log(name)), 0), name)
+}
+
+// BranchAt returns the record that the named log begins from, if it stands on
+// that many events of the main log.
+func (l *Logs) BranchAt(base int, name string) *Record {
+	r := Of(l.Main.Events[:base])
 	r.Rows = l.Rows
 	r.Branch(name)
 	return r
