@@ -47,7 +47,7 @@ func (s *Study) differing(commit git.OID, texts lab.Texts) (lab.Texts, error) {
 
 // checkGrows refuses a line of commits that does not only add to the record.
 func (s *Study) checkGrows(base, tip git.OID) error {
-	h, err := ReadHistory(s.code.Repo, base, tip)
+	h, err := readHistory(s.code.Repo, base, tip)
 	if err != nil {
 		return err
 	}
@@ -83,4 +83,24 @@ func appendOnlyBlobs(repo *git.Repo, commit git.OID) (map[string]git.OID, error)
 		}
 	}
 	return ids, nil
+}
+
+// edited returns what each append-only file should hold, of those that do not.
+func (s *Study) edited(texts lab.Texts) (lab.Texts, error) {
+	tip, err := s.Tip()
+	if err != nil {
+		return nil, err
+	}
+	kept, err := s.differing(tip, texts)
+	if err != nil {
+		return nil, err
+	}
+	waiting, err := s.lab.Uncommitted()
+	for file := range kept {
+		kept[file] = lab.Expected(file, kept[file], waiting)
+		if text, present := texts[file]; present && text == kept[file] && len(waiting) > 0 {
+			delete(kept, file)
+		}
+	}
+	return kept, err
 }

@@ -78,7 +78,7 @@ func (b *anchorBranch) history(tip git.OID) (*History, error) {
 		all.Commits, before = append(all.Commits, revision), revision.Texts
 	}
 	for _, dir := range b.dirs {
-		h, err := ReadHistoryIn(b.code.Repo, dir, "", tip)
+		h, err := readHistoryIn(b.code.Repo, dir, "", tip)
 		if err != nil {
 			return nil, err
 		}

@@ -12,17 +12,6 @@ import (
 	"claimset/refs/git"
 )
 
-// An Outcome says what setting a study up came to.
-type Outcome string
-
-// The outcomes, in the words that setup prints.
-const (
-	Created         Outcome = "created"
-	Attached        Outcome = "attached"
-	AttachedAlready Outcome = "attached already"
-	Adopted         Outcome = "adopted"
-)
-
 // locate looks for the study's checkout, which need not be where a new one would go.
 func (s *Study) locate() bool {
 	w := s.code.WorktreeAt(s.Dir)

@@ -43,9 +43,9 @@ func message(c *lab.Change) string {
 	return c.Subject + "\n" + trailers.String()
 }
 
-// ParseTrailers returns the attempt that a commit message announces, if any, and
+// parseTrailers returns the attempt that a commit message announces, if any, and
 // the nonce of the one that it closes.
-func ParseTrailers(message string) (opens *record.Attempt, closes string) {
+func parseTrailers(message string) (opens *record.Attempt, closes string) {
 	_, body, _ := strings.Cut(message, "\n")
 	trailers := map[string]string{}
 	for line := range strings.Lines(body) {
@@ -79,7 +79,7 @@ func attemptsUpTo(repo *git.Repo, tip git.OID) (opened []record.Attempt, closed 
 	}
 	messages, err := repo.Messages(tip, "^"+trailerPrefix)
 	for _, message := range messages {
-		opens, closes := ParseTrailers(message)
+		opens, closes := parseTrailers(message)
 		if opens != nil {
 			opened = append(opened, *opens)
 		}
@@ -92,8 +92,8 @@ func stillOpen(opened []record.Attempt, closed []string) []record.Attempt {
 	return slices.DeleteFunc(opened, func(a record.Attempt) bool { return slices.Contains(closed, a.Nonce) })
 }
 
-// OpenAttempts returns the attempts that are open at a commit of a study.
-func OpenAttempts(repo *git.Repo, commit git.OID) ([]record.Attempt, error) {
+// openAttempts returns the attempts that are open at a commit of a study.
+func openAttempts(repo *git.Repo, commit git.OID) ([]record.Attempt, error) {
 	opened, closed, err := attemptsUpTo(repo, commit)
 	return stillOpen(opened, closed), err
 }
@@ -116,7 +116,7 @@ func (s *Study) Attempts() ([]record.Attempt, error) {
 		closed = append(closed, closes)
 	}
 	for _, c := range f.Theirs {
-		opens, _ := ParseTrailers(c.Message)
+		opens, _ := parseTrailers(c.Message)
 		note(opens, "") // the run that closed it is not in this clone's logs
 	}
 	waiting, err := s.lab.Uncommitted()

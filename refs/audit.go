@@ -52,7 +52,7 @@ func AuditStudy(repo *git.Repo, study string, old, tip git.OID, o AuditOptions) 
 		return a.Report, err
 	}
 	var err error
-	if a.History, err = ReadHistory(repo, old, tip); err != nil {
+	if a.History, err = readHistory(repo, old, tip); err != nil {
 		return nil, err
 	}
 	if first := a.Commits[0]; len(a.Commits) == 1 && first.Parent() == "" && len(first.Differences) == 0 {
@@ -137,7 +137,7 @@ func (a *audit) checkRecord() (known bool, err error) {
 		receipts, _ := record.ParseLines[record.Receipt](a.Commits[0].Before[record.ReceiptsPath])
 		a.accepted[record.ReceiptsPath] = len(receipts)
 		o.Accepted = a.accepted
-	} else if o.Attempts, err = OpenAttempts(a.repo, a.tip); err != nil {
+	} else if o.Attempts, err = openAttempts(a.repo, a.tip); err != nil {
 		return false, err
 	}
 	if a.Report, err = verify.Lab(files, o); err != nil {

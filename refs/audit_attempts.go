@@ -18,7 +18,7 @@ func (a *audit) checkAttempts() error {
 	open, closed, err := attemptsUpTo(a.repo, a.old)
 	open = stillOpen(open, closed)
 	for _, c := range a.Commits {
-		opens, closes := ParseTrailers(c.Message)
+		opens, closes := parseTrailers(c.Message)
 		if opens != nil && !slices.ContainsFunc(open, named(opens.Nonce)) {
 			logs := a.logsOf(c.Before)
 			view := logs.View("")

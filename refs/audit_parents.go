@@ -13,7 +13,7 @@ import (
 func (a *audit) checkParents() error {
 	for _, c := range a.Commits {
 		for _, parent := range c.FurtherParents() {
-			if opens, _ := ParseTrailers(c.Message); opens != nil && opens.CodeVersion == string(parent) || a.ranAt(c, parent) {
+			if opens, _ := parseTrailers(c.Message); opens != nil && opens.CodeVersion == string(parent) || a.ranAt(c, parent) {
 				continue
 			}
 			if adopts, err := a.adopts(c, parent); err != nil {

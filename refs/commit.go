@@ -179,7 +179,7 @@ func (s *Study) commitOn(parent *git.Commit, c *lab.Change, edits git.Edits) (gi
 			parents = append(parents, id)
 		}
 	}
-	opened, _ := ParseTrailers(parent.Message)
+	opened, _ := parseTrailers(parent.Message)
 	announces := c.Opens != nil && (opened == nil || opened.Nonce != c.Opens.Nonce)
 	pins := len(parents) > 1 && !slices.Equal(parents[1:], parent.FurtherParents())
 	if tree == parent.Tree && !announces && !pins {

@@ -215,3 +215,9 @@ func (w Where) folder(code *Checkout, dir string) (*Place, error) {
 	}
 	return p, err
 }
+
+func (w Where) warn(text string) {
+	if w.Tell != nil {
+		w.Tell(lab.Notice{Level: lab.Warning, Text: text})
+	}
+}

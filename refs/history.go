@@ -1,6 +1,7 @@
 package refs
 
 import (
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -41,24 +42,20 @@ type Rewrite struct {
 
 // Violation returns the rewrite as a broken rule.
 func (r Rewrite) Violation() *rules.Violation {
-	v := rules.Refuse("L1", "the commit %s changed or removed line %d of %s, which may only be added to", r.Commit.Short(), r.Line, r.File)
-	if v.Line = r.Line; r.File != record.MainLogPath {
-		v.Log = r.File
-	}
-	return v
+	return atLine(r.File, r.Line, rules.Refuse("L1", "the commit %s changed or removed line %d of %s, which may only be added to", r.Commit.Short(), r.Line, r.File))
 }
 
-// ReadHistory reads the commits after base up to tip; "" is before the root.
+// readHistory reads the commits after base up to tip; "" is before the root.
 //
 // In an honest history each version of a file is a prefix of the next, so only
 // the last is read: the others are recognised by their size and name, and all
 // share its memory.
-func ReadHistory(repo *git.Repo, base, tip git.OID) (*History, error) {
-	return ReadHistoryIn(repo, LabDir, base, tip)
+func readHistory(repo *git.Repo, base, tip git.OID) (*History, error) {
+	return readHistoryIn(repo, LabDir, base, tip)
 }
 
-// ReadHistoryIn is ReadHistory for a branch that has the lab in the folder dir.
-func ReadHistoryIn(repo *git.Repo, dir string, base, tip git.OID) (*History, error) {
+// readHistoryIn is readHistory for a branch that has the lab in the folder dir.
+func readHistoryIn(repo *git.Repo, dir string, base, tip git.OID) (*History, error) {
 	commits, _, err := repo.Since(base, tip)
 	if err != nil || len(commits) == 0 {
 		return &History{}, err
@@ -150,7 +147,7 @@ func (p *Place) Original(file string, line int) (string, bool) {
 		// The remote's come first, since this clone's own may have been rewritten.
 		for _, find := range []func() (git.OID, error){s.Pushed, s.Tip} {
 			if tip, err := find(); err == nil {
-				if h, err := ReadHistory(s.code.Repo, "", tip); err == nil {
+				if h, err := readHistory(s.code.Repo, "", tip); err == nil {
 					s.history.Commits = append(s.history.Commits, h.Commits...)
 				}
 			}
@@ -162,4 +159,37 @@ func (p *Place) Original(file string, line int) (string, bool) {
 		}
 	}
 	return "", false
+}
+
+// Step returns what the commit added to the record.
+func (c *Revision) Step() (step lab.Step, err error) {
+	step.Opens, step.Closes = parseTrailers(c.Message)
+	var inMain, inAgents []*event.Event
+	for _, file := range slices.Sorted(maps.Keys(c.Texts)) {
+		name, isLog := record.LogName(file)
+		if !isLog {
+			continue
+		}
+		added := record.ParseLog(name, strings.TrimPrefix(c.Added(file), "\n"))
+		if len(added.Bad) > 0 {
+			return step, fmt.Errorf("what %s adds to %s: %w", c.ID.Short(), file, added.Bad[0])
+		}
+		if name == "" {
+			inMain = added.Events
+			continue
+		}
+		if _, existed := c.Before[file]; !existed {
+			step.Started = append(step.Started, name)
+		}
+		inAgents = append(inAgents, added.Events...)
+	}
+	step.Events = slices.Concat(inMain, inAgents)
+	if slices.ContainsFunc(inMain, func(e *event.Event) bool { return e.Type == event.TypeMerge }) {
+		step.Events = slices.Concat(inAgents, inMain)
+	}
+	if step.Receipts, err = record.ParseLines[record.Receipt](c.Added(record.ReceiptsPath)); err != nil {
+		return step, err
+	}
+	step.KeptOut, err = record.ParseLines[record.KeptOut](c.Added(record.KeptOutPath))
+	return step, err
 }

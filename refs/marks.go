@@ -29,3 +29,7 @@ func (s *Study) marked(m mark) git.OID {
 	id, _ := os.ReadFile(s.lab.StatePath(string(m))) // a mark that is lost is unset
 	return git.OID(id)
 }
+
+func (s *Study) isOwn(commit git.OID) bool {
+	return commit == s.marked(trusted) || commit == s.marked(intended)
+}

@@ -35,8 +35,8 @@ func (s *Study) Receipts(held []record.Receipt) []record.Receipt {
 	if err != nil {
 		return unfiled
 	}
-	derived, err := s.receipt(f.Base, commit.Time)
-	if derived.Derived = true; err != nil || derived.Seq == 0 {
+	derived, err := s.derivedReceipt(commit)
+	if err != nil || derived.Seq == 0 {
 		return unfiled
 	}
 	return append(unfiled, derived)
@@ -72,6 +72,13 @@ func (s *Study) receipt(commit git.OID, at time.Time) (record.Receipt, error) {
 	r, err := texts.Heads()
 	r.Service, r.At = record.GitRemote, event.TimeOf(at)
 	r.Proof = canon.Marshal(record.Push{Remote: s.Remote(), Branch: s.Branch(), Commit: string(commit)})
+	return r, err
+}
+
+// derivedReceipt stands in for the receipt of a push that this clone did not make.
+func (s *Study) derivedReceipt(pushed *git.Commit) (record.Receipt, error) {
+	r, err := s.receipt(pushed.ID, pushed.Time)
+	r.Derived = true
 	return r, err
 }
 

@@ -2,9 +2,7 @@ package refs
 
 import (
 	"fmt"
-	"maps"
 	"slices"
-	"strings"
 
 	"claimset/git-claimset/event"
 	"claimset/git-claimset/lab"
@@ -107,7 +105,7 @@ func (s *Study) replay(f Fork, renumber bool) (*Replay, error) {
 	if err != nil {
 		return nil, err
 	}
-	ours, err := ReadHistory(s.code.Repo, f.Base, f.Tip)
+	ours, err := readHistory(s.code.Repo, f.Base, f.Tip)
 	if err != nil {
 		return nil, err
 	}
@@ -162,12 +160,12 @@ func (s *Study) replayer(f Fork, reported bool) (*lab.Replayer, error) {
 	if err != nil {
 		return nil, err
 	}
-	open, err := OpenAttempts(s.code.Repo, f.Pushed)
+	open, err := openAttempts(s.code.Repo, f.Pushed)
 	if err != nil {
 		return nil, err
 	}
-	derived, err := s.receipt(f.Pushed, f.Theirs[len(f.Theirs)-1].Time)
-	if derived.Derived = true; err != nil {
+	derived, err := s.derivedReceipt(f.Theirs[len(f.Theirs)-1])
+	if err != nil {
 		return nil, err
 	}
 	theirs, err := s.Files(f.Pushed)
@@ -228,37 +226,4 @@ func (s *Study) replayCommit(p *lab.Replayer, c *Revision, step lab.Step, onto g
 		return "", err
 	}
 	return s.commitOn(parent, change, edits)
-}
-
-// Step returns what the commit added to the record.
-func (c *Revision) Step() (step lab.Step, err error) {
-	step.Opens, step.Closes = ParseTrailers(c.Message)
-	var inMain, inAgents []*event.Event
-	for _, file := range slices.Sorted(maps.Keys(c.Texts)) {
-		name, isLog := record.LogName(file)
-		if !isLog {
-			continue
-		}
-		added := record.ParseLog(name, strings.TrimPrefix(c.Added(file), "\n"))
-		if len(added.Bad) > 0 {
-			return step, fmt.Errorf("what %s adds to %s: %w", c.ID.Short(), file, added.Bad[0])
-		}
-		if name == "" {
-			inMain = added.Events
-			continue
-		}
-		if _, existed := c.Before[file]; !existed {
-			step.Started = append(step.Started, name)
-		}
-		inAgents = append(inAgents, added.Events...)
-	}
-	step.Events = slices.Concat(inMain, inAgents)
-	if slices.ContainsFunc(inMain, func(e *event.Event) bool { return e.Type == event.TypeMerge }) {
-		step.Events = slices.Concat(inAgents, inMain)
-	}
-	if step.Receipts, err = record.ParseLines[record.Receipt](c.Added(record.ReceiptsPath)); err != nil {
-		return step, err
-	}
-	step.KeptOut, err = record.ParseLines[record.KeptOut](c.Added(record.KeptOutPath))
-	return step, err
 }

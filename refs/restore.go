@@ -49,7 +49,7 @@ func (s *Study) damages() ([]Damage, error) {
 	if err != nil {
 		return nil, err
 	}
-	edited, err := s.Edited(texts)
+	edited, err := s.edited(texts)
 	if err != nil {
 		return nil, err
 	}

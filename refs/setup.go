@@ -3,10 +3,7 @@ package refs
 import (
 	"cmp"
 	"errors"
-	"maps"
 	"path/filepath"
-	"slices"
-	"strings"
 
 	"claimset/git-claimset/event"
 	"claimset/git-claimset/lab"
@@ -90,17 +87,6 @@ func (w Where) fetchStudies(code *Checkout, remote string) {
 	if err := code.fetchStudies(remote); err != nil && !errors.Is(err, git.ErrMissing) {
 		w.warn("the remote's studies could not be fetched: " + err.Error())
 	}
-}
-
-func (w Where) warn(text string) {
-	if w.Tell != nil {
-		w.Tell(lab.Notice{Level: lab.Warning, Text: text})
-	}
-}
-
-func errNoRemote(remote string) error {
-	return rules.Refuse(rules.Anchor, "this repository has no remote %s to anchor the study at", remote).
-		Try("add one with git remote add %s URL, name another with --remote, or work without one: --desk", remote)
 }
 
 // Begin starts a lab that is a plain folder.
@@ -193,101 +179,6 @@ func (s *Study) repair() error {
 	return s.checkOut(tip)
 }
 
-// newConfig returns the configuration of a branch that is about to be made, and
-// fills in the repository's address.
-func (s *Study) newConfig(o *SetupOptions) (lab.Config, error) {
-	remote := cmp.Or(o.Remote, DefaultRemote)
-	if remotes := s.code.Remotes(); o.Remote == "" && len(remotes) == 1 {
-		remote = remotes[0]
-	}
-	o.Repository = cmp.Or(o.Repository, s.code.RemoteURL(remote))
-	config := s.config(remote)
-	switch clash := s.checkClash(remote); {
-	case clash != nil:
-		return config, clash
-	case o.Desk:
-		config.Record.Remote, config.Record.Mode = nil, "desk"
-	case s.code.RemoteURL(remote) == "":
-		return config, errNoRemote(remote)
-	}
-	return config, nil
-}
-
-// checkClash refuses a branch that git could not make, or the remote not take,
-// because of another whose name is a folder of it or lies below it.
-func (s *Study) checkClash(remote string) error {
-	for _, prefix := range []string{heads, "refs/remotes/" + remote + "/"} {
-		found, err := s.code.Refs(prefix + Folder)
-		if err != nil {
-			return err
-		}
-		for _, ref := range slices.Sorted(maps.Keys(found)) {
-			other := strings.TrimPrefix(ref, prefix)
-			if other != Folder && !strings.HasPrefix(other, s.Branch()+"/") {
-				continue
-			}
-			refusal := rules.Refuse(rules.Layout, "git cannot have both the branch %s and the branch %s", other, s.Branch())
-			if prefix == heads {
-				return refusal.Try("git branch -m %s old-%[1]s", event.ShellWords(other))
-			}
-			return refusal.Try("rename %s on %s, then git fetch --prune %[2]s", other, remote)
-		}
-	}
-	return nil
-}
-
-// create makes the study. Root is its branch, if an earlier setup got that far.
-func (s *Study) create(root git.OID, o SetupOptions) error {
-	if files, err := s.code.Diff("", root); err != nil {
-		return err
-	} else if len(files) > 0 {
-		return rules.Refuse("L20", "the branch %s holds files and no lab record, and a study never grows out of code", s.Branch()).
-			Try("rename that branch, or give the study another name")
-	}
-	if lab.Exists(s.lab.Dir) {
-		return rules.Refuse("L20", "%s already holds a lab, which is not on a study branch", s.Dir).Try("git claimset setup --study %s --adopt", s.Name)
-	}
-	config, err := s.newConfig(&o)
-	if err = cmp.Or(o.check(s.Name), err, s.checkFolder()); err != nil || o.DryRun {
-		return err
-	}
-	subject := "claimset: study " + s.Name
-	if root == "" {
-		root, err = s.createRoot(subject)
-	}
-	if made, _ := s.Tip(); err == nil && made == "" {
-		err = s.code.MoveRef(Ref(s.Name), "", root)
-	}
-	if err == nil && !o.Desk {
-		err = s.track(*config.Record.Remote)
-	}
-	if err != nil {
-		return err
-	}
-	if err := s.checkOut(root); err != nil {
-		return err
-	}
-	_, err = s.lab.Write(func(tx *lab.Tx) error {
-		tx.Subject = subject
-		tx.Configure(config)
-		return tx.Begin(o.init(s.Name))
-	})
-	return err
-}
-
-// createRoot writes a commit that shares nothing with the code.
-func (s *Study) createRoot(subject string) (git.OID, error) {
-	empty, err := s.code.EditTree("", nil)
-	if err != nil {
-		return "", err
-	}
-	return s.code.WriteCommit(empty, nil, subject)
-}
-
-func (s *Study) config(remote string) lab.Config {
-	return lab.Config{Record: &lab.BranchConfig{Remote: &remote, Branch: s.Branch()}}
-}
-
 // anchorAt takes the study out of desk mode, or points this clone at another remote.
 func (s *Study) anchorAt(remote string) error {
 	if err := s.track(remote); err != nil {
@@ -302,3 +193,14 @@ func (s *Study) anchorAt(remote string) error {
 	})
 	return err
 }
+
+// An Outcome says what setting a study up came to.
+type Outcome string
+
+// The outcomes, in the words that setup prints.
+const (
+	Created         Outcome = "created"
+	Attached        Outcome = "attached"
+	AttachedAlready Outcome = "attached already"
+	Adopted         Outcome = "adopted"
+)

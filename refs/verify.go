@@ -71,11 +71,11 @@ func (p *Place) Verify(o VerifyOptions) (*verify.Report, error) {
 
 // verifyCheckout compares the append-only files with their committed copies (L1).
 func (s *Study) verifyCheckout(found *verify.Report, texts lab.Texts) error {
-	edited, err := s.Edited(texts)
+	edited, err := s.edited(texts)
 	if err == nil && len(edited) > 0 { // or a writer was at work
 		lockErr := s.lab.Exclusive(func() error {
 			if texts, err = lab.ReadTexts(s.lab.FS()); err == nil {
-				edited, err = s.Edited(texts)
+				edited, err = s.edited(texts)
 			}
 			return nil
 		})
@@ -97,26 +97,6 @@ func (s *Study) verifyCheckout(found *verify.Report, texts lab.Texts) error {
 	return err
 }
 
-// Edited returns what each append-only file should hold, of those that do not.
-func (s *Study) Edited(texts lab.Texts) (lab.Texts, error) {
-	tip, err := s.Tip()
-	if err != nil {
-		return nil, err
-	}
-	kept, err := s.differing(tip, texts)
-	if err != nil {
-		return nil, err
-	}
-	waiting, err := s.lab.Uncommitted()
-	for file := range kept {
-		kept[file] = lab.Expected(file, kept[file], waiting)
-		if text, present := texts[file]; present && text == kept[file] && len(waiting) > 0 {
-			delete(kept, file)
-		}
-	}
-	return kept, err
-}
-
 // verifyFork audits the commits that are not pushed, and says how the study
 // stands to its remote.
 func (s *Study) verifyFork(found *verify.Report, thorough bool) error {
@@ -126,7 +106,7 @@ func (s *Study) verifyFork(found *verify.Report, thorough bool) error {
 	}
 	ours := &History{}
 	if !s.isOwn(f.Tip) || thorough { // this tool builds on no commit that it has not audited
-		if ours, err = ReadHistory(s.code.Repo, f.Base, f.Tip); err != nil {
+		if ours, err = readHistory(s.code.Repo, f.Base, f.Tip); err != nil {
 			return err
 		}
 	}

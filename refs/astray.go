@@ -14,10 +14,6 @@ import (
 // Another conforming tool may commit to the branch, and so may a person with
 // plain git. This file tells the one from the other before anything is built on it.
 
-func (s *Study) isOwn(commit git.OID) bool {
-	return commit == s.marked(trusted) || commit == s.marked(intended)
-}
-
 // checkForeign refuses a tip that has gone astray.
 func (s *Study) checkForeign(tip git.OID) error {
 	_, fault, err := s.Astray()
