@@ -86,7 +86,7 @@ git claimset count --plan PL1`,
 				if err != nil {
 					return err
 				}
-				return qualitative.Answer(counts, os.Getenv(qualitative.CodingsVariable), cmp.Or(os.Getenv("CLAIMSET_RESULTS"), os.DevNull), c.Stdout)
+				return qualitative.Answer(counts, os.Getenv(qualitative.CodingsVariable), cmp.Or(os.Getenv(runner.ResultsVariable), os.DevNull), c.Stdout)
 			}
 		},
 	})

@@ -113,7 +113,7 @@ func execIn(s *runner.Session, dir string, command []string) runner.Ending {
 		defer func(whole io.Writer) { *stream, _ = whole, file.Close() }(*stream)
 		*stream = io.MultiWriter(*stream, file)
 	}
-	return s.Exec(command, "CLAIMSET_RUN_DIR="+dir, "CLAIMSET_RESULTS="+filepath.Join(dir, results.FileName))
+	return s.Exec(command, runner.Environment(dir)...)
 }
 
 // takeOwn gathers what the command wrote to $CLAIMSET_RESULTS.

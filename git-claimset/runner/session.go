@@ -108,7 +108,7 @@ func (s *Session) open(inputs []Input) (err error) {
 	if err := os.MkdirAll(s.Dir, 0o777); err != nil {
 		return err
 	}
-	s.env = append(slices.Clone(s.runner.Env), "CLAIMSET_RUN_DIR="+s.Dir, "CLAIMSET_RESULTS="+s.ResultsPath())
+	s.env = append(slices.Clone(s.runner.Env), Environment(s.Dir)...)
 	for _, input := range inputs {
 		file := filepath.Join(s.Dir, input.Name)
 		if err := lab.Replace(file, input.Data); err != nil {
@@ -184,4 +184,12 @@ func writeNew(path string, fill func(io.Writer) error) error {
 		return err
 	}
 	return errors.Join(fill(f), f.Close())
+}
+
+// ResultsVariable tells a command where to write its results.
+const ResultsVariable = "CLAIMSET_RESULTS"
+
+// Environment returns the variables that give a command dir as its run folder.
+func Environment(dir string) []string {
+	return []string{"CLAIMSET_RUN_DIR=" + dir, ResultsVariable + "=" + filepath.Join(dir, results.FileName)}
 }
