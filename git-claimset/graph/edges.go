@@ -195,19 +195,10 @@ func (g *Graph) bound(status *event.Status) []event.ID {
 
 // settling returns the findings that give a hypothesis its present standing.
 func (g *Graph) settling(hypothesis event.ID) []*event.Event {
-	standing, _ := g.standing(hypothesis)
-	return slices.DeleteFunc(slices.Clone(g.statuses[hypothesis]), func(e *event.Event) bool {
+	standing, _ := g.Record.Standing(hypothesis)
+	return slices.DeleteFunc(g.Record.Statuses(hypothesis), func(e *event.Event) bool {
 		return !g.isFinding(e) || event.As[event.Status](e).To != standing
 	})
-}
-
-// standing is Record.Standing without the search.
-func (g *Graph) standing(hypothesis event.ID) (event.Standing, *event.Event) {
-	if statuses := g.statuses[hypothesis]; len(statuses) > 0 {
-		e := statuses[len(statuses)-1]
-		return event.As[event.Status](e).To, e
-	}
-	return event.Open, nil
 }
 
 // holder returns the event that had brought a file into the record when a run read

@@ -38,10 +38,9 @@ func (noFiles) Blob(string, string) string { return "" }
 type Graph struct {
 	Record *record.Record
 
-	files    Files
-	checks   map[event.ID][]*event.Event  // by target
-	statuses map[event.ID][]*event.Event  // by hypothesis
-	void     map[event.ID]*record.Voiding // by plan, and by deciding run
+	files  Files
+	checks map[event.ID][]*event.Event  // by target
+	void   map[event.ID]*record.Voiding // by plan, and by deciding run
 
 	// These are filled as they are needed.
 	basis      map[event.ID][]Edge
@@ -59,19 +58,13 @@ func New(r *record.Record, files Files) *Graph {
 	}
 	g := &Graph{
 		Record: r, files: files,
-		checks: map[event.ID][]*event.Event{}, statuses: map[event.ID][]*event.Event{}, void: map[event.ID]*record.Voiding{},
+		checks: map[event.ID][]*event.Event{}, void: map[event.ID]*record.Voiding{},
 		basis: map[event.ID][]Edge{}, changes: map[event.ID][]Cause{}, supported: map[event.ID]bool{},
 	}
 	for _, e := range r.Current(event.TypeCheck) {
 		if check := event.As[event.Check](e); check != nil {
 			target := g.node(check.Target)
 			g.checks[target] = append(g.checks[target], e)
-		}
-	}
-	for _, e := range r.Current(event.TypeStatus) {
-		if status := event.As[event.Status](e); status != nil {
-			target := g.node(status.Target)
-			g.statuses[target] = append(g.statuses[target], e)
 		}
 	}
 	g.noteVoids()

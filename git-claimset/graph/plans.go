@@ -26,7 +26,7 @@ func (g *Graph) repeatedIn(status *event.Status) event.ID {
 	if void == nil {
 		return ""
 	}
-	for _, e := range slices.Backward(g.statuses[g.node(status.Target)]) {
+	for _, e := range slices.Backward(g.Record.Statuses(status.Target)) {
 		if g.Record.Same(event.As[event.Status](e).Plan, void.RepeatedBy) {
 			return e.ID
 		}
@@ -69,7 +69,7 @@ func (g *Graph) premiseChanged(edge Edge) []Cause {
 		return nil
 	}
 	then := g.standingBefore(edge.To, edge.From)
-	now, status := g.standing(edge.To)
+	now, status := g.Record.Standing(edge.To)
 	if now == then || now.IsOpen() || now == event.Abandoned || then.IsOpen() && now == event.Supported {
 		return nil
 	}

@@ -55,7 +55,7 @@ func (g *Graph) Fallen(id event.ID) []Cause {
 	if void := g.void[e.ID]; void != nil {
 		causes = append(causes, causef(e.ID, void.Decision, "is void by %s", void.Decision))
 	}
-	if standing, status := g.standing(e.ID); standing == event.Abandoned {
+	if standing, status := g.Record.Standing(e.ID); standing == event.Abandoned {
 		causes = append(causes, causef(e.ID, status.ID, "was abandoned in %s", status.ID))
 	}
 	return causes
@@ -101,7 +101,7 @@ func (g *Graph) fallenAt(edge Edge) []Cause {
 // stillSupported reports whether id is a hypothesis with several findings, of
 // which one is sound. It then does not matter what became of the others.
 func (g *Graph) stillSupported(id event.ID) bool {
-	if len(g.statuses[id]) < 2 {
+	if len(g.Record.Statuses(id)) < 2 {
 		return false
 	}
 	if _, known := g.supported[id]; !known {
@@ -187,7 +187,7 @@ func (g *Graph) basisChanged(decision event.ID) []Cause {
 			h = g.node(status.Target)
 		}
 		then := g.standingBefore(h, decision)
-		if now, status := g.standing(h); now != then && (!now.IsOpen() || !then.IsOpen()) {
+		if now, status := g.Record.Standing(h); now != then && (!now.IsOpen() || !then.IsOpen()) {
 			if cause := causef(h, status.ID, "was %s, and is %s since %s", then, now, status.ID); !slices.Contains(causes, cause) {
 				causes = append(causes, cause)
 			}
@@ -197,7 +197,7 @@ func (g *Graph) basisChanged(decision event.ID) []Cause {
 }
 
 func (g *Graph) standingBefore(hypothesis, moment event.ID) event.Standing {
-	for _, e := range slices.Backward(g.statuses[hypothesis]) {
+	for _, e := range slices.Backward(g.Record.Statuses(hypothesis)) {
 		if status := event.As[event.Status](g.Record.AsOf(e.ID, moment)); status != nil {
 			return status.To
 		}

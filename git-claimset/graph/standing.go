@@ -138,7 +138,7 @@ func (g *Graph) Successor(id event.ID) event.ID {
 		return status != nil && status.Plan == "" && status.To.IsOutcome()
 	}
 	if e := g.Record.Latest(id); unplanned(e) {
-		statuses := g.statuses[g.node(event.As[event.Status](e).Target)]
+		statuses := g.Record.Statuses(event.As[event.Status](e).Target)
 		later := statuses[slices.Index(statuses, e)+1:]
 		if i := slices.IndexFunc(later, unplanned); i >= 0 {
 			return later[i].ID

@@ -28,6 +28,7 @@ type Record struct {
 	// Indexes that need bodies are brought up to date only when asked for.
 	results      index
 	confirmatory index
+	statuses     index
 	tables       map[event.ID]*table
 }
 

@@ -55,27 +55,32 @@ func (r *Record) Declared(name string) bool {
 // Statuses returns the statuses of a hypothesis. A correction stands in its
 // original's place (§9).
 func (r *Record) Statuses(hypothesis event.ID) []*event.Event {
-	return slices.DeleteFunc(r.Current(event.TypeStatus), func(e *event.Event) bool {
-		status := event.As[event.Status](e)
-		return status == nil || !r.Same(status.Target, hypothesis)
-	})
+	return slices.Clone(r.statusesOf(hypothesis))
 }
 
-// StatusesByHypothesis is Statuses for every hypothesis at once, under its first ID.
-func (r *Record) StatusesByHypothesis() map[event.ID][]*event.Status {
-	statuses := map[event.ID][]*event.Status{}
-	for _, e := range r.Current(event.TypeStatus) {
+// statusesOf takes in new statuses one by one, and starts afresh after a correction.
+func (r *Record) statusesOf(hypothesis event.ID) []*event.Event {
+	target := func(e *event.Event) event.ID {
 		if status := event.As[event.Status](e); status != nil {
-			root := r.Root(status.Target)
-			statuses[root] = append(statuses[root], status)
+			return r.Root(status.Target)
 		}
+		return ""
 	}
-	return statuses
+	all := r.byType[event.TypeStatus]
+	if slices.ContainsFunc(all[r.statuses.seen:], func(e *event.Event) bool { return e.Supersedes != "" }) {
+		r.statuses = index{}
+		r.statuses.update(r.Current(event.TypeStatus), target)
+		r.statuses.seen = len(all)
+	}
+	if r.statuses.update(all, target); hypothesis == "" {
+		return nil
+	}
+	return r.statuses.groups[r.Root(hypothesis)]
 }
 
 // Standing returns where a hypothesis stands, and the status that says so.
 func (r *Record) Standing(hypothesis event.ID) (event.Standing, *event.Event) {
-	if e := last(r.Statuses(hypothesis)); e != nil {
+	if e := last(r.statusesOf(hypothesis)); e != nil {
 		return event.As[event.Status](e).To, e
 	}
 	return event.Open, nil
@@ -119,4 +124,15 @@ func (r *Record) Unreported() []*event.Event {
 		hasVerdict := slices.ContainsFunc(r.Statuses(e.ID), func(s *event.Event) bool { return event.As[event.Status](s).Plan != "" })
 		return inPaper || !standing.IsOutcome() && !hasVerdict
 	})
+}
+
+// OpenDisputes returns the checks that dispute something and have no resolution.
+func (r *Record) OpenDisputes() []*event.Event {
+	return slices.DeleteFunc(r.Current(event.TypeCheck), func(e *event.Event) bool { return !IsOpenDispute(e) })
+}
+
+// IsOpenDispute reports whether e disputes something and has no resolution.
+func IsOpenDispute(e *event.Event) bool {
+	check := event.As[event.Check](e)
+	return check != nil && check.Outcome == event.Disputed && check.Resolution == ""
 }

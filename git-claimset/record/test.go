@@ -26,13 +26,7 @@ func (r *Record) Test(id event.ID) *Test {
 	if version == nil || version.Type != event.TypePlan {
 		return nil
 	}
-	r.confirmatory.update(r.byType[event.TypeRun], func(e *event.Event) event.ID {
-		if run := event.As[event.Run](e); run != nil && run.Label == event.Confirmatory {
-			return r.Root(run.Plan)
-		}
-		return ""
-	})
-	runs := r.confirmatory.groups[r.Root(id)]
+	runs := r.runsUnder(r.Root(id))
 	if len(runs) > 0 {
 		version = r.PlanVersion(runs[0])
 	}
@@ -43,6 +37,22 @@ func (r *Record) Test(id event.ID) *Test {
 		t.Runs = runs[:min(len(runs), t.Plan.RunsNeeded())]
 	}
 	return t
+}
+
+// unknownPlan stands for the plan of a withheld run.
+const unknownPlan event.ID = "(withheld)"
+
+// runsUnder returns the confirmatory runs of a plan, given by its first ID.
+func (r *Record) runsUnder(plan event.ID) []*event.Event {
+	r.confirmatory.update(r.byType[event.TypeRun], func(e *event.Event) event.ID {
+		if e.Withheld() {
+			return unknownPlan
+		} else if run := event.As[event.Run](e); run != nil && run.Label == event.Confirmatory {
+			return r.Root(run.Plan)
+		}
+		return ""
+	})
+	return r.confirmatory.groups[plan]
 }
 
 // PlanVersion returns the version of its plan that a run was made under, or nil.
@@ -83,8 +93,8 @@ func (t *Test) Decided() bool { return t.Plan.Planned() && len(t.Runs) >= t.Plan
 // of its deciding runs.
 func (t *Test) Obscured() bool {
 	r := t.record
-	return t.Version.Withheld() || slices.ContainsFunc(r.All(event.TypeRun), func(run *event.Event) bool {
-		return r.Before(r.Root(t.ID()), run.ID) && (!t.Decided() || r.Before(run.ID, last(t.Runs).ID)) && run.Withheld()
+	return t.Version.Withheld() || slices.ContainsFunc(r.runsUnder(unknownPlan), func(run *event.Event) bool {
+		return r.Before(r.Root(t.ID()), run.ID) && (!t.Decided() || r.Before(run.ID, last(t.Runs).ID))
 	})
 }
 

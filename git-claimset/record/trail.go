@@ -1,63 +1,90 @@
 package record
 
 import (
+	"cmp"
+	"maps"
 	"slices"
 
 	"claimset/git-claimset/event"
 )
 
-// Trail returns every version of the events that concern a hypothesis, in the
-// order of the log: its question, terms and assumptions, its plans with their
-// approvals, runs and deviations, its statuses with the runs they cite, and the
-// checks, decisions and notes about any of these. Results are left to their runs.
-func (r *Record) Trail(hypothesis event.ID) []*event.Event {
-	in := map[event.ID]bool{r.Root(hypothesis): true}
-	has := func(id event.ID) bool { return in[r.Root(id)] || in[r.RunOf(id)] }
-	add := func(ids ...event.ID) {
-		for _, id := range ids {
-			if r.Get(id) != nil {
-				in[r.Root(id)] = true
-			}
+// Trails finds the events that concern a hypothesis or a planned estimate, in a
+// record that does not grow meanwhile.
+type Trails struct {
+	record *Record
+	// about holds events under the first ID of each event that they are about.
+	about map[event.ID][]*event.Event
+}
+
+// Trails reads the record once for any number of trails.
+func (r *Record) Trails() Trails {
+	t := Trails{r, map[event.ID][]*event.Event{}}
+	for _, e := range r.events {
+		for _, id := range subjectsOf(e) {
+			subject := cmp.Or(r.RunOf(id), r.Root(id))
+			t.about[subject] = append(t.about[subject], e)
 		}
 	}
-	for _, version := range r.Chain(hypothesis) {
+	return t
+}
+
+func subjectsOf(e *event.Event) (ids []event.ID) {
+	if e.Type == event.TypeResult {
+		return nil
+	}
+	switch b := e.Body().(type) {
+	case *event.Plan:
+		return b.Hypotheses
+	case *event.Run:
+		return []event.ID{b.Plan}
+	case *event.Deviation:
+		return []event.ID{b.Plan}
+	case *event.Status:
+		return []event.ID{b.Target}
+	case *event.Approval:
+		return []event.ID{b.Target}
+	case *event.Check, *event.Decision, *event.Note:
+		for _, ref := range event.Refs(b) {
+			ids = append(ids, ref.ID)
+		}
+	}
+	return ids
+}
+
+// Of returns the trail of a hypothesis or a plan: every version, in the order of
+// the log, of its question, terms and assumptions, its plans with their approvals,
+// runs and deviations, its statuses with the runs they cite, and the checks,
+// decisions and notes about any of these. Results are left to their runs.
+func (t Trails) Of(subject event.ID) []*event.Event {
+	r := t.record
+	in := map[event.ID]bool{r.Root(subject): true}
+	for _, version := range r.Chain(subject) {
 		for _, ref := range event.Refs(version.Body()) {
-			if t := ref.ID.Type(); t == event.TypeQuestion || t == event.TypeTerm || t == event.TypeAssumption {
-				add(ref.ID)
+			if kind := ref.ID.Type(); kind == event.TypeQuestion || kind == event.TypeTerm || kind == event.TypeAssumption {
+				in[r.Root(ref.ID)] = true
 			}
 		}
 	}
-	isIt := func(id event.ID) bool { return r.Same(id, hypothesis) }
-	// Each type comes after those that it can name.
-	for _, t := range []event.Type{event.TypePlan, event.TypeRun, event.TypeDeviation, event.TypeStatus, event.TypeApproval} {
-		for _, e := range r.All(t) {
-			var belongs bool
-			switch b := e.Body().(type) {
-			case *event.Plan:
-				belongs = slices.ContainsFunc(b.Hypotheses, isIt)
-			case *event.Run:
-				belongs = has(b.Plan)
-			case *event.Deviation:
-				belongs = has(b.Plan)
-			case *event.Approval:
-				belongs = has(b.Target)
-			case *event.Status:
-				if belongs = isIt(b.Target); belongs {
-					add(event.IDs(r.RunsBehind(b.Evidence))...)
+	follow := func(types ...event.Type) {
+		for _, id := range slices.Collect(maps.Keys(in)) {
+			for _, e := range t.about[id] {
+				if !slices.Contains(types, e.Type) {
+					continue
+				}
+				in[r.Root(e.ID)] = true
+				if status := event.As[event.Status](e); status != nil {
+					for _, run := range r.RunsBehind(status.Evidence) {
+						in[run.ID] = true
+					}
 				}
 			}
-			if belongs {
-				add(e.ID)
-			}
 		}
 	}
-	var remarks []event.ID
-	for _, e := range slices.Concat(r.All(event.TypeCheck), r.All(event.TypeDecision), r.All(event.TypeNote)) {
-		if slices.ContainsFunc(event.Refs(e.Body()), func(ref event.Ref) bool { return has(ref.ID) }) {
-			remarks = append(remarks, e.ID)
-		}
-	}
-	add(remarks...)
+	// Each type comes after those that it can be about.
+	follow(event.TypePlan, event.TypeStatus)
+	follow(event.TypeRun, event.TypeDeviation)
+	follow(event.TypeApproval)
+	follow(event.TypeCheck, event.TypeDecision, event.TypeNote)
 
 	var trail []*event.Event
 	for id := range in {
@@ -65,15 +92,4 @@ func (r *Record) Trail(hypothesis event.ID) []*event.Event {
 	}
 	slices.SortFunc(trail, func(a, b *event.Event) int { return r.Position(a.ID) - r.Position(b.ID) })
 	return trail
-}
-
-// OpenDisputes returns the checks that dispute something and have no resolution.
-func (r *Record) OpenDisputes() []*event.Event {
-	return slices.DeleteFunc(r.Current(event.TypeCheck), func(e *event.Event) bool { return !IsOpenDispute(e) })
-}
-
-// IsOpenDispute reports whether e disputes something and has no resolution.
-func IsOpenDispute(e *event.Event) bool {
-	check := event.As[event.Check](e)
-	return check != nil && check.Outcome == event.Disputed && check.Resolution == ""
 }

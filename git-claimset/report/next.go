@@ -149,28 +149,19 @@ func (s Situation) plan() (steps []Step) {
 	if !r.Features.DecisionRules {
 		rule = `--kind confirmatory --criterion "…"`
 	}
-	statuses := r.StatusesByHypothesis()
 	for _, h := range r.Current(event.TypeHypothesis) {
-		if root := r.Root(h.ID); !planned[root] && standingAfter(statuses[root]).IsOpen() {
+		if standing, _ := r.Standing(h.ID); !planned[r.Root(h.ID)] && standing.IsOpen() {
 			steps = append(steps, Step{"plan a test of " + r.Labelled(h.ID), s.write("plan", `--hypotheses %s --design "…" --analysis "…" %s`, h.ID, rule)})
 		}
 	}
 	return steps
 }
 
-func standingAfter(statuses []*event.Status) event.Standing {
-	if len(statuses) == 0 {
-		return event.Open
-	}
-	return statuses[len(statuses)-1].To
-}
-
 // pending returns the undecided tests, except those whose hypotheses were all given up.
 func (s Situation) pending() []*record.Test {
-	statuses := s.Record.StatusesByHypothesis()
 	return slices.DeleteFunc(s.Record.PendingTests(), func(t *record.Test) bool {
 		return len(t.Plan.Hypotheses) > 0 && !slices.ContainsFunc(t.Plan.Hypotheses, func(h event.ID) bool {
-			standing := standingAfter(statuses[s.Record.Root(h)])
+			standing, _ := s.Record.Standing(h)
 			return standing.IsOpen() || standing.IsOutcome()
 		})
 	})
@@ -211,13 +202,12 @@ func (s Situation) run() (steps []Step) {
 
 func (s Situation) recordVerdicts() (steps []Step) {
 	r := s.Record
-	statuses := r.StatusesByHypothesis()
 	for _, t := range r.Tests() {
 		i := slices.IndexFunc(t.Plan.Hypotheses, func(h event.ID) bool {
-			own := statuses[r.Root(h)]
+			standing, _ := r.Standing(h)
 			// A second test of a settled hypothesis has a verdict too.
-			due := standingAfter(own).IsOpen() || standingAfter(own).IsOutcome() && r.Features.DecisionRules
-			return due && !slices.ContainsFunc(own, func(status *event.Status) bool { return r.Same(status.Plan, t.ID()) })
+			due := standing.IsOpen() || standing.IsOutcome() && r.Features.DecisionRules
+			return due && !slices.ContainsFunc(r.Statuses(h), func(e *event.Event) bool { return r.Same(event.As[event.Status](e).Plan, t.ID()) })
 		})
 		if i < 0 || !t.Decided() {
 			continue

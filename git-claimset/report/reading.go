@@ -23,22 +23,32 @@ type Reading struct {
 	Runs       RunCounts  `json:"runs"`
 	HeadSeq    int        `json:"head_seq"`
 	HeadHash   canon.Hash `json:"head_hash"`
+	// Continues names the earlier record that this one carries on.
+	Continues *event.Continuation `json:"continues,omitempty"`
 
 	Actors    []Item   `json:"actors"`
 	Questions []Thread `json:"questions"`
 	Timeline  []Entry  `json:"timeline"`
 }
 
-// A Thread is a question with its hypotheses.
+// A Thread is a question with its hypotheses and planned estimates.
 type Thread struct {
 	Item
-	Hypotheses []Trail `json:"hypotheses"`
+	Hypotheses []Trail         `json:"hypotheses"`
+	Estimates  []EstimateTrail `json:"estimates,omitempty"`
 }
 
 // A Trail is a hypothesis with the events that concern it.
 type Trail struct {
 	Hypothesis
 	Trail []Entry `json:"trail"`
+}
+
+// An EstimateTrail is an estimation plan with the events that concern it.
+type EstimateTrail struct {
+	Item
+	Decided bool    `json:"decided"`
+	Trail   []Entry `json:"trail"`
 }
 
 // An Entry is an event in one line.
@@ -51,13 +61,15 @@ type Entry struct {
 	Gist string     `json:"gist"`
 }
 
-// Read returns the reading view of r, which is a view of logs. If a hypothesis is
-// named, the questions and the timeline hold only its trail.
+func (e Entry) inTrail() string { return fmt.Sprintf("%s %s: %s", e.ID, e.Type, e.Gist) }
+
+// Read returns the reading view of r, which is a view of logs. If a hypothesis or
+// an estimation plan is named, the questions and the timeline hold only its trail.
 func Read(logs *record.Logs, r *record.Record, only event.ID) Reading {
 	init := r.Init()
 	v := Reading{
 		Study: Optional(r.Study()), Title: Optional(init.WorkingTitle), Version: Optional(init.LabSpecVersion),
-		Events: len(r.Events()), Runs: CountRuns(r),
+		Events: len(r.Events()), Runs: CountRuns(r), Continues: init.Continues,
 		Actors: convert(r.Current(event.TypeActor), func(e *event.Event) Item { return actorItem(logs, r, e) }),
 	}
 	if init.Repository != nil {
@@ -67,20 +79,29 @@ func Read(logs *record.Logs, r *record.Record, only event.ID) Reading {
 		v.HeadSeq, v.HeadHash = head.Seq, head.Hash()
 	}
 	entry := func(e *event.Event) Entry { return Entry{e.Seq, e.At, e.ID, e.Type, Optional(e.By), fullGist(r, e)} }
-	// Hypotheses whose question is not known come first, under no question.
+	// What has no known question comes first, under none.
 	threads := append([]Thread{{}}, convert(r.Current(event.TypeQuestion), func(e *event.Event) Thread { return Thread{Item: itemOf(r, e)} })...)
-	for _, e := range r.Current(event.TypeHypothesis) {
-		if only != "" && !r.Same(e.ID, only) {
-			continue
-		}
-		h := hypothesisOf(r, e)
-		i := max(slices.IndexFunc(threads, func(t Thread) bool { return t.ID == h.Question }), 0)
-		threads[i].Hypotheses = append(threads[i].Hypotheses, Trail{h, convert(r.Trail(e.ID), entry)})
+	threadOf := func(question event.ID) *Thread {
+		return &threads[max(slices.IndexFunc(threads, func(t Thread) bool { return r.Same(t.ID, question) }), 0)]
 	}
-	v.Questions = slices.DeleteFunc(threads, func(t Thread) bool { return len(t.Hypotheses) == 0 && (only != "" || t.ID == "") })
+	trails := r.Trails()
+	for _, e := range r.Current(event.TypeHypothesis) {
+		if only == "" || r.Same(e.ID, only) {
+			h := hypothesisOf(r, e)
+			thread := threadOf(h.Question)
+			thread.Hypotheses = append(thread.Hypotheses, Trail{h, convert(trails.Of(e.ID), entry)})
+		}
+	}
+	for _, t := range r.Tests() {
+		if t.IsEstimation() && (only == "" || r.Same(t.ID(), only)) {
+			thread := threadOf(t.Plan.Question)
+			thread.Estimates = append(thread.Estimates, EstimateTrail{itemOf(r, t.Version), t.Decided(), convert(trails.Of(t.ID()), entry)})
+		}
+	}
+	v.Questions = slices.DeleteFunc(threads, func(t Thread) bool { return len(t.Hypotheses)+len(t.Estimates) == 0 && (only != "" || t.ID == "") })
 	timeline := r.Events()
 	if only != "" {
-		timeline = r.Trail(only)
+		timeline = trails.Of(only)
 	}
 	for _, e := range timeline {
 		if e.Type != event.TypeResult {
@@ -139,6 +160,9 @@ func (v Reading) Lines() []string {
 	l.add("  repository: %s", cmp.Or(v.Repository, "not recorded"))
 	l.add("  %s; runs: %s", Count(v.Events, "event"), v.Runs)
 	l.add("  head: seq %d, %s", v.HeadSeq, v.HeadHash)
+	if v.Continues != nil {
+		l.add("  continues: %s", v.Continues)
+	}
 	l.section("Actors", convert(v.Actors, func(a Item) string { return string(a.ID) + " " + a.Text }))
 	var questions lines
 	for _, q := range v.Questions {
@@ -147,9 +171,11 @@ func (v Reading) Lines() []string {
 		}
 		for _, h := range q.Hypotheses {
 			questions.add("  %s [%s] %s", h.ID, h.Status, h.Text)
-			for _, e := range h.Trail {
-				questions.add("    %s %s: %s", e.ID, e.Type, e.Gist)
-			}
+			questions.each("    ", convert(h.Trail, Entry.inTrail))
+		}
+		for _, e := range q.Estimates {
+			questions.add("  %s [%s] %s", e.ID, cmp.Or(when(e.Decided, "estimated"), "pending"), e.Text)
+			questions.each("    ", convert(e.Trail, Entry.inTrail))
 		}
 	}
 	l.section("Questions", questions)
