@@ -46,7 +46,7 @@ func ReadRows(files fs.FS, dir string, run *event.Run) ([]event.Observation, err
 	}
 	rows, err := ParseRows(data)
 	if err == nil && len(rows) != run.Results.Count {
-		return nil, fmt.Errorf("it has %d row(s), and the run says %d", len(rows), run.Results.Count)
+		return nil, fmt.Errorf("its rows number %d, and the run says %d", len(rows), run.Results.Count)
 	}
 	return rows, err
 }

@@ -110,7 +110,7 @@ func (v *verifier) remarkOnSignatures() {
 		}
 	}
 	if len(signed) > 0 {
-		v.Note("not checked: the signatures on %d event(s), since the specification defines no algorithm", len(signed))
+		v.Note("not checked: the events' signatures (%d), since the specification defines no algorithm", len(signed))
 	}
 }
 

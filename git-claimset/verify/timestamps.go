@@ -36,9 +36,9 @@ func (v *verifier) timestamps(receipts []record.Receipt) {
 	case len(sound) == 0:
 		return
 	case v.Roots == nil:
-		v.Note("not checked: who signed %d timestamp(s), since no roots were given with --tsa-roots; they match the log, and claim to be from %s", len(sound), names)
+		v.Note("not checked: who signed the timestamps (%d), since no roots were given with --tsa-roots; they match the log, and claim to be from %s", len(sound), names)
 	default:
-		v.Note("checked %d timestamp(s) against the roots given, signed by %s", len(sound), names)
+		v.Note("checked the timestamps (%d) against the roots given, signed by %s", len(sound), names)
 	}
 	v.lateTimestamps(v.Record, sound)
 	for _, log := range v.Logs.Unmerged() {
