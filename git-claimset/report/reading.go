@@ -117,6 +117,9 @@ func actorItem(logs *record.Logs, r *record.Record, e *event.Event) Item {
 		if actor.ORCID != "" {
 			parts = append(parts, "ORCID iD "+actor.ORCID)
 		}
+		if actor.GitHub != "" {
+			parts = append(parts, "GitHub account "+actor.GitHub)
+		}
 		for _, m := range actor.Models {
 			parts = append(parts, fmt.Sprintf("model %s %s %s", m.Provider, m.Name, m.Version))
 		}
@@ -124,13 +127,16 @@ func actorItem(logs *record.Logs, r *record.Record, e *event.Event) Item {
 			parts = append(parts, strings.TrimSpace("system "+actor.System.Name+" "+actor.System.Version))
 		}
 	}
-	log := logs.OpenLog(r, e.ID)
+	log, key := logs.OpenLog(r, e.ID), r.ContributorOf(e.ID)
 	for _, merged := range logs.Agents {
-		if log != merged.Name && r.Same(event.ID(merged.Name), e.ID) {
+		if log != merged.Name && (r.Same(event.ID(merged.Name), e.ID) || record.Prefix(merged.Name) == key) {
 			parts = append(parts, "wrote to "+record.LogPath(merged.Name))
 		}
 	}
-	return Item{ID: e.ID, Text: strings.Join(append(parts, "writes to "+record.LogPath(log)), "; ")}
+	if log != "" || key == "" {
+		parts = append(parts, "writes to "+record.LogPath(log))
+	}
+	return Item{ID: e.ID, Text: strings.Join(parts, "; ")}
 }
 
 // fullGist returns an event's content in one line of any length.
