@@ -3,6 +3,7 @@ package canon
 import (
 	"crypto/sha256"
 	"encoding/hex"
+	"fmt"
 	"hash"
 	"io"
 	"strings"
@@ -76,4 +77,9 @@ func (h Hash) Hex() string { return strings.TrimPrefix(string(h), hashPrefix) }
 func (h Hash) Valid() bool {
 	digits := h.Hex()
 	return len(h) == len(hashPrefix)+64 && len(digits) == 64 && strings.Trim(digits, "0123456789abcdef") == ""
+}
+
+// Short returns as much of a hash, or of a commit's name, as a reader needs.
+func Short[S ~string](hash S) string {
+	return fmt.Sprintf("%.12s", strings.TrimPrefix(string(hash), hashPrefix))
 }

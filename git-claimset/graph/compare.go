@@ -7,7 +7,6 @@ import (
 	"text/tabwriter"
 
 	"claimset/git-claimset/canon"
-	"claimset/git-claimset/decision"
 	"claimset/git-claimset/event"
 	"claimset/git-claimset/record"
 )
@@ -35,22 +34,16 @@ func Compare(r *record.Record, original, rerun *event.Event, tolerance float64) 
 	c := Reproduction{Original: original.ID, Rerun: rerun.ID, Agrees: true}
 	before, complete := r.Candidates([]*event.Event{original})
 	after, _ := r.Candidates([]*event.Event{rerun})
-	subject := func(c decision.Candidate) string {
-		return c.Name() + "\x00" + string(cmp.Or(c.Conditions, "{}").Canonical())
-	}
-	unpaired := map[string][]int{}
-	for i, a := range before {
-		c.Results = append(c.Results, Beside{Result: a.Label(), Original: a.Value})
-		unpaired[subject(a)] = append(unpaired[subject(a)], i)
-	}
-	for _, b := range after {
-		waiting := unpaired[subject(b)]
-		if len(waiting) == 0 {
-			c.Results = append(c.Results, Beside{Result: b.Label(), Rerun: b.Value})
-			continue
+	pairs, extra := pairUp(before, after)
+	for _, p := range pairs {
+		row := Beside{Result: p.original.Label(), Original: p.original.Value, Agrees: p.agrees(tolerance)}
+		if p.again.Observation != nil {
+			row.Rerun = p.again.Value
 		}
-		row := &c.Results[waiting[0]]
-		row.Rerun, row.Agrees, unpaired[subject(b)] = b.Value, Close(row.Original, b.Value, tolerance), waiting[1:]
+		c.Results = append(c.Results, row)
+	}
+	for _, b := range extra {
+		c.Results = append(c.Results, Beside{Result: b.Label(), Rerun: b.Value})
 	}
 	switch was, now := event.As[event.Run](original).ExitStatus, event.As[event.Run](rerun).ExitStatus; {
 	case was != now:

@@ -121,7 +121,7 @@ func (g *Graph) lookedAt(c Concern, looks []*event.Event) event.ID {
 	for _, e := range looks {
 		// A file's change has no place in the log, so a look at it names the new hash.
 		missed := func(cause Cause) bool {
-			return !g.Record.Before(cause.Since, e.ID) || !strings.Contains(string(e.Raw), ShortHash(cause.Hash))
+			return !g.Record.Before(cause.Since, e.ID) || !strings.Contains(string(e.Raw), canon.Short(cause.Hash))
 		}
 		if !slices.ContainsFunc(c.Causes, missed) {
 			return e.ID
@@ -129,6 +129,3 @@ func (g *Graph) lookedAt(c Concern, looks []*event.Event) event.ID {
 	}
 	return ""
 }
-
-// ShortHash returns as much of a hash as a reader needs.
-func ShortHash(hash canon.Hash) string { return hash.Hex()[:min(len(hash.Hex()), 12)] }

@@ -10,6 +10,7 @@ import (
 	"claimset/git-claimset/event"
 	"claimset/git-claimset/graph"
 	"claimset/git-claimset/labtest"
+	"claimset/git-claimset/record"
 )
 
 // files maps a path, or commit:path, to what the graph is told of it.
@@ -195,5 +196,25 @@ func TestOverviewLeavesOutWhatNothingRestsOn(t *testing.T) {
 	part := graph.New(forge(decided(`RN2 {`+again+`}`+gain(2), `NT1 {}`)...).View(""), nil).Overview()
 	if got, want := event.IDs(part.Nodes), []event.ID{"Q1", "H1", "PL1", "RN1", "RS1", "ST1"}; !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
+	}
+}
+
+func TestRepeatedSubjectsArePairedInOrder(t *testing.T) {
+	results := func(conditions string) string {
+		return fmt.Sprintf(` => [{"variable":"gain","value":1,"conditions":%[1]s},{"variable":"gain","value":2,"conditions":%[1]s}]`, conditions)
+	}
+	r := record.Of(forge(
+		`RN1 {`+again+`}`+results(`{"seed":1,"arm":"a"}`),
+		`RN2 {`+again+`}`+results(`{"arm":"a","seed":1.0}`),
+		`RN3 {`+again+`}`+results(`{"arm":"a","seed":"1"}`),
+		`ST1 {"plan":null,"evidence":["RS2"]}`,
+	).Main.Events)
+	for rerun, want := range map[event.ID]bool{"RN2": true, "RN3": false} {
+		if got := graph.Compare(r, r.Get("RN1"), r.Get(rerun), 0); got.Agrees != want {
+			t.Errorf("%s: got %+v", rerun, got)
+		}
+	}
+	if got := graph.New(r, nil).Finding("ST1").Reruns.String(); got != "1 of 2 reruns agree" {
+		t.Errorf("of the second result, %s", got)
 	}
 }

@@ -2,7 +2,6 @@ package graph
 
 import (
 	"fmt"
-	"math"
 	"path"
 	"slices"
 
@@ -213,28 +212,14 @@ func (c comparison) script(run *event.Run) (file, blob string) {
 	return "", ""
 }
 
-// A pair is a result that a finding rests on, and a rerun's result on the same
-// subject; that has no Observation if the rerun gave none.
-type pair struct{ original, again decision.Candidate }
-
 // pairs returns a pair for each result of the original that is cited, and whether
-// no result of either run is withheld. Repeated subjects are paired in order.
+// no result of either run is withheld.
 func (c comparison) pairs(original, later *event.Event) (pairs []pair, complete bool) {
 	before, completeBefore := c.Record.Candidates([]*event.Event{original})
 	after, completeAfter := c.Record.Candidates([]*event.Event{later})
 	whole := slices.Contains(c.cited, original.ID)
-	for _, a := range before {
-		if !whole && !slices.Contains(c.cited, a.ID) {
-			continue
-		}
-		p := pair{original: a}
-		if i := slices.IndexFunc(after, func(b decision.Candidate) bool { return record.SameSubject(a.Observation, b.Observation) }); i >= 0 {
-			p.again = after[i]
-			after[i] = after[0]
-			after = after[1:]
-		}
-		pairs = append(pairs, p)
-	}
+	pairs, _ = pairUp(before, after)
+	pairs = slices.DeleteFunc(pairs, func(p pair) bool { return !whole && !slices.Contains(c.cited, p.original.ID) })
 	return pairs, completeBefore && completeAfter
 }
 
@@ -255,9 +240,7 @@ func (c comparison) judge(original, later *event.Event, differs Difference) Reru
 	if b.Reproduces() != "" {
 		tolerance = b.Tolerance()
 	}
-	equal := len(pairs) > 0 && !slices.ContainsFunc(pairs, func(p pair) bool {
-		return p.again.Observation == nil || !Close(p.original.Value, p.again.Value, tolerance)
-	})
+	equal := len(pairs) > 0 && !slices.ContainsFunc(pairs, func(p pair) bool { return !p.agrees(tolerance) })
 	switch _, own := c.ownVerdict(later); {
 	case differs == OtherData:
 		rerun.Agrees = own == c.status.To
@@ -284,15 +267,4 @@ func (c comparison) outcomeWith(original, later *event.Event) event.Standing {
 		return outcome
 	}
 	return ""
-}
-
-// Close reports whether a rerun's value differs from the original by no more than
-// a fraction of the original. Values that are not numbers must be equal.
-func Close(original, again canon.Value, tolerance float64) bool {
-	if canon.Equal(original, again) {
-		return true
-	}
-	a, isNumber := original.Float()
-	b, alsoNumber := again.Float()
-	return isNumber && alsoNumber && tolerance > 0 && math.Abs(a-b) <= tolerance*math.Abs(a)
 }

@@ -151,7 +151,7 @@ func (p *page) funcs() template.FuncMap {
 		"join":   strings.Join,
 		"words":  words,
 		"time":   clock,
-		"short":  shortHash,
+		"short":  func(hash any) string { return canon.Short(fmt.Sprint(hash)) },
 		"seeds":  func(seeds []canon.Value) string { return event.Join(seeds, ", ") },
 		"number": number,
 	}
@@ -163,9 +163,4 @@ func words(term any) string { return strings.ReplaceAll(fmt.Sprint(term), "_", "
 // clock spells a time as it is read. All times are UTC.
 func clock(t event.Time) string {
 	return strings.TrimSuffix(strings.Replace(string(t), "T", " ", 1), "Z")
-}
-
-// shortHash abbreviates a file's hash or a commit's.
-func shortHash(hash any) string {
-	return fmt.Sprintf("%.12s", strings.TrimPrefix(fmt.Sprint(hash), "sha256:"))
 }

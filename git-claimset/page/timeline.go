@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"claimset/git-claimset/canon"
 	"claimset/git-claimset/event"
 	"claimset/git-claimset/record"
 )
@@ -88,7 +89,7 @@ func (p *page) approver(e *event.Event) string {
 func witness(r record.Receipt) string {
 	switch r.Service {
 	case record.GitRemote:
-		return "pushed in " + shortHash(r.Push().Commit)
+		return "pushed in " + canon.Short(r.Push().Commit)
 	case record.RFC3161:
 		return "RFC 3161 timestamp"
 	}

@@ -101,7 +101,7 @@ func (c *Copy) holders(e *event.Event) []string {
 	}
 	var files []string
 	for _, run := range c.ordered() {
-		file := record.RunDir(run.ID) + "/" + "codings.json"
+		file := record.RunDir(run.ID) + "/" + qualitative.CodingsFile
 		if run.Type != event.TypeRun {
 			continue
 		}

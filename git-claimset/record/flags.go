@@ -135,28 +135,13 @@ func (t *Test) reproducesPrompting() bool {
 			compared = append(compared, b.Matches...)
 		}
 	}
+	found := map[string][]canon.Value{}
+	for _, e := range earlier {
+		found[e.Subject()] = append(found[e.Subject()], e.Value)
+	}
 	return slices.ContainsFunc(compared, func(c decision.Candidate) bool {
-		return !canon.Equal(c.Value, "0") && slices.ContainsFunc(earlier, func(e decision.Candidate) bool {
-			return SameSubject(c.Observation, e.Observation) && canon.Equal(c.Value, e.Value)
-		})
+		return !canon.Equal(c.Value, "0") && slices.ContainsFunc(found[c.Subject()], func(v canon.Value) bool { return canon.Equal(c.Value, v) })
 	})
-}
-
-// SameSubject reports whether two observations have one variable and the same
-// conditions.
-func SameSubject(a, b *event.Observation) bool {
-	if a.Name() != b.Name() {
-		return false
-	}
-	within := func(x, y canon.Value) bool {
-		for key, v := range x.Members() {
-			if !canon.Equal(v, y.Get(key)) {
-				return false
-			}
-		}
-		return true
-	}
-	return within(a.Conditions, b.Conditions) && within(b.Conditions, a.Conditions)
 }
 
 func (t *Test) sourcesCaptured() bool {

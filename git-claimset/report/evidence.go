@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"claimset/git-claimset/canon"
 	"claimset/git-claimset/event"
 	"claimset/git-claimset/graph"
 )
@@ -64,7 +65,7 @@ func (s Situation) answer(c graph.Concern) string {
 	}
 	var hashes []string
 	for _, cause := range c.Causes {
-		if hash := graph.ShortHash(cause.Hash); hash != "" && !slices.Contains(hashes, hash) {
+		if hash := canon.Short(cause.Hash); hash != "" && !slices.Contains(hashes, hash) {
 			hashes = append(hashes, hash)
 		}
 	}
