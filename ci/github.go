@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"claimset/git-claimset/lab"
-	"claimset/git-claimset/report"
+	"claimset/git-claimset/prose"
 )
 
 const (
@@ -51,7 +51,7 @@ func (r *Result) summary() string {
 			break
 		}
 		indent := len(line) - len(strings.TrimLeft(line, " "))
-		b.WriteString("    " + line[:indent] + report.Brief(line, lineWidth) + "\n")
+		b.WriteString("    " + line[:indent] + prose.Brief(line, lineWidth) + "\n")
 	}
 	return b.String() + "\n"
 }

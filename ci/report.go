@@ -3,7 +3,7 @@ package ci
 import (
 	"fmt"
 
-	"claimset/git-claimset/report"
+	"claimset/git-claimset/prose"
 	"claimset/git-claimset/rules"
 )
 
@@ -30,7 +30,7 @@ func (r *Result) Lines() []string {
 
 func (s Study) headline() string {
 	return fmt.Sprintf("study %s at %s: %s, %s, %s", s.Name, s.Commit.Short(),
-		report.Count(s.Events, "event"), report.Count(len(s.Errors), "error"), report.Count(len(s.Warnings), "warning"))
+		prose.Count(s.Events, "event"), prose.Count(len(s.Errors), "error"), prose.Count(len(s.Warnings), "warning"))
 }
 
 type finding struct {

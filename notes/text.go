@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"claimset/git-claimset/event"
+	"claimset/git-claimset/prose"
 	"claimset/git-claimset/record"
-	"claimset/git-claimset/report"
 	"claimset/refs/git"
 )
 
@@ -64,7 +64,7 @@ func describeRun(id event.ID, run *event.Run) string {
 	if run.IsDirty() {
 		text += ", with uncommitted changes"
 	}
-	return report.Brief(text+": "+run.CommandLine(), len(text)+commandWidth)
+	return prose.Brief(text+": "+run.CommandLine(), len(text)+commandWidth)
 }
 
 func studyOf(line string) string {

@@ -7,8 +7,8 @@ import (
 
 	"claimset/git-claimset/event"
 	"claimset/git-claimset/lab"
+	"claimset/git-claimset/prose"
 	"claimset/git-claimset/record"
-	"claimset/git-claimset/report"
 	"claimset/git-claimset/rules"
 	"claimset/git-claimset/verify"
 	"claimset/refs/git"
@@ -126,7 +126,7 @@ func (s *Study) mayKeepCode(a *adoption) bool {
 	remote := a.Config.Record.Remote
 	commits, ok := s.place().canPin(a.Code, *cmp.Or(remote, new(DefaultRemote)))
 	if ok && commits > 0 && remote != nil {
-		s.lab.Say(lab.Warning, "the adoption publishes %s to %s with the study", report.Count(commits, "unpushed code commit"), *remote)
+		s.lab.Say(lab.Warning, "the adoption publishes %s to %s with the study", prose.Count(commits, "unpushed code commit"), *remote)
 	}
 	return ok
 }

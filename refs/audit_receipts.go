@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"claimset/git-claimset/event"
+	"claimset/git-claimset/prose"
 	"claimset/git-claimset/record"
-	"claimset/git-claimset/report"
 	"claimset/git-claimset/rules"
 	"claimset/git-claimset/verify"
 	"claimset/refs/git"
@@ -36,7 +36,7 @@ func (h *History) CheckReceipts(verified *verify.Report, branch string, receipts
 		}
 	}
 	if cutShort {
-		verified.Warn("L14", "not checked: %s and the history before %s, since this clone is shallow; git fetch --unshallow brings it", report.Count(unseen, "receipt"), h.Commits[0].ID.Short())
+		verified.Warn("L14", "not checked: %s and the history before %s, since this clone is shallow; git fetch --unshallow brings it", prose.Count(unseen, "receipt"), h.Commits[0].ID.Short())
 	}
 }
 

@@ -4,7 +4,7 @@ import (
 	"cmp"
 
 	"claimset/git-claimset/lab"
-	"claimset/git-claimset/report"
+	"claimset/git-claimset/prose"
 	"claimset/refs/git"
 )
 
@@ -16,7 +16,7 @@ func (p *Place) Pinnable(commit string) bool {
 	}
 	commits, ok := p.canPin(git.OID(commit), cmp.Or(p.Study.Remote(), DefaultRemote)) // it may be pushed one day
 	if commits > 0 && p.Study.Anchors() {
-		p.Say(lab.Warning, "this run publishes %s to %s with the study; --no-pin leaves the code out", report.Count(commits, "unpushed code commit"), p.Study.Remote())
+		p.Say(lab.Warning, "this run publishes %s to %s with the study; --no-pin leaves the code out", prose.Count(commits, "unpushed code commit"), p.Study.Remote())
 	}
 	return ok
 }

@@ -4,7 +4,7 @@ import (
 	"errors"
 
 	"claimset/git-claimset/lab"
-	"claimset/git-claimset/report"
+	"claimset/git-claimset/prose"
 	"claimset/git-claimset/rules"
 	"claimset/refs/git"
 )
@@ -17,7 +17,7 @@ func (s *Study) Refresh() bool {
 		return false
 	}
 	if _, err = s.sync(false); err != nil && len(before.Ours) > 0 {
-		s.lab.Say(lab.Warning, "%s cannot be pushed: %v", report.Count(len(before.Ours), "commit"), err)
+		s.lab.Say(lab.Warning, "%s cannot be pushed: %v", prose.Count(len(before.Ours), "commit"), err)
 	}
 	after, err := s.Fork()
 	return err == nil && (after.Tip != before.Tip || after.Pushed != before.Pushed)

@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"claimset/git-claimset/lab"
+	"claimset/git-claimset/prose"
 	"claimset/git-claimset/record"
-	"claimset/git-claimset/report"
 	"claimset/git-claimset/rules"
 	"claimset/git-claimset/verify"
 	"claimset/refs/git"
@@ -117,11 +117,11 @@ func (s *Study) verifyFork(found *verify.Report, thorough bool) error {
 	case !s.Anchors():
 		found.Note("the study is in desk mode: nothing is pushed, so times without a timestamp token are this machine's word")
 	case len(f.Ours) > 0 && len(f.Theirs) > 0:
-		found.Warn(rules.Anchor, "%s not pushed, and %s has %d that this clone lacks; run git claimset sync", report.Count(len(f.Ours), "commit"), s.Remote(), len(f.Theirs))
+		found.Warn(rules.Anchor, "%s not pushed, and %s has %d that this clone lacks; run git claimset sync", prose.Count(len(f.Ours), "commit"), s.Remote(), len(f.Theirs))
 	case len(f.Ours) > 0:
-		found.Warn(rules.Anchor, "%s not pushed, and so not anchored; run git claimset anchor", report.Count(len(f.Ours), "commit"))
+		found.Warn(rules.Anchor, "%s not pushed, and so not anchored; run git claimset anchor", prose.Count(len(f.Ours), "commit"))
 	case len(f.Theirs) > 0:
-		found.Note("%s has %s that this clone has not taken in", s.Remote(), report.Count(len(f.Theirs), "commit"))
+		found.Note("%s has %s that this clone has not taken in", s.Remote(), prose.Count(len(f.Theirs), "commit"))
 	}
 	return nil
 }
@@ -148,6 +148,6 @@ func (s *Study) verifyRemote(found *verify.Report, o VerifyOptions, fetchErr err
 	found.Fail(unsaid(remote.Errors, found.Errors)...)
 	found.Warnings = append(found.Warnings, unsaid(remote.Warnings, found.Warnings)...)
 	line, err := s.code.Line(pushed)
-	found.Note("checked against %s/%s: %s, %s", s.Remote(), s.Branch(), report.Count(len(line), "commit"), report.Count(len(found.Logs.Receipts), "receipt"))
+	found.Note("checked against %s/%s: %s, %s", s.Remote(), s.Branch(), prose.Count(len(line), "commit"), prose.Count(len(found.Logs.Receipts), "receipt"))
 	return err
 }

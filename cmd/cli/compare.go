@@ -6,8 +6,8 @@ import (
 
 	"claimset/git-claimset/event"
 	"claimset/git-claimset/experiment"
+	"claimset/git-claimset/prose"
 	"claimset/git-claimset/rules"
-	"claimset/git-claimset/runner"
 )
 
 func init() {
@@ -64,7 +64,7 @@ func (c *Call) compare(options experiment.Options) error {
 		return usagef("%v", err)
 	}
 	review := experiment.CompareRuns(r, ids, contrasts)
-	c.warn(runner.Abridge(review.Remarks))
+	c.warn(prose.Abridge(review.Remarks))
 	if len(review.Differences) == 0 {
 		return rules.Refuse(rules.Record, "these runs give no difference").Try("git claimset list --type result shows their conditions")
 	}

@@ -5,8 +5,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/sergi/go-diff/diffmatchpatch"
-
+	"claimset/git-claimset/prose"
 	"claimset/git-claimset/rules"
 )
 
@@ -37,10 +36,9 @@ func (e *usageError) try(format string, args ...any) *usageError {
 // suggest hints at the known words that are nearest to a mistyped one.
 func (e *usageError) suggest(typed string, known []string, prefix string) *usageError {
 	typed = strings.ToLower(typed)
-	differ := diffmatchpatch.New()
 	best, nearest := min(2, len(typed)/2), []string(nil)
 	for _, word := range known {
-		distance := differ.DiffLevenshtein(differ.DiffMain(typed, word, false))
+		distance := prose.Distance(typed, word)
 		if len(typed) > 1 && strings.HasPrefix(word, typed) {
 			distance = 0
 		}

@@ -8,7 +8,7 @@ import (
 	"claimset/git-claimset/canon"
 	"claimset/git-claimset/export"
 	"claimset/git-claimset/lab"
-	"claimset/git-claimset/report"
+	"claimset/git-claimset/prose"
 	"claimset/git-claimset/rules"
 	"claimset/refs"
 )
@@ -92,11 +92,11 @@ func (e exporting) write(c *Call, output string, force bool) error {
 		return err
 	}
 	if c.DryRun {
-		return c.would("write %s, with %s", fromHere(paths[0]), report.Count(len(x.Draft.Claims), "claim"))
+		return c.would("write %s, with %s", fromHere(paths[0]), prose.Count(len(x.Draft.Claims), "claim"))
 	}
 	broken := slices.DeleteFunc(slices.Clone(x.Completion), func(item export.Item) bool { return item.Rule == "" })
 	c.Print(exported{paths[0], paths[1:], x.Mapping, x.Completion, broken}, func() {
-		c.Linef("Wrote %s: %s, %s", fromHere(paths[0]), report.Count(len(x.Draft.Claims), "claim"), report.Count(len(x.Draft.Definitions), "definition"))
+		c.Linef("Wrote %s: %s, %s", fromHere(paths[0]), prose.Count(len(x.Draft.Claims), "claim"), prose.Count(len(x.Draft.Definitions), "definition"))
 		for _, path := range paths[1:] {
 			c.Linef("Wrote %s", fromHere(path))
 		}
@@ -172,9 +172,9 @@ func (e exporting) check(c *Call, file string) error {
 			c.Linef("note: %s", item)
 		}
 		if result.OK {
-			c.Linef("OK: %s matches the record in %s", file, report.Count(result.Claims, "claim"))
+			c.Linef("OK: %s matches the record in %s", file, prose.Count(result.Claims, "claim"))
 		} else {
-			c.Linef("FAILED: %s has %s from the record", file, report.Count(len(result.Differences), "difference"))
+			c.Linef("FAILED: %s has %s from the record", file, prose.Count(len(result.Differences), "difference"))
 		}
 	})
 	if !result.OK {

@@ -4,6 +4,7 @@ import (
 	"claimset/git-claimset/event"
 	"claimset/git-claimset/graph/hypgraph"
 	"claimset/git-claimset/lab"
+	"claimset/git-claimset/prose"
 	"claimset/git-claimset/report"
 	"claimset/git-claimset/rules"
 	"claimset/refs"
@@ -59,7 +60,7 @@ func printBundle(c *Call, o refs.VerifyOptions) error {
 	})
 	c.PrintJSON(bundle)
 	for _, loss := range bundle.Losses {
-		c.Say(lab.Info, "lost: %s (%s)", loss.What, report.Brief(event.Join(loss.Events, ", "), 40))
+		c.Say(lab.Info, "lost: %s (%s)", loss.What, prose.Brief(event.Join(loss.Events, ", "), 40))
 	}
 	return nil
 }

@@ -3,7 +3,7 @@ package cli
 import (
 	"claimset/git-claimset/event"
 	"claimset/git-claimset/lab"
-	"claimset/git-claimset/report"
+	"claimset/git-claimset/prose"
 	"claimset/notes"
 	"claimset/refs"
 )
@@ -29,7 +29,7 @@ rebuild them in a fresh clone or after a sync.`,
 					Ref     string `json:"ref"`
 					Commits int    `json:"commits"`
 				}{notes.Ref, noted}, func() {
-					c.Linef("notes on %s; read them with git log --notes=claimset", report.Count(noted, "commit"))
+					c.Linef("notes on %s; read them with git log --notes=claimset", prose.Count(noted, "commit"))
 				})
 				return nil
 			}

@@ -6,11 +6,10 @@ import (
 
 	"claimset/git-claimset/event"
 	"claimset/git-claimset/lab"
+	"claimset/git-claimset/prose"
 	"claimset/git-claimset/publish"
 	"claimset/git-claimset/record"
-	"claimset/git-claimset/report"
 	"claimset/git-claimset/rules"
-	"claimset/git-claimset/runner"
 	"claimset/refs"
 )
 
@@ -79,10 +78,10 @@ func (c *Call) publish(r publish.Request, dir string) error {
 	if r.Reason != "" && place.Study != nil {
 		published.Warnings = append([]string{"what is withheld remains in the history of " + place.Study.Branch() + ", for everyone who can read its remote: share the copy, not the repository"}, published.Warnings...)
 	}
-	for _, warning := range runner.Abridge(published.Warnings) {
+	for _, warning := range prose.Abridge(published.Warnings) {
 		c.Say(lab.Warning, "%s", warning)
 	}
-	for _, file := range runner.Abridge(published.LeftOut) {
+	for _, file := range prose.Abridge(published.LeftOut) {
 		c.Say(lab.Info, "left out, with its hash kept: %s", file)
 	}
 	c.Print(published, func() {
@@ -100,5 +99,5 @@ func outputPath(place *refs.Place, typed string) string {
 }
 
 func eventsAndFiles(events, files int) string {
-	return report.Count(events, "event") + " and " + report.Count(files, "file")
+	return prose.Count(events, "event") + " and " + prose.Count(files, "file")
 }

@@ -10,6 +10,7 @@ import (
 	"claimset/git-claimset/event"
 	"claimset/git-claimset/experiment"
 	"claimset/git-claimset/lab"
+	"claimset/git-claimset/prose"
 	"claimset/git-claimset/runner"
 	"claimset/refs/git"
 )
@@ -148,7 +149,7 @@ func (c *Call) PrintOutcome(o *runner.Outcome) {
 }
 
 func (c *Call) sayRecorded(o *runner.Outcome) {
-	for _, problem := range runner.Abridge(o.Problems) {
+	for _, problem := range prose.Abridge(o.Problems) {
 		c.Say(lab.Info, "%s", problem)
 	}
 	run := event.As[event.Run](o.Run)

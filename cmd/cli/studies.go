@@ -4,7 +4,7 @@ import (
 	"fmt"
 
 	"claimset/git-claimset/lab"
-	"claimset/git-claimset/report"
+	"claimset/git-claimset/prose"
 	"claimset/refs"
 )
 
@@ -77,7 +77,7 @@ func (r studyRow) String() string {
 	case r.Desk:
 		return line + "; desk mode"
 	case r.Unpushed > 0:
-		return fmt.Sprintf("%s; %s not pushed", line, report.Count(r.Unpushed, "commit"))
+		return fmt.Sprintf("%s; %s not pushed", line, prose.Count(r.Unpushed, "commit"))
 	}
 	return line
 }

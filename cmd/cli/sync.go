@@ -2,7 +2,7 @@ package cli
 
 import (
 	"claimset/git-claimset/lab"
-	"claimset/git-claimset/report"
+	"claimset/git-claimset/prose"
 	"claimset/git-claimset/rules"
 	"claimset/refs"
 )
@@ -33,7 +33,7 @@ commits as they were stay under refs/claimset/backup. Nothing is forced.`,
 					if err != nil {
 						return err
 					}
-					return c.would("fetch %s, and push %s on top of it", place.Study.Branch(), report.Count(len(fork.Ours), "commit"))
+					return c.would("fetch %s, and push %s on top of it", place.Study.Branch(), prose.Count(len(fork.Ours), "commit"))
 				}
 				// New IDs hold even if the push then fails, so they are always shown.
 				replay, err := place.Study.Sync()
@@ -60,9 +60,9 @@ func (c *Call) printReplay(r *refs.Replay) {
 	}
 	switch {
 	case r.Replayed > 0:
-		c.Say(lab.Info, "put %s on top of %d from the remote; the old ones are kept as %s", report.Count(r.Replayed, "commit"), r.Received, r.Backup)
+		c.Say(lab.Info, "put %s on top of %d from the remote; the old ones are kept as %s", prose.Count(r.Replayed, "commit"), r.Received, r.Backup)
 	case r.Received > 0:
-		c.Say(lab.Info, "took in %s from the remote", report.Count(r.Received, "commit"))
+		c.Say(lab.Info, "took in %s from the remote", prose.Count(r.Received, "commit"))
 	default:
 		c.Say(lab.Info, "the remote has nothing new")
 	}

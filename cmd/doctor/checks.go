@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"claimset/git-claimset/lab"
+	"claimset/git-claimset/prose"
 	"claimset/git-claimset/record"
 	"claimset/git-claimset/report"
 	"claimset/git-claimset/runner"
@@ -74,7 +75,7 @@ func (v *visit) waiting() error {
 		return err
 	}
 	if err := v.Settled(func(lab.Texts) error { return nil }); err != nil {
-		v.add(Problem, "commit", "put that right; the next command commits them", "%s recorded but not committed: %v", report.Count(len(changes), "change"), err)
+		v.add(Problem, "commit", "put that right; the next command commits them", "%s recorded but not committed: %v", prose.Count(len(changes), "change"), err)
 	}
 	return nil
 }
@@ -110,9 +111,9 @@ func (v *visit) pushes() error {
 	case v.Code.RemoteURL(remote) == "":
 		v.add(Problem, "push", "git claimset setup --study "+v.Name+" --remote REMOTE", "this clone has no remote %s to push the study to", remote)
 	case len(f.Ours) > 0 && len(f.Theirs) > 0:
-		v.add(Advice, "push", "git claimset sync", "%s not pushed, and %s has %d that this clone lacks", report.Count(len(f.Ours), "commit"), remote, len(f.Theirs))
+		v.add(Advice, "push", "git claimset sync", "%s not pushed, and %s has %d that this clone lacks", prose.Count(len(f.Ours), "commit"), remote, len(f.Theirs))
 	case len(f.Ours) > 0:
-		v.add(Advice, "push", "git claimset anchor", "%s not pushed, and so in this clone only", report.Count(len(f.Ours), "commit"))
+		v.add(Advice, "push", "git claimset anchor", "%s not pushed, and so in this clone only", prose.Count(len(f.Ours), "commit"))
 	}
 	return err
 }
@@ -146,6 +147,6 @@ func (v *visit) validity() error {
 		return err
 	}
 	first := r.Errors[0]
-	v.add(Problem, "record", "git claimset verify", "%s does not verify, and git holds nothing better: %s", record.MainLogPath, report.Count(len(r.Errors), "error")).Detail = first.Error()
+	v.add(Problem, "record", "git claimset verify", "%s does not verify, and git holds nothing better: %s", record.MainLogPath, prose.Count(len(r.Errors), "error")).Detail = first.Error()
 	return nil
 }

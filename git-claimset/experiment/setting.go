@@ -8,6 +8,7 @@ import (
 	"claimset/git-claimset/canon"
 	"claimset/git-claimset/datafile"
 	"claimset/git-claimset/event"
+	"claimset/git-claimset/prose"
 	"claimset/git-claimset/record"
 	"claimset/git-claimset/runner"
 )
@@ -31,7 +32,7 @@ func ReadSetting(path, key string) (Setting, error) {
 	}
 	value, found := values.Lookup(key)
 	if !found || !value.Finite() {
-		return Setting{}, fmt.Errorf("the file has no value at that key; it has %s", event.Join(runner.Abridge(values.Keys()), ", "))
+		return Setting{}, fmt.Errorf("the file has no value at that key; it has %s", event.Join(prose.Abridge(values.Keys()), ", "))
 	}
 	return Setting{event.File{Hash: canon.Sum(data)}, key, value}, nil
 }

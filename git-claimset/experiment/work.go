@@ -13,6 +13,7 @@ import (
 	"claimset/git-claimset/datafile"
 	"claimset/git-claimset/event"
 	"claimset/git-claimset/lab"
+	"claimset/git-claimset/prose"
 	"claimset/git-claimset/results"
 	"claimset/git-claimset/runner"
 )
@@ -56,7 +57,7 @@ func (w *work) do(s *runner.Session) runner.Ending {
 		}
 	}
 	if len(w.grid) > 0 && len(failed) > 0 {
-		say(s, runner.Abridge(failed)...)
+		say(s, prose.Abridge(failed)...)
 		end.Status = event.Failed
 	}
 	return end
@@ -183,11 +184,11 @@ func show(s *runner.Session, c *Comparison) {
 	for _, d := range c.Differences {
 		lines = append(lines, d.String())
 	}
-	say(s, runner.Abridge(lines)...)
+	say(s, prose.Abridge(lines)...)
 }
 
 func warn(s *runner.Session, remarks ...string) {
-	for _, remark := range runner.Abridge(remarks) {
+	for _, remark := range prose.Abridge(remarks) {
 		say(s, "warning: "+remark)
 	}
 }

@@ -11,7 +11,7 @@ import (
 
 	"claimset/git-claimset/canon"
 	"claimset/git-claimset/event"
-	"claimset/git-claimset/report"
+	"claimset/git-claimset/prose"
 )
 
 var resultsColumns = []DataColumn{
@@ -54,7 +54,7 @@ func (b *builder) addResultsFile() {
 	b.addArtefact(Artefact{
 		Kind: "data", URI: file, Availability: public, Version: canon.Sum(text.Bytes()), Columns: resultsColumns,
 		Description: fmt.Sprintf("The record's %s at full precision. Text that a spreadsheet would run as a formula has an apostrophe put before it.",
-			report.Count(len(results), "result")),
+			prose.Count(len(results), "result")),
 	})
 }
 

@@ -12,9 +12,9 @@ import (
 
 	"claimset/git-claimset/canon"
 	"claimset/git-claimset/event"
+	"claimset/git-claimset/prose"
 	"claimset/git-claimset/qualitative"
 	"claimset/git-claimset/record"
-	"claimset/git-claimset/report"
 	"claimset/git-claimset/rules"
 	"claimset/git-claimset/verify"
 )
@@ -78,7 +78,7 @@ func Build(verified *verify.Report, o Options) (*Export, error) {
 func unmet(verified *verify.Report) []*rules.Violation {
 	if !verified.OK {
 		first := verified.Errors[0]
-		refusal := rules.Refuse(Rule, "the record does not verify: %s, starting with %v", report.Count(len(verified.Errors), "error"), first).Try("git claimset verify")
+		refusal := rules.Refuse(Rule, "the record does not verify: %s, starting with %v", prose.Count(len(verified.Errors), "error"), first).Try("git claimset verify")
 		if !slices.ContainsFunc(verified.Errors, func(v *rules.Violation) bool { return v.Rule != "L13" }) {
 			refusal.Hint += "; if this copy only lacks files, add --no-files"
 		}

@@ -7,6 +7,7 @@ import (
 
 	"claimset/git-claimset/event"
 	"claimset/git-claimset/graph"
+	"claimset/git-claimset/prose"
 	"claimset/git-claimset/record"
 	"claimset/git-claimset/report"
 	"claimset/git-claimset/rules"
@@ -73,7 +74,7 @@ func (s Study) flags(fail failure) {
 
 func (s Study) undecided(fail failure) {
 	for _, t := range s.PendingTests() {
-		fail(t.ID(), "the plan has %d of its %s", len(t.Runs), report.Count(t.Plan.RunsNeeded(), "deciding run"))
+		fail(t.ID(), "the plan has %d of its %s", len(t.Runs), prose.Count(t.Plan.RunsNeeded(), "deciding run"))
 	}
 }
 

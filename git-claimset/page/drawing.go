@@ -8,7 +8,7 @@ import (
 
 	"claimset/git-claimset/event"
 	"claimset/git-claimset/graph"
-	"claimset/git-claimset/report"
+	"claimset/git-claimset/prose"
 )
 
 // The measures of the drawing, in pixels.
@@ -152,7 +152,7 @@ func (l *layout) place(e *event.Event, row int) {
 }
 
 func (p *page) node(e *event.Event) *node {
-	n := &node{ID: e.ID, Title: report.Brief(p.gist(e), 300)}
+	n := &node{ID: e.ID, Title: prose.Brief(p.gist(e), 300)}
 	text := n.Title
 	switch b := e.Body().(type) {
 	case *event.Status:
@@ -175,19 +175,19 @@ func (p *page) node(e *event.Event) *node {
 	if marks := p.Graph.Standing(e.ID).Marks(); len(marks) > 0 {
 		n.Tone, n.Tag = "warn", string(marks[0])
 	}
-	n.Tag = report.Brief(n.Tag, max(lineLength-len(n.ID)-2, 4))
+	n.Tag = prose.Brief(n.Tag, max(lineLength-len(n.ID)-2, 4))
 	n.Lines = wrap(text)
 	return n
 }
 
 // wrap breaks text into the two lines of a node.
 func wrap(text string) [2]string {
-	text = report.Brief(text, 3*lineLength)
+	text = prose.Brief(text, 3*lineLength)
 	line := fmt.Sprintf("%.*s", lineLength, text)
 	if space := strings.LastIndexByte(line, ' '); line != text && space > lineLength/3 {
 		line = line[:space]
 	}
-	return [2]string{line, report.Brief(text[len(line):], lineLength)}
+	return [2]string{line, prose.Brief(text[len(line):], lineLength)}
 }
 
 // arrowOf routes an edge through the gutters and the gaps between rows, so that

@@ -18,8 +18,8 @@ import (
 	"claimset/git-claimset/canon"
 	"claimset/git-claimset/event"
 	"claimset/git-claimset/graph"
+	"claimset/git-claimset/prose"
 	"claimset/git-claimset/record"
-	"claimset/git-claimset/report"
 	"claimset/git-claimset/verify"
 )
 
@@ -134,7 +134,7 @@ func (p *page) link(id event.ID) link {
 
 func (p *page) actor(id event.ID) string {
 	if a := record.Body[event.Actor](p.Record, id); a != nil {
-		return report.Brief(a.Name, 60)
+		return prose.Brief(a.Name, 60)
 	}
 	return string(id)
 }
@@ -146,7 +146,7 @@ func (p *page) funcs() template.FuncMap {
 		"actor":  p.actor,
 		"gist":   p.gist,
 		"clip":   p.room.clip,
-		"count":  report.Count,
+		"count":  prose.Count,
 		"pairs":  event.Pairs,
 		"join":   strings.Join,
 		"words":  words,

@@ -9,8 +9,8 @@ import (
 	"claimset/git-claimset/bulk"
 	"claimset/git-claimset/canon"
 	"claimset/git-claimset/event"
+	"claimset/git-claimset/prose"
 	"claimset/git-claimset/record"
-	"claimset/git-claimset/report"
 	"claimset/git-claimset/results"
 )
 
@@ -60,7 +60,7 @@ func (c *Copy) warnOfKin(id event.ID) {
 	}
 	// Rows go with their run's files.
 	if left := shown(r.Results(id)); len(left) > 0 && c.events[left[0]] != nil {
-		c.Warnings = append(c.Warnings, fmt.Sprintf("%s is withheld, but not its %s, from %s on", id, report.Count(len(left), "result"), left[0]))
+		c.Warnings = append(c.Warnings, fmt.Sprintf("%s is withheld, but not its %s, from %s on", id, prose.Count(len(left), "result"), left[0]))
 	}
 }
 

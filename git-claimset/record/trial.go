@@ -5,10 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/sergi/go-diff/diffmatchpatch"
-
 	"claimset/git-claimset/decision"
 	"claimset/git-claimset/event"
+	"claimset/git-claimset/prose"
 )
 
 // DifferencePrefix begins the name of the result that compares two arms in a variable.
@@ -82,10 +81,10 @@ func closest(word string, names []string) string {
 	fold := func(s string) string {
 		return strings.ToLower(strings.NewReplacer("_", " ", "-", " ", ".", " ").Replace(s))
 	}
-	differ, best, least := diffmatchpatch.New(), "", min(3, len(word)/3+1)
+	best, least := "", min(3, len(word)/3+1)
 	slices.Sort(names)
 	for _, name := range slices.Compact(names) {
-		if distance := differ.DiffLevenshtein(differ.DiffMain(fold(word), fold(name), false)); distance < least {
+		if distance := prose.Distance(fold(word), fold(name)); distance < least {
 			best, least = name, distance
 		} else if best == "" && strings.HasSuffix(name, "."+word) { // a nested key
 			best = name

@@ -7,6 +7,7 @@ import (
 
 	"claimset/git-claimset/event"
 	"claimset/git-claimset/graph"
+	"claimset/git-claimset/prose"
 	"claimset/git-claimset/record"
 )
 
@@ -165,7 +166,7 @@ func (p *briefingPage) say(format string, args ...any) {
 func (p *briefingPage) quote(lines ...string) {
 	p.WriteString("\n")
 	for _, line := range lines {
-		p.WriteString("    " + Brief(p.escape(Brief(line, itemWidth)), itemWidth) + "\n")
+		p.WriteString("    " + prose.Brief(p.escape(prose.Brief(line, itemWidth)), itemWidth) + "\n")
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"claimset/git-claimset/canon"
 	"claimset/git-claimset/decision"
 	"claimset/git-claimset/event"
+	"claimset/git-claimset/prose"
 	"claimset/git-claimset/record"
 )
 
@@ -36,7 +37,7 @@ type EstimateRow struct {
 func (e Estimate) String() string {
 	switch {
 	case e.Table:
-		return "a table of " + Count(len(e.Rows), "value")
+		return "a table of " + prose.Count(len(e.Rows), "value")
 	case e.Value == "":
 		return "not obtained"
 	}

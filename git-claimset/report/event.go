@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"claimset/git-claimset/event"
+	"claimset/git-claimset/prose"
 	"claimset/git-claimset/record"
 )
 
@@ -12,7 +13,7 @@ import (
 const gistWidth = 160
 
 // Gist returns an event's content in one short line.
-func Gist(e *event.Event) string { return Brief(e.Body().Gist(), gistWidth) }
+func Gist(e *event.Event) string { return prose.Brief(e.Body().Gist(), gistWidth) }
 
 // Describe is Gist with the event's place among its corrections.
 func Describe(r *record.Record, e *event.Event) string {

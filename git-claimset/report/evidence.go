@@ -8,6 +8,7 @@ import (
 	"claimset/git-claimset/canon"
 	"claimset/git-claimset/event"
 	"claimset/git-claimset/graph"
+	"claimset/git-claimset/prose"
 )
 
 // Strength says in a line how strong a finding is.
@@ -16,7 +17,7 @@ func Strength(f graph.Finding) string {
 	if f.External {
 		rank += " and external source"
 	}
-	parts := []string{rank, Count(f.Lines, "independent line"), f.Reruns.String()}
+	parts := []string{rank, prose.Count(f.Lines, "independent line"), f.Reruns.String()}
 	if f.Review == graph.Checked || f.Review == graph.Unchecked {
 		parts = append(parts, string(f.Review))
 	}

@@ -7,6 +7,7 @@ import (
 
 	"claimset/git-claimset/event"
 	"claimset/git-claimset/graph"
+	"claimset/git-claimset/prose"
 )
 
 // labelWidth is how many characters of an event's content a drawing shows.
@@ -43,7 +44,7 @@ func (d Drawing) Lines() []string {
 	names := map[event.ID]string{} // an ID is text from the record too
 	for i, node := range d.Nodes {
 		names[node.ID] = fmt.Sprint("n", i+1)
-		label, class := mermaidText(string(node.ID)+" "+Brief(node.Text, labelWidth)), ""
+		label, class := mermaidText(string(node.ID)+" "+prose.Brief(node.Text, labelWidth)), ""
 		if len(node.Marks) > 0 {
 			label, class = label+"<br>"+event.Join(node.Marks, ", "), ":::trouble"
 		}

@@ -10,6 +10,7 @@ import (
 	"claimset/git-claimset/decision"
 	"claimset/git-claimset/event"
 	"claimset/git-claimset/graph"
+	"claimset/git-claimset/prose"
 	"claimset/git-claimset/record"
 )
 
@@ -229,7 +230,7 @@ func (s Situation) confirm() []Step {
 	}
 	if n := len(Unconfirmed(s.Record, s.Actor)); n > 0 {
 		s.Where = slices.Concat(s.Where, s.As)
-		return []Step{{"look over " + Count(n, "approval") + " relayed in your name", s.Command("confirm")}}
+		return []Step{{"look over " + prose.Count(n, "approval") + " relayed in your name", s.Command("confirm")}}
 	}
 	return nil
 }

@@ -8,6 +8,7 @@ import (
 
 	"claimset/git-claimset/canon"
 	"claimset/git-claimset/event"
+	"claimset/git-claimset/prose"
 	"claimset/git-claimset/record"
 	"claimset/git-claimset/results"
 )
@@ -164,7 +165,7 @@ func (v Reading) Lines() []string {
 	l.add("  study: %s", cmp.Or(v.Study, "not named"))
 	l.add("  specification: %s", cmp.Or(v.Version, "not known"))
 	l.add("  repository: %s", cmp.Or(v.Repository, "not recorded"))
-	l.add("  %s; runs: %s", Count(v.Events, "event"), v.Runs)
+	l.add("  %s; runs: %s", prose.Count(v.Events, "event"), v.Runs)
 	l.add("  head: seq %d, %s", v.HeadSeq, v.HeadHash)
 	if v.Continues != nil {
 		l.add("  continues: %s", v.Continues)

@@ -9,7 +9,6 @@ package report
 
 import (
 	"fmt"
-	"strings"
 
 	"claimset/git-claimset/canon"
 )
@@ -42,23 +41,6 @@ func (l *lines) each(prefix string, items []string) {
 	for _, item := range items {
 		*l = append(*l, prefix+item)
 	}
-}
-
-// Brief puts text on one line, and shortens it to at most width characters.
-func Brief(text string, width int) string {
-	text = strings.Join(strings.Fields(text), " ")
-	if runes := []rune(text); len(runes) > width {
-		return string(runes[:width-1]) + "…"
-	}
-	return text
-}
-
-// Count returns a number with its noun: "1 run", "2 runs".
-func Count(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprintf("%d %s", n, noun)
 }
 
 // convert applies f to each item.

@@ -7,6 +7,7 @@ import (
 
 	"claimset/git-claimset/event"
 	"claimset/git-claimset/graph"
+	"claimset/git-claimset/prose"
 	"claimset/git-claimset/record"
 	"claimset/git-claimset/verify"
 )
@@ -62,7 +63,7 @@ func (i Item) tagged(tag string) Item {
 }
 
 func (i Item) String() string {
-	return string(i.ID) + when(i.Revision != "", " ("+i.Revision+")") + " " + Brief(i.Text, 2*gistWidth)
+	return string(i.ID) + when(i.Revision != "", " ("+i.Revision+")") + " " + prose.Brief(i.Text, 2*gistWidth)
 }
 
 // A Hypothesis is a statement with where it stands.
@@ -157,7 +158,7 @@ func (s Summary) Lines() []string {
 	if s.Study != "" {
 		l[0] += " (study " + string(s.Study) + ")"
 	}
-	l.add("%s; runs: %s", Count(s.Events, "event"), s.Runs)
+	l.add("%s; runs: %s", prose.Count(s.Events, "event"), s.Runs)
 	if s.Log != "" {
 		l.add("As %s sees it, through its own log", s.Log)
 	}
@@ -184,7 +185,7 @@ func (s Summary) Lines() []string {
 		if log.Merged {
 			state = "merged"
 		}
-		return fmt.Sprintf("%s %s, %s", log.Actor, state, Count(log.Events, "event"))
+		return fmt.Sprintf("%s %s, %s", log.Actor, state, prose.Count(log.Events, "event"))
 	}))
 	if n := len(s.Unrecorded); n > 0 {
 		named := event.ShellWords(s.Unrecorded[:min(n, namedFiles)]...)

@@ -8,6 +8,7 @@ import (
 	"claimset/git-claimset/canon"
 	"claimset/git-claimset/event"
 	"claimset/git-claimset/graph"
+	"claimset/git-claimset/prose"
 )
 
 // maxIndent is the depth beyond which a tree's lines are indented no further.
@@ -151,13 +152,13 @@ func (g grower) impact(id event.ID, relation graph.Relation) Tree {
 		t.Branches = append(t.Branches, g.impact(edge.From, edge.Relation))
 	}
 	if unused > 0 {
-		t.Remarks = append(t.Remarks, "has "+Count(unused, "result")+" that nothing cites by name")
+		t.Remarks = append(t.Remarks, "has "+prose.Count(unused, "result")+" that nothing cites by name")
 	}
 	return t
 }
 
 func resultRange(results []*event.Event) string {
-	text := Count(len(results), "result")
+	text := prose.Count(len(results), "result")
 	switch n := len(results); n {
 	case 0:
 		return text

@@ -7,6 +7,7 @@ import (
 	"claimset/git-claimset/canon"
 	"claimset/git-claimset/decision"
 	"claimset/git-claimset/event"
+	"claimset/git-claimset/prose"
 	"claimset/git-claimset/record"
 	"claimset/git-claimset/rules"
 )
@@ -201,7 +202,7 @@ func (v Verdict) whyNone() Optional {
 
 // Progress says how far an undecided test has come.
 func (v Verdict) Progress() string {
-	text := fmt.Sprintf("%d of %s made", len(v.DecidingRuns), Count(v.RunsNeeded, "deciding run"))
+	text := fmt.Sprintf("%d of %s made", len(v.DecidingRuns), prose.Count(v.RunsNeeded, "deciding run"))
 	if len(v.DecidingRuns) > 0 {
 		text += " (" + event.Join(v.DecidingRuns, ", ") + ")"
 	}

@@ -16,6 +16,7 @@ import (
 	"claimset/git-claimset/canon"
 	"claimset/git-claimset/event"
 	"claimset/git-claimset/lab"
+	"claimset/git-claimset/prose"
 	"claimset/git-claimset/record"
 	"claimset/git-claimset/results"
 	"claimset/git-claimset/secret"
@@ -24,8 +25,6 @@ import (
 const (
 	// maxListing bounds the list of a run's outputs, which must fit in one line.
 	maxListing = event.MaxLine / 4 * 3
-	// maxRemarks is how many files or entries are named before the rest are counted.
-	maxRemarks = 20
 )
 
 // A freezer copies a pending folder to one that no straggler has open, so that
@@ -73,7 +72,7 @@ func (in *intent) freeze() error {
 	if in.Run.ExitCode == nil { // nobody saw it end
 		in.Run.EndedAt = max(in.Run.EndedAt, min(event.TimeOf(f.latest), event.Now()))
 	}
-	for _, remark := range Abridge(f.remarks) {
+	for _, remark := range prose.Abridge(f.remarks) {
 		in.lab.Say(lab.Warning, "%s", remark)
 	}
 	if err := f.flush(); err != nil {
@@ -108,14 +107,6 @@ func flushFile(path string) error {
 		return err
 	}
 	return errors.Join(file.Sync(), file.Close())
-}
-
-// Abridge shortens a long list of remarks to what a person will read.
-func Abridge(remarks []string) []string {
-	if len(remarks) <= maxRemarks {
-		return remarks
-	}
-	return append(remarks[:maxRemarks:maxRemarks], fmt.Sprintf("and %d more like these", len(remarks)-maxRemarks))
 }
 
 func (f *freezer) remark(format string, args ...any) {

@@ -9,6 +9,7 @@ import (
 
 	"claimset/git-claimset/event"
 	"claimset/git-claimset/lab"
+	"claimset/git-claimset/prose"
 	"claimset/git-claimset/record"
 	"claimset/git-claimset/rules"
 )
@@ -32,7 +33,7 @@ func Recover(l *lab.Lab) {
 			l.Say(lab.Warning, "cannot record an interrupted run: %v", err)
 		case o != nil:
 			l.Say(lab.Warning, "recovered a run that was cut short, as %s: %s", o.Run.ID, o.Run.Body().Gist())
-			for _, problem := range Abridge(o.Problems) {
+			for _, problem := range prose.Abridge(o.Problems) {
 				l.Say(lab.Warning, "%s", problem)
 			}
 		}
