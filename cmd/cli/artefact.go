@@ -2,12 +2,12 @@ package cli
 
 import (
 	"os"
-	"path/filepath"
 	"regexp"
 
 	"claimset/git-claimset/event"
 	"claimset/git-claimset/lab"
 	"claimset/git-claimset/rules"
+	"claimset/git-claimset/runner"
 )
 
 func init() {
@@ -56,13 +56,13 @@ func hashArtefact(c *Call, b *event.Artefact) error {
 		}
 		return nil
 	}
-	hash, _, err := lab.HashFile(os.DirFS(filepath.Dir(path)), filepath.Base(path))
+	file, err := runner.HashData(path)
 	if err != nil {
 		return err
 	}
-	if b.Hash != "" && b.Hash != hash {
-		return rules.Refuse(rules.Schema, "the hash of %s is %s, not %s", path, hash, b.Hash).Try("leave out --hash to record the file as it is")
+	if b.Hash != "" && b.Hash != file.Hash {
+		return rules.Refuse(rules.Schema, "the hash of %s is %s, not %s", path, file.Hash, b.Hash).Try("leave out --hash to record the file as it is")
 	}
-	b.Hash = hash
+	b.Hash = file.Hash
 	return nil
 }

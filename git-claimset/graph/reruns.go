@@ -77,6 +77,9 @@ type comparison struct {
 func (g *Graph) reruns(status *event.Status, cited []event.ID) Reruns {
 	r := g.Record
 	c := comparison{Graph: g, status: status, cited: cited, runs: r.RunsBehind(cited)}
+	if len(c.runs) == 0 {
+		return nil
+	}
 	c.test, c.rule = g.rule(status)
 	var barred []*event.Event
 	if h := record.Body[event.Hypothesis](r, status.Target); h != nil {
@@ -86,7 +89,8 @@ func (g *Graph) reruns(status *event.Status, cited []event.ID) Reruns {
 		barred = append(barred, c.test.Runs...)
 	}
 	var reruns Reruns
-	for _, e := range r.All(event.TypeRun) {
+	all := r.All(event.TypeRun)
+	for _, e := range all[slices.Index(all, c.runs[0])+1:] {
 		if run := event.As[event.Run](e); run == nil || run.Imported() || slices.Contains(barred, e) {
 			continue
 		}
@@ -98,12 +102,12 @@ func (g *Graph) reruns(status *event.Status, cited []event.ID) Reruns {
 }
 
 // original returns the cited run that e repeats, or nil. Of several it is the one
-// with e's seeds.
+// with e's seeds. The first of them precedes e.
 func (c comparison) original(e *event.Event) (found *event.Event, differs Difference) {
 	b := event.As[event.Run](e)
-	for _, cited := range c.runs {
+	for i, cited := range c.runs {
 		a := event.As[event.Run](cited)
-		if a == nil || !c.Record.Before(cited.ID, e.ID) {
+		if a == nil || i > 0 && !c.Record.Before(cited.ID, e.ID) {
 			continue
 		}
 		if d := c.difference(cited, e); d != "" && (found == nil || slices.Equal(a.Seeds, b.Seeds)) {

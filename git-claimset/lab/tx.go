@@ -121,9 +121,6 @@ func (tx *Tx) nextID(view *record.Record, t event.Type) event.ID {
 	return p.ID()
 }
 
-// NextID returns the ID that an actor's next event of type t will get.
-func (tx *Tx) NextID(by event.ID, t event.Type) event.ID { return tx.nextID(tx.ViewOf(by), t) }
-
 func (tx *Tx) add(view *record.Record, e *event.Event) error {
 	if len(e.Line) > event.MaxLine {
 		return rules.Refuse(rules.Limit, "the %s would be a line of more than %d MB", e.Type, event.MaxLine>>20).
