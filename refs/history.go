@@ -8,6 +8,7 @@ import (
 
 	"claimset/git-claimset/event"
 	"claimset/git-claimset/lab"
+	"claimset/git-claimset/progress"
 	"claimset/git-claimset/record"
 	"claimset/git-claimset/rules"
 	"claimset/refs/git"
@@ -84,8 +85,10 @@ func readHistoryIn(repo *git.Repo, dir string, base, tip git.OID) (*History, err
 		return nil, err
 	}
 	texts, err := textsIn(repo, tip, dir)
+	task := progress.Start("checking the history", len(h.Commits))
+	defer task.End()
 	for _, c := range slices.Backward(h.Commits) {
-		if err != nil {
+		if task.Add(1); err != nil {
 			return nil, err
 		}
 		c.Texts = texts

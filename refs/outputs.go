@@ -7,6 +7,7 @@ import (
 	"claimset/git-claimset/canon"
 	"claimset/git-claimset/event"
 	"claimset/git-claimset/lab"
+	"claimset/git-claimset/progress"
 	"claimset/refs/git"
 )
 
@@ -74,7 +75,10 @@ func (s *Study) storeOutputs(outputs []event.File, edits git.Edits) error {
 	if err != nil {
 		return err
 	}
+	task := progress.Start("storing outputs", len(outputs))
+	defer task.End()
 	for _, output := range outputs {
+		task.Add(1)
 		file := LabDir + "/" + output.Path
 		entry, err := s.storeIntact(output)
 		if err = errors.Join(err, s.neutralise(file)); err != nil {

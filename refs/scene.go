@@ -87,7 +87,7 @@ func (p *Place) provide(scene *os.Root, file event.File) error {
 		if err != nil || !info.Mode().IsRegular() {
 			return false
 		}
-		hash, _, err := lab.HashFile(os.DirFS(filepath.Dir(path)), filepath.Base(path))
+		hash, err := lab.HashPath(path)
 		return err == nil && hash == file.Hash
 	}
 	name := filepath.FromSlash(file.Path)

@@ -12,6 +12,7 @@ import (
 // Main carries out one command line, and returns its exit code.
 func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	c := &Call{Stdin: stdin, Stdout: stdout, Stderr: stderr}
+	c.showProgress()
 	err := c.dispatch(args)
 	if err == nil {
 		err = c.outputErr

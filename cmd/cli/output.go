@@ -8,6 +8,7 @@ import (
 
 	"claimset/git-claimset/canon"
 	"claimset/git-claimset/lab"
+	"claimset/git-claimset/progress"
 )
 
 // Linef prints one line of results. Whatever its arguments hold, it stays one
@@ -54,6 +55,7 @@ func (c *Call) Say(level lab.Level, format string, args ...any) {
 
 // remark writes to standard error, where a failure has nowhere to be reported.
 func (c *Call) remark(format string, args ...any) {
+	progress.Clear()
 	_, _ = fmt.Fprintln(c.Stderr, replaceUnsafe(fmt.Sprintf(format, args...), "\n", spell))
 }
 

@@ -4,6 +4,7 @@ import (
 	"crypto/rand"
 	"encoding/hex"
 	"errors"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -12,6 +13,7 @@ import (
 	"time"
 
 	"claimset/git-claimset/canon"
+	"claimset/git-claimset/progress"
 	"claimset/git-claimset/record"
 )
 
@@ -103,7 +105,19 @@ func HashFile(dir fs.FS, file string) (canon.Hash, int64, error) {
 		return "", 0, err
 	}
 	defer f.Close()
-	return canon.SumReader(f)
+	info, err := f.Stat()
+	if err != nil {
+		return "", 0, err
+	}
+	task := progress.Start("hashing "+file, info.Size())
+	defer task.End()
+	return canon.SumReader(io.TeeReader(f, task))
+}
+
+// HashPath returns the hash of a file on disk.
+func HashPath(path string) (canon.Hash, error) {
+	hash, _, err := HashFile(os.DirFS(filepath.Dir(path)), filepath.Base(path))
+	return hash, err
 }
 
 // PrivatePath returns the place on disk of a file under lab/private, after

@@ -11,7 +11,6 @@ import (
 	"errors"
 	"io"
 	"os"
-	"path/filepath"
 	"runtime"
 
 	"claimset/git-claimset/canon"
@@ -158,6 +157,6 @@ func HashData(path string) (event.File, error) {
 	} else if !info.Mode().IsRegular() {
 		return event.File{}, errors.New(path + " is not a file")
 	}
-	hash, _, err := lab.HashFile(os.DirFS(filepath.Dir(path)), filepath.Base(path))
+	hash, err := lab.HashPath(path)
 	return event.File{Path: path, Hash: hash}, err
 }

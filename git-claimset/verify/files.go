@@ -11,6 +11,7 @@ import (
 	"claimset/git-claimset/canon"
 	"claimset/git-claimset/event"
 	"claimset/git-claimset/lab"
+	"claimset/git-claimset/progress"
 	"claimset/git-claimset/record"
 	"claimset/git-claimset/rules"
 	"claimset/git-claimset/source"
@@ -24,8 +25,10 @@ func (v *verifier) checkFiles() {
 	var unchecked []event.ID
 	seen := map[event.ID]bool{}
 	for _, log := range v.Logs.All() {
-		r := v.views[log.Name]
-		for _, e := range v.unjudged(log) {
+		r, fresh := v.views[log.Name], v.unjudged(log)
+		task := progress.Start("checking files", len(fresh))
+		for _, e := range fresh {
+			task.Add(1)
 			if result := event.As[event.Result](e); result != nil {
 				e = r.Get(result.Run) // a new result calls for another look at its run
 			}
@@ -48,6 +51,7 @@ func (v *verifier) checkFiles() {
 				}
 			}
 		}
+		task.End()
 	}
 	if len(unchecked) > 0 {
 		v.Note("not checked: the files and quotations of the private sources %s, which are not in this checkout (L24, L25)", event.Join(unchecked, ", "))

@@ -11,6 +11,7 @@ import (
 
 	"claimset/git-claimset/event"
 	"claimset/git-claimset/lab"
+	"claimset/git-claimset/progress"
 	"claimset/git-claimset/record"
 	"claimset/git-claimset/rules"
 	"claimset/git-claimset/source"
@@ -184,6 +185,7 @@ func (v *verifier) walk(judge func(*record.Record, *event.Event) []*rules.Violat
 			fresh[i].BodyHash()
 			fresh[i].Body()
 		})
+		task := progress.Start("checking "+record.LogPath(log.Name), len(fresh))
 		r, line, bad := v.Logs.Before(log.Name), 0, log.Bad
 		for i, e := range log.Events {
 			for line++; len(bad) > 0 && bad[0].Line == line; line++ {
@@ -191,6 +193,7 @@ func (v *verifier) walk(judge func(*record.Record, *event.Event) []*rules.Violat
 			}
 			if judged := len(log.Events) - len(fresh); i >= judged {
 				await(i - judged)
+				task.Add(1)
 				for _, violation := range judge(r, e) {
 					violation.Hint = "" // hints are for writers
 					fail(line, violation)
@@ -201,6 +204,7 @@ func (v *verifier) walk(judge func(*record.Record, *event.Event) []*rules.Violat
 			}
 			r.Add(e)
 		}
+		task.End()
 		v.views[log.Name] = r
 	}
 	v.Record = v.views[""]

@@ -9,6 +9,8 @@ import (
 	"time"
 
 	"golang.org/x/term"
+
+	"claimset/git-claimset/progress"
 )
 
 var noPrompts = []string{"GIT_TERMINAL_PROMPT=0", "GCM_INTERACTIVE=never", "SSH_ASKPASS_REQUIRE=never"}
@@ -34,8 +36,15 @@ func (r *Repo) mayPrompt(cmd *command) (stdout, stderr string, err error) {
 	var silent atomic.Bool
 	watchdog := time.NewTimer(patience)
 	defer watchdog.Stop()
-	progress := &heartbeat{beat: func() { watchdog.Reset(patience) }}
-	cmd.Stdout, cmd.Stderr = &out, progress
+	task := progress.Start("git "+cmd.args[0], 0)
+	defer task.End()
+	said := &heartbeat{beat: func(words string) {
+		watchdog.Reset(patience)
+		if words = strings.TrimSpace(words); words != "" {
+			task.Remark(words[strings.LastIndexAny(words, "\r\n")+1:])
+		}
+	}}
+	cmd.Stdout, cmd.Stderr = &out, said
 	cmd.WaitDelay = time.Second // an ssh master or a credential cache keeps the pipes open
 	if err := cmd.Start(); err != nil {
 		return "", err.Error(), err
@@ -52,20 +61,20 @@ func (r *Repo) mayPrompt(cmd *command) (stdout, stderr string, err error) {
 	}()
 	switch err = cmd.Wait(); {
 	case err == nil || errors.Is(err, exec.ErrWaitDelay):
-		return out.String(), progress.text.String(), nil
+		return out.String(), said.text.String(), nil
 	case silent.Load():
 		return "", errSilent.Error(), &Error{cmd.args, "", errSilent}
 	}
-	return out.String(), progress.text.String(), &Error{cmd.args, progress.text.String(), err}
+	return out.String(), said.text.String(), &Error{cmd.args, said.text.String(), err}
 }
 
 // A heartbeat collects output, and takes each piece as a sign of life.
 type heartbeat struct {
 	text strings.Builder
-	beat func()
+	beat func(words string)
 }
 
 func (h *heartbeat) Write(p []byte) (int, error) {
-	h.beat()
+	h.beat(string(p))
 	return h.text.Write(p)
 }
