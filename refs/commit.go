@@ -10,6 +10,7 @@ import (
 
 	"claimset/git-claimset/canon"
 	"claimset/git-claimset/lab"
+	"claimset/git-claimset/progress"
 	"claimset/refs/git"
 )
 
@@ -82,7 +83,7 @@ func (s *Study) store(c *lab.Change, texts lab.Texts) (git.Edits, error) {
 		if w.Append {
 			text = texts[w.Path][:w.Offset+len(w.Text)]
 		}
-		id, err := s.code.WriteGrown(text, w.Offset, s.lab.StatePath("cache", w.Path))
+		id, err := s.code.WriteGrown(text, w.Offset, s.lab.StatePath(lab.CacheDir, w.Path))
 		if err != nil {
 			return nil, err
 		}
@@ -105,8 +106,9 @@ func (s *Study) storeFile(file string) (entry git.Entry, hash canon.Hash, err er
 	if entry.Mode = git.File; info.Mode()&0o100 != 0 {
 		entry.Mode = git.Executable
 	}
-	digest := canon.NewDigest()
-	entry.ID, err = s.code.WriteBlob(io.TeeReader(f, digest), info.Size())
+	digest, task := canon.NewDigest(), progress.Start("storing "+file, info.Size())
+	defer task.End()
+	entry.ID, err = s.code.WriteBlob(io.TeeReader(f, io.MultiWriter(digest, task)), info.Size())
 	return entry, digest.Hash(), err
 }
 

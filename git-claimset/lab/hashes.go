@@ -1,33 +1,33 @@
 package lab
 
 import (
-	"fmt"
 	"os"
-	"path/filepath"
 	"time"
 
 	"claimset/git-claimset/canon"
+	"claimset/git-claimset/memo"
 )
 
 const (
-	hashesFile = "hashes.json"
+	// CacheDir is the folder of a lab's State that may be deleted at any time.
+	CacheDir = "cache"
 	// A file smaller than this is quicker to hash than to remember.
 	worthRemembering = 1 << 20
-	// settled is how old a file must be for a change to show in its time, on the
+	// settled is how old a file must be for a change to show in its times, on the
 	// coarsest file systems.
 	settled = 2 * time.Second
 )
 
 // Hashes gives the present hashes of files, for reports. It remembers those of
-// large files by size and time, as git does, so nothing that verifies may use it.
+// large files by inode, size and times, as git does, so nothing that verifies may use it.
 type Hashes struct {
 	lab  *Lab
 	read map[string]canon.Hash
 }
 
 type rememberedHash struct {
-	Stamp string     `json:"stamp"`
-	Hash  canon.Hash `json:"hash"`
+	Stamp string
+	Hash  canon.Hash
 }
 
 // Hashes returns a reader that looks at each file once.
@@ -47,7 +47,7 @@ func (h *Hashes) find(path string) canon.Hash {
 		return ""
 	}
 	sum := func() canon.Hash {
-		hash, _, err := HashFile(os.DirFS(filepath.Dir(path)), filepath.Base(path))
+		hash, err := HashPath(path)
 		if err != nil {
 			return ""
 		}
@@ -55,19 +55,23 @@ func (h *Hashes) find(path string) canon.Hash {
 	}
 	if info.Size() == 0 {
 		return canon.EmptyHash
-	} else if info.Size() < worthRemembering || time.Since(info.ModTime()) < settled {
+	}
+	stamp, changed := stampOf(path)
+	if stamp == "" || info.Size() < worthRemembering || time.Since(changed) < settled {
 		return sum()
 	}
-	// What is remembered is disposable: failing to read or write it only costs time.
-	remembered, _ := ReadState[canon.Map[rememberedHash]](h.lab, hashesFile)
-	stamp := fmt.Sprint(info.Size(), info.ModTime().UnixNano())
-	if known := remembered.Get(path); known.Stamp == stamp {
+	file := h.lab.StatePath(CacheDir, "hashes")
+	remembered := memo.Read[map[string]rememberedHash](file)
+	if known := remembered[path]; known.Stamp == stamp {
 		return known.Hash
 	}
 	hash := sum()
 	if hash != "" && !h.lab.DryRun {
-		remembered.Set(path, rememberedHash{stamp, hash})
-		_ = h.lab.WriteState(hashesFile, remembered)
+		if remembered == nil {
+			remembered = map[string]rememberedHash{}
+		}
+		remembered[path] = rememberedHash{stamp, hash}
+		_ = memo.Write(file, remembered) // failing only costs time
 	}
 	return hash
 }

@@ -1,17 +1,15 @@
 package git
 
 import (
-	"encoding/json"
-	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/cespare/xxhash/v2"
 
 	"claimset/git-claimset/bulk"
+	"claimset/git-claimset/memo"
 )
 
 // A file that only grows would cost a whole compressed copy for each commit. So
@@ -47,8 +45,8 @@ type version struct {
 }
 
 // WriteGrown is WriteText for a file that was committed before with its first
-// had bytes. Memo is a file in which to note how it was stored.
-func (r *Repo) WriteGrown(text string, had int, memo string) (OID, error) {
+// had bytes. MemoFile is a file in which to note how it was stored.
+func (r *Repo) WriteGrown(text string, had int, memoFile string) (OID, error) {
 	if had < minGrown || had >= len(text) || len(text) > maxGrown || r.Enabled("core.sharedrepository") {
 		return r.WriteText(text)
 	}
@@ -56,7 +54,7 @@ func (r *Repo) WriteGrown(text string, had int, memo string) (OID, error) {
 	var hashing sync.WaitGroup
 	hashing.Go(func() { newest = version{r.BlobID(text), len(text)} })
 	previous := version{r.BlobID(text[:had]), had}
-	old := readLineage(memo)
+	old := memo.Read[lineage](memoFile)
 	if n := len(old.Versions); n == 0 || !r.precedes(old.Versions[n-1], previous, text) {
 		old = lineage{}
 	}
@@ -84,7 +82,7 @@ func (r *Repo) WriteGrown(text string, had int, memo string) (OID, error) {
 		return "", err
 	}
 	now.Versions = append(now.Versions, newest)
-	if now.write(memo) == nil && old.Pack != "" && old.Pack != now.Pack {
+	if memo.Write(memoFile, now) == nil && old.Pack != "" && old.Pack != now.Pack {
 		r.dropPack(old.Pack)
 	}
 	return newest.ID, nil
@@ -125,25 +123,4 @@ func (r *Repo) dropPack(name string) {
 	if os.Remove(r.packPath(name, ".idx")) == nil {
 		_ = os.Remove(path)
 	}
-}
-
-func memoSum(body []byte) string { return fmt.Sprintf("%016x", xxhash.Sum64(body)) }
-
-func readLineage(memo string) (l lineage) {
-	data, _ := os.ReadFile(memo)
-	if sum, body, _ := strings.Cut(string(data), "\n"); sum != memoSum([]byte(body)) || json.Unmarshal([]byte(body), &l) != nil {
-		return lineage{}
-	}
-	return l
-}
-
-func (l lineage) write(memo string) error {
-	body, err := json.Marshal(l)
-	if err == nil {
-		err = os.MkdirAll(filepath.Dir(memo), 0o777)
-	}
-	if err != nil {
-		return err
-	}
-	return os.WriteFile(memo, []byte(memoSum(body)+"\n"+string(body)), 0o666)
 }
