@@ -22,6 +22,7 @@ func main() {
 	pflag.StringVar(&b.program, "program", "", "the git-claimset to measure; by default one is built as install.sh would")
 	pflag.StringVar(&b.version, "spec-version", "0.21", "the version that the records are begun under")
 	pflag.StringVar(&b.mlflow, "mlflow", "", "a `PYTHON` that can import mlflow")
+	pflag.BoolVar(&b.keep, "keep", false, "leave the records behind, to profile on them")
 	pflag.IntVar(&b.pairs, "pairs", 7, "how many times each side is measured")
 	pflag.Parse()
 	if *quick {
@@ -36,7 +37,11 @@ func (b *bench) run(only string) (err error) {
 	if b.dir, err = os.MkdirTemp("", "claimset-bench-"); err != nil {
 		return err
 	}
-	defer os.RemoveAll(b.dir)
+	if b.keep {
+		log.Print("the records are in ", b.dir)
+	} else {
+		defer os.RemoveAll(b.dir)
+	}
 	if b.prepare(); b.err != nil {
 		return b.err
 	}

@@ -17,6 +17,7 @@ type bench struct {
 	program, version, mlflow string
 	sizes                    [3]int // of the small, the large and the huge record
 	notes, commits, pairs    int
+	keep                     bool
 
 	home    string // the user's own, where Go has its caches
 	dir     string
