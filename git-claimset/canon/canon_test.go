@@ -38,6 +38,25 @@ func TestParseRefuses(t *testing.T) {
 	}
 }
 
+func TestPrefixesStopAtEveryOtherByte(t *testing.T) {
+	for c := range 256 {
+		for at := range 20 {
+			text := []byte(strings.Repeat("7", 20))
+			text[at] = byte(c)
+			want := func(goesOn bool) int {
+				if goesOn {
+					return len(text)
+				}
+				return at
+			}
+			plain, digits := PlainPrefix(string(text)), digitPrefix(string(text))
+			if plain != want(c >= ' ' && c != '"' && c != '\\') || digits != want('0' <= c && c <= '9') {
+				t.Fatalf("%q begins with %d plain bytes and %d digits", text, plain, digits)
+			}
+		}
+	}
+}
+
 func TestEqualIsPythons(t *testing.T) {
 	for _, c := range []struct {
 		a, b Value
@@ -77,6 +96,7 @@ func jsonText(depth int) *rapid.Generator[string] {
 		text,
 		rapid.StringMatching(`"(\\u[0-9a-c][0-9a-fA-F]{3}|\\[/bfnrt"\\]|[<>&a\x{2028}\x{1F600}]){0,6}"`),
 		rapid.StringMatching(`-?(0|[1-9][0-9]{0,24})(\.[0-9]{1,20})?([eE][+-]?[0-9]{1,3})?`),
+		rapid.StringMatching(`-?(0\.0{0,5}[0-9]{1,12}|[1-9]\.[0-9]{13,16}|9{1,15}\.[0-9]{1,3})`), // around the limits of isShortDecimal
 		rapid.Map(rapid.Float64(), func(f float64) string { return strconv.FormatFloat(f, 'e', 17, 64) }),
 		rapid.Map(rapid.Uint64(), func(bits uint64) string { return string(Float(math.Float64frombits(bits * 0x9E3779B97F4A7C15))) }),
 		rapid.SampledFrom(words[:]),

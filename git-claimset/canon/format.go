@@ -140,11 +140,22 @@ func appendNumber(dst []byte, v Value) []byte {
 	switch {
 	case v == "-0":
 		return append(dst, '0')
-	case v.IsInt():
+	case v.IsInt() || isShortDecimal(string(v)):
 		return append(dst, v...)
 	}
 	f, _ := strconv.ParseFloat(string(v), 64) // out of range gives an infinity, as in Python
 	return appendFloat(dst, f)
+}
+
+// isShortDecimal reports whether a number is sure to be spelled as repr would
+// spell it. A float tells apart all decimals of up to 15 digits.
+func isShortDecimal(number string) bool {
+	const longest = len("1.23456789012345")
+	if number = strings.TrimPrefix(number, "-"); len(number) > longest {
+		return false
+	}
+	fraction, isDecimal := strings.CutPrefix(number[digitPrefix(number):], ".")
+	return isDecimal && digitPrefix(fraction) == len(fraction) && !strings.HasSuffix(fraction, "0") && !strings.HasPrefix(number, "0.0000")
 }
 
 // appendFloat spells f as Python's repr does.

@@ -191,25 +191,6 @@ func (s *scanner) object(yield func(string, Value) bool) {
 	}
 }
 
-// PlainPrefix returns how many leading bytes of s need no escape in a string.
-// Most of a log is such text, so it looks at eight bytes at a time.
-func PlainPrefix(s string) int {
-	const ones, highs = 0x0101010101010101, 0x8080808080808080
-	i := 0
-	for ; i+8 <= len(s); i += 8 {
-		b := s[i : i+8]
-		w := uint64(b[0]) | uint64(b[1])<<8 | uint64(b[2])<<16 | uint64(b[3])<<24 |
-			uint64(b[4])<<32 | uint64(b[5])<<40 | uint64(b[6])<<48 | uint64(b[7])<<56
-		if ((w-ones*' ')|((w^ones*'"')-ones)|((w^ones*'\\')-ones))&^w&highs != 0 {
-			break
-		}
-	}
-	for i < len(s) && s[i] >= ' ' && s[i] != '"' && s[i] != '\\' {
-		i++
-	}
-	return i
-}
-
 // str steps over a string and reports whether it holds an escape.
 func (s *scanner) str() (escaped bool) {
 	for s.pos++; ; escaped = true {
@@ -269,11 +250,9 @@ func (s *scanner) skipOne(of string) bool {
 }
 
 func (s *scanner) digits() bool {
-	start := s.pos
-	for s.pos < len(s.text) && s.text[s.pos]-'0' <= 9 {
-		s.pos++
-	}
-	return s.pos > start
+	n := digitPrefix(s.text[s.pos:])
+	s.pos += n
+	return n > 0
 }
 
 // unescape decodes the escape that s begins with. Its size is 0 if it is

@@ -69,10 +69,7 @@ func fieldNamed(fields []field, name string) *field {
 	return nil
 }
 
-var (
-	valueType       = reflect.TypeFor[Value]()
-	unmarshalerType = reflect.TypeFor[Unmarshaler]()
-)
+var valueType = reflect.TypeFor[Value]()
 
 func decode(v Value, into reflect.Value) error {
 	if into.Type() == valueType {
@@ -83,18 +80,16 @@ func decode(v Value, into reflect.Value) error {
 		into.SetZero()
 		return nil
 	}
-	if into.Kind() != reflect.String && implementsUnmarshaler(into.Type()) {
-		return into.Addr().Interface().(Unmarshaler).DecodeJSON(v)
+	if into.Kind() != reflect.String {
+		if u, ok := reflect.TypeAssert[Unmarshaler](into.Addr()); ok {
+			return u.DecodeJSON(v)
+		}
 	}
 	want, err := decodeKind(v, into)
 	if want != "" {
 		return &TypeError{Want: string(want), Got: v}
 	}
 	return err
-}
-
-func implementsUnmarshaler(t reflect.Type) bool {
-	return reflect.PointerTo(t).Implements(unmarshalerType)
 }
 
 // decodeKind returns the kind it wanted if v is of another.

@@ -159,7 +159,8 @@ func (e *Event) Withheld() bool {
 }
 
 func isWithheld(raw canon.Value) bool {
-	return strings.Contains(string(raw), `"withheld"`) && raw.Get("withheld") == "true"
+	// The search is quick if its first letter is rare, as a quote is not.
+	return strings.Contains(string(raw), `withheld"`) && raw.Get("withheld") == "true"
 }
 
 // As returns e's body as a *B, or nil if e is nil or has no such body to read.
