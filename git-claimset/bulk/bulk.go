@@ -2,7 +2,15 @@
 // memory a small page at a time takes longer than hashing what goes into it.
 package bulk
 
-import "unsafe"
+import (
+	"errors"
+	"io"
+	"runtime"
+	"sync"
+	"unsafe"
+)
+
+const hugePage = 2 << 20
 
 // Make is make([]T, n) for a slice that may run to many megabytes.
 func Make[T any](n int) []T {
@@ -22,6 +30,29 @@ func Bytes(text string) []byte { return unsafe.Slice(unsafe.StringData(text), le
 // Concat is a + b.
 func Concat(a, b string) string {
 	joined := Make[byte](len(a) + len(b))
-	copy(joined[copy(joined, a):], b)
+	_ = inShares(len(a), func(from, to int) error {
+		copy(joined[from:to], a[from:to])
+		return nil
+	})
+	copy(joined[len(a):], b)
 	return Text(joined)
+}
+
+// ReadFull fills data from the start of a file.
+func ReadFull(file io.ReaderAt, data []byte) error {
+	return inShares(len(data), func(from, to int) error {
+		_, err := file.ReadAt(data[from:to], int64(from))
+		return err
+	})
+}
+
+// inShares divides the filling of n bytes among the processors.
+func inShares(n int, fill func(from, to int) error) error {
+	errs := make([]error, min(runtime.GOMAXPROCS(0), n/hugePage+1))
+	var filling sync.WaitGroup
+	for i := range errs {
+		filling.Go(func() { errs[i] = fill(n*i/len(errs), n*(i+1)/len(errs)) })
+	}
+	filling.Wait()
+	return errors.Join(errs...)
 }

@@ -1,9 +1,9 @@
 package lab
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"maps"
 	"os"
@@ -34,9 +34,14 @@ func ReadText(lab fs.FS, file string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	text := bytes.NewBuffer(bulk.Make[byte](int(info.Size()) + bytes.MinRead)[:0])
-	_, err = text.ReadFrom(f)
-	return bulk.Text(text.Bytes()), err
+	if onDisk, ok := f.(*os.File); ok && info.Mode().IsRegular() {
+		text := bulk.Make[byte](int(info.Size()))
+		if err := bulk.ReadFull(onDisk, text); !errors.Is(err, io.EOF) { // unless a torn end was cut off meanwhile
+			return bulk.Text(text), err
+		}
+	}
+	text, err := io.ReadAll(f)
+	return bulk.Text(text), err
 }
 
 // ReadTexts reads the append-only files that a lab has.
