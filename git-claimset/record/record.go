@@ -21,7 +21,7 @@ type Record struct {
 
 	events     []*event.Event
 	base       int // how many of the events come before Log's own
-	position   map[event.ID]int
+	position   positions
 	correction map[event.ID]*event.Event
 	byType     map[event.Type][]*event.Event
 
@@ -53,7 +53,7 @@ func New(size int) *Record {
 	return &Record{
 		Features:   event.GuessedFeatures(),
 		events:     make([]*event.Event, 0, size),
-		position:   make(map[event.ID]int, size),
+		position:   newPositions(),
 		correction: map[event.ID]*event.Event{},
 		byType:     map[event.Type][]*event.Event{},
 		tables:     map[event.ID]*table{},
@@ -81,13 +81,13 @@ func (r *Record) Add(e *event.Event) {
 			}
 		}
 	}
-	if _, taken := r.position[e.ID]; !taken {
+	if _, taken := r.position.of(e.ID); !taken {
 		if e.Supersedes != "" {
 			if old := r.Get(e.Supersedes); old != nil && old.Type == e.Type && r.correction[old.ID] == nil {
 				r.correction[old.ID] = e
 			}
 		}
-		r.position[e.ID] = len(r.events)
+		r.position.add(e.ID, len(r.events))
 	}
 	r.events = append(r.events, e)
 	r.byType[e.Type] = append(r.byType[e.Type], e)
@@ -138,7 +138,7 @@ func (r *Record) HighestNumber(t event.Type) int {
 
 // Get returns the event or the row with exactly this ID, or nil.
 func (r *Record) Get(id event.ID) *event.Event {
-	if i, ok := r.position[id]; ok {
+	if i, ok := r.position.of(id); ok {
 		return r.events[i]
 	}
 	if t, k := r.findRow(id); t != nil {
@@ -149,11 +149,11 @@ func (r *Record) Get(id event.ID) *event.Event {
 
 // Position returns where id stands among the events, or -1. A row stands with its run.
 func (r *Record) Position(id event.ID) int {
-	if i, ok := r.position[id]; ok {
+	if i, ok := r.position.of(id); ok {
 		return i
 	}
 	if t, _ := r.findRow(id); t != nil {
-		return r.position[t.run.ID]
+		return r.Position(t.run.ID)
 	}
 	return -1
 }

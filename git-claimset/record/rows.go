@@ -31,7 +31,7 @@ func (r *Record) tableOf(id event.ID) *table {
 	if t, known := r.tables[id]; known {
 		return t
 	}
-	i, ok := r.position[id]
+	i, ok := r.position.of(id)
 	if !ok || r.events[i].Type != event.TypeRun {
 		return nil
 	}
