@@ -23,7 +23,7 @@ type Checkout struct {
 // OpenCheckout returns the code checkout that dir is in or, from inside a study,
 // the one that the study is attached to. It returns nil outside git.
 func OpenCheckout(dir string) (*Checkout, error) {
-	repo, err := git.Open(dir)
+	repo, err := git.Open(dir, studyBranches...)
 	if errors.Is(err, git.ErrNoRepository) || errors.Is(err, exec.ErrNotFound) {
 		return nil, nil
 	} else if err != nil {

@@ -2,10 +2,11 @@ package refs
 
 import (
 	"cmp"
+	"maps"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"claimset/git-claimset/event"
 	"claimset/git-claimset/lab"
@@ -54,8 +55,13 @@ func (w Where) byName(code *Checkout) (*Place, error) {
 	if name != "" {
 		return w.study(code, name)
 	}
-	names, err := w.names(code)
-	if err == nil && len(names) == 0 {
+	var err error
+	var branches []string
+	if code != nil {
+		branches = code.Listed
+	}
+	names := w.namesWith(code, branches)
+	if len(names) == 0 {
 		if old := filepath.Join(w.Dir, LabDir); lab.Exists(old) {
 			return w.byFolder(code, old)
 		}
@@ -106,20 +112,26 @@ func labsIn(home string) []string {
 // names lists the studies: those with a folder, and those with a branch here or
 // on a remote as it was last fetched.
 func (w Where) names(code *Checkout) ([]string, error) {
+	if code == nil {
+		return w.namesWith(nil, nil), nil
+	}
+	branches, err := code.Refs(studyBranches...)
+	return w.namesWith(code, slices.Collect(maps.Keys(branches))), err
+}
+
+// studyBranches match the branches of studies, here and on the remotes.
+var studyBranches = []string{Ref("*"), TrackingRef("*", "*")}
+
+// namesWith is names for branches that are already listed.
+func (w Where) namesWith(code *Checkout, branches []string) []string {
 	names := labsIn(w.home(code))
-	if code != nil {
-		branches, err := code.Refs(Ref("*"), TrackingRef("*", "*"))
-		if err != nil {
-			return nil, err
-		}
-		for ref := range branches {
-			if name := ref[strings.LastIndexByte(ref, '/')+1:]; event.ValidName(name) {
-				names = append(names, name)
-			}
+	for _, ref := range branches {
+		if name := path.Base(ref); event.ValidName(name) {
+			names = append(names, name)
 		}
 	}
 	slices.Sort(names)
-	return slices.Compact(names), nil
+	return slices.Compact(names)
 }
 
 // begun returns the names that are of studies, and reports those that are only of branches.

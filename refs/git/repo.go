@@ -11,6 +11,7 @@ import (
 	"compress/zlib"
 	"errors"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -26,6 +27,8 @@ type Repo struct {
 	GitDir, CommonDir string
 	// Shallow is set if part of the history was never fetched.
 	Shallow bool
+	// Listed are the refs that matched the patterns given to Open, at that time.
+	Listed []string
 
 	sha256    bool
 	inherited bool // git's variables are kept, as a hook needs
@@ -40,7 +43,10 @@ type Repo struct {
 var ErrNoRepository = errors.New("not in a git repository")
 
 // Open returns the repository that holds dir, whatever git's variables say.
-func Open(dir string) (*Repo, error) { return open(dir, &Repo{env: CleanEnv(os.Environ())}) }
+// It lists the refs that match patterns, which saves a process over asking Refs.
+func Open(dir string, patterns ...string) (*Repo, error) {
+	return open(dir, &Repo{env: CleanEnv(os.Environ())}, patterns...)
+}
 
 // OpenInherited returns the repository that git is running a hook for. It keeps
 // git's variables, which name the staged index and the quarantined objects.
@@ -48,18 +54,28 @@ func OpenInherited(dir string) (*Repo, error) {
 	return open(dir, &Repo{env: os.Environ(), inherited: true})
 }
 
-func open(dir string, r *Repo) (*Repo, error) {
+func open(dir string, r *Repo, patterns ...string) (*Repo, error) {
 	// Nearly every command needs the configuration, so both are asked for at once.
 	list := r.command("config", "--list", "-z").WithHooks()
 	list.Dir = dir
 	r.settings = sync.OnceValue(func() map[string]string { return readConfig(list) })
 	go r.settings()
 
-	cmd := r.command("rev-parse", "--path-format=absolute", "--git-dir", "--git-common-dir", "--show-object-format",
-		"--is-shallow-repository", "--is-inside-work-tree", "--show-toplevel")
+	args := []string{"rev-parse", "--symbolic"}
+	for _, pattern := range patterns {
+		args = append(args, "--glob="+pattern)
+	}
+	cmd := r.command(append(args, "--path-format=absolute", "--git-dir", "--git-common-dir", "--show-object-format",
+		"--is-shallow-repository", "--is-inside-work-tree", "--show-toplevel")...)
 	cmd.Dir = dir
 	out, err := cmd.Text()
 	facts := append(strings.Split(out, "\n"), "")
+	for ; strings.HasPrefix(facts[0], "refs/"); facts = facts[1:] {
+		// To git, a * here stands for any number of levels.
+		if slices.ContainsFunc(patterns, func(pattern string) bool { ok, _ := path.Match(pattern, facts[0]); return ok }) {
+			r.Listed = append(r.Listed, facts[0])
+		}
+	}
 	switch {
 	case err != nil && strings.Contains(err.Error(), "not a git repository"):
 		return nil, ErrNoRepository
@@ -73,7 +89,7 @@ func open(dir string, r *Repo) (*Repo, error) {
 
 // Linked returns the same repository as seen from another of its checkouts.
 func (r *Repo) Linked(top, gitDir string) *Repo {
-	return &Repo{Top: top, GitDir: gitDir, CommonDir: r.CommonDir, Shallow: r.Shallow, sha256: r.sha256, env: CleanEnv(r.env), settings: r.settings}
+	return &Repo{Top: top, GitDir: gitDir, CommonDir: r.CommonDir, Shallow: r.Shallow, Listed: r.Listed, sha256: r.sha256, env: CleanEnv(r.env), settings: r.settings}
 }
 
 // CleanEnv returns env without the variables that tie git to one repository.

@@ -25,6 +25,18 @@ func TestOpen(t *testing.T) {
 	}
 }
 
+func TestOpenListsRefs(t *testing.T) {
+	for _, r := range []*Repo{create(t), create(t, "--bare")} {
+		root := commit(r, "root", nil)
+		for _, ref := range []string{"refs/heads/s/one", "refs/heads/s/too/deep", "refs/heads/other", "refs/remotes/up/s/two"} {
+			check(r.SetRef(ref, root))
+		}
+		again := must(Open(filepath.Join(r.GitDir, "refs"), "refs/heads/s/*", "refs/remotes/*/s/*"))
+		equalLists(t, "the refs", again.Listed, "refs/heads/s/one", "refs/remotes/up/s/two")
+		equal(t, "the git directory", again.GitDir, r.GitDir)
+	}
+}
+
 func TestConfig(t *testing.T) {
 	r := create(t)
 	write(r.GitDir, "config", "[claimset]\nbare\noff = No\nlimit = 2k\nword = many\n[remote \"Up.stream\"]\nurl = a\n[remote \"origin\"]\nurl = b\n")
