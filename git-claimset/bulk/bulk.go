@@ -1,5 +1,5 @@
-// Package bulk allocates the few large buffers that hold a log. Filling fresh
-// memory a small page at a time takes longer than hashing what goes into it.
+// Package bulk allocates and fills the few large buffers that hold a log. Filling
+// fresh memory a small page at a time takes longer than hashing what goes into it.
 package bulk
 
 import (
