@@ -2,9 +2,13 @@ package cli
 
 import (
 	"iter"
+	"os"
+	"path/filepath"
 	"slices"
+	"strings"
 
 	"claimset/git-claimset/event"
+	"claimset/git-claimset/export"
 	"claimset/git-claimset/lab"
 	"claimset/git-claimset/record"
 	"claimset/git-claimset/report"
@@ -48,7 +52,19 @@ func (c *Call) situation(logs *record.Logs, r *record.Record) (_ report.Situatio
 	if len(r.PendingTests()) > 0 { // otherwise no attempt is a step, and git need not be asked
 		open, err = c.place.Keeper.Attempts()
 	}
-	return c.asCaller(report.Situation{Logs: logs, Record: r, Actor: c.Actor(r), Attempts: open}), err
+	return c.asCaller(report.Situation{Logs: logs, Record: r, Actor: c.Actor(r), Attempts: open, Papers: c.papers(r)}), err
+}
+
+// papers looks for each paper's draft where export writes it.
+func (c *Call) papers(r *record.Record) (papers []report.Paper) {
+	for _, name := range export.PaperNames(r) {
+		paper, path := report.Paper{Name: name}, filepath.Join(c.place.Dir, "..", export.FileOf(r, name))
+		if _, err := os.Stat(path); err == nil {
+			paper.Draft = fromHere(path)
+		}
+		papers = append(papers, paper)
+	}
+	return papers
 }
 
 // asCaller adds how the call was made, which the commands of the steps repeat.
@@ -101,7 +117,7 @@ func (c *Call) sayNext() {
 	}
 	for step := range c.steps(situation) {
 		// That nothing is open is news only after a write that can have closed something.
-		if step.Command != situation.Command("export") || !allAsides(tx.Events) {
+		if !strings.HasPrefix(step.Command, situation.Command("export")) || !allAsides(tx.Events) {
 			c.Say(lab.Info, "next: %s", step)
 		}
 		break

@@ -52,12 +52,27 @@ func (b *builder) choosePaper() error {
 	case name != "" && !event.ValidName(name):
 		return rules.Refuse(Rule, "%q cannot name a paper: use %s", name, event.NameRule)
 	}
-	if name = cmp.Or(name, b.record.Study()); !event.ValidName(name) {
-		b.File = cmp.Or(b.options.File, "claimset.draft.json")
-	} else {
-		b.File = cmp.Or(b.options.File, name+Suffix)
-	}
+	b.File = cmp.Or(b.options.File, FileOf(b.record, name))
 	return nil
+}
+
+// FileOf returns the usual name of a paper's draft. The paper "" is the whole study.
+func FileOf(r *record.Record, paper string) string {
+	if name := cmp.Or(paper, r.Study()); event.ValidName(name) {
+		return name + Suffix
+	}
+	return "claimset.draft.json"
+}
+
+// PaperNames returns the names of a study's papers, or only "" if it declares none.
+func PaperNames(r *record.Record) (names []string) {
+	for _, paper := range papers(r) {
+		names = append(names, paper.Name)
+	}
+	if names == nil {
+		return []string{""}
+	}
+	return names
 }
 
 // roots returns the first version of each of ids, once.

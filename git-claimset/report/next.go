@@ -33,10 +33,14 @@ type Situation struct {
 	Attempts  []record.Attempt
 	// Evidence is empty after a write, which must not wait for data to be hashed.
 	Evidence graph.Assessment
+	Papers   []Paper // none if the study's folder was not looked at
 	// Where holds the flags that a command needs to find the lab, and As those
 	// that it needs to write as Actor.
 	Where, As []string
 }
+
+// A Paper is something to export, and the path of its draft if there is one.
+type Paper struct{ Name, Draft string }
 
 // A Stage finds the open steps of one kind.
 type Stage func(Situation) []Step
@@ -60,9 +64,26 @@ func (s Situation) Steps(further ...Stage) iter.Seq[Step] {
 			}
 		}
 		if finished {
-			yield(Step{"export the study, as nothing is open", s.Command("export")})
+			slices.Values(s.export())(yield)
 		}
 	}
+}
+
+// export gives the last steps. A bare export would be refused where it replaces
+// a draft, or where there are several papers.
+func (s Situation) export() (steps []Step) {
+	for _, p := range s.Papers {
+		switch {
+		case p.Draft != "":
+			steps = append(steps, Step{"complete the draft, and compare it with the record", s.Command("export", "--check", event.ShellWords(p.Draft))})
+		case len(s.Papers) > 1:
+			steps = append(steps, Step{"export the paper " + p.Name + ", as nothing is open", s.Command("export", "--paper", event.ShellWords(p.Name))})
+		}
+	}
+	if steps == nil {
+		return []Step{{"export the study, as nothing is open", s.Command("export")}}
+	}
+	return steps
 }
 
 // Command returns a command line that finds the situation's lab. Args are shell text.
