@@ -3,8 +3,6 @@ package cli
 import (
 	"os"
 
-	"golang.org/x/term"
-
 	"claimset/git-claimset/lab"
 	"claimset/hooks/guard"
 	"claimset/hooks/harness"
@@ -33,7 +31,7 @@ git claimset guard < call.json`,
 					c.printHookConfig(agent)
 					return nil
 				}
-				if in, isFile := c.Stdin.(*os.File); isFile && term.IsTerminal(int(in.Fd())) {
+				if terminalOf(c.Stdin) != nil {
 					return usagef("guard reads a tool call as JSON on standard input").try("git claimset init --guard has your harness send them")
 				}
 				if c.JSON {

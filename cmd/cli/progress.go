@@ -18,9 +18,17 @@ type statusLine struct {
 	occupied bool
 }
 
+// terminalOf returns a standard stream as a file if it is a terminal, or else nil.
+func terminalOf(stream any) *os.File {
+	if file, isFile := stream.(*os.File); isFile && term.IsTerminal(int(file.Fd())) {
+		return file
+	}
+	return nil
+}
+
 // showProgress gives long work a status line, if a person is there to see it.
 func (c *Call) showProgress() {
-	if stderr, isFile := c.Stderr.(*os.File); isFile && term.IsTerminal(int(stderr.Fd())) && os.Getenv("TERM") != "dumb" {
+	if stderr := terminalOf(c.Stderr); stderr != nil && os.Getenv("TERM") != "dumb" {
 		progress.Show = (&statusLine{terminal: stderr}).show
 	}
 }

@@ -5,8 +5,6 @@ import (
 	"os"
 	"strings"
 
-	"golang.org/x/term"
-
 	"claimset/git-claimset/canon"
 	"claimset/git-claimset/event"
 	"claimset/git-claimset/experiment"
@@ -101,7 +99,7 @@ func (c *Call) consent(given bool) error {
 	if given || c.DryRun {
 		return nil
 	}
-	if stdin, isFile := c.Stdin.(*os.File); !isFile || !term.IsTerminal(int(stdin.Fd())) {
+	if terminalOf(c.Stdin) == nil {
 		return rules.Refuse(rules.Record, "nothing was run, since there is no terminal to ask at").Try("read the command above, and add --yes")
 	}
 	c.remark("Run it? [y/N]")
