@@ -36,10 +36,9 @@ func papers(r *record.Record) []*event.Paper {
 
 // choosePaper settles which paper is exported, and to which file.
 func (b *builder) choosePaper() error {
-	name, all := b.options.Paper, papers(b.record)
-	var names []string
+	name, all, names := b.options.Paper, papers(b.record), PaperNames(b.record)
 	for _, paper := range all {
-		if names = append(names, paper.Name); paper.Name == name || name == "" && len(all) == 1 {
+		if paper.Name == name || name == "" && len(all) == 1 {
 			b.paper, name = paper, paper.Name
 		}
 	}
