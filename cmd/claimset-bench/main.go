@@ -1,5 +1,5 @@
 // Claimset-bench measures git claimset against what a researcher would otherwise
-// do. Each figure is a ratio of two times taken in turns in the same run, so it
+// do. Each figure is a ratio of two times measured alternately in one run, so it
 // means the same on another machine. Run it at the top of the source tree:
 //
 //	go run ./cmd/claimset-bench [--only WORD] [--pairs N] [--quick] [--spec-version V]
@@ -18,7 +18,7 @@ func main() {
 	log.SetFlags(0)
 	b := &bench{sizes: [3]int{100, 20_000, 200_000}, notes: 300, commits: 500}
 	only := pflag.String("only", "", "measure only the work whose name holds this `WORD`")
-	quick := pflag.Bool("quick", false, "use tiny records, to see that the benchmark itself works")
+	quick := pflag.Bool("quick", false, "use tiny records, to see that the benchmark itself benchmarks")
 	pflag.StringVar(&b.program, "program", "", "the git-claimset to measure; by default one is built as install.sh would")
 	pflag.StringVar(&b.version, "spec-version", "0.21", "the version that the records are begun under")
 	pflag.StringVar(&b.mlflow, "mlflow", "", "a `PYTHON` that can import mlflow")
@@ -46,7 +46,7 @@ func (b *bench) run(only string) (err error) {
 		return b.err
 	}
 	fmt.Printf("%s\n\n| Work | Ours | Baseline | Ratio | Target |\n|---|---|---|---|---|\n", strings.TrimSpace(b.sh(b.dir, "git-claimset version; git version").output))
-	for _, w := range works {
+	for _, w := range benchmarks {
 		if strings.Contains(w.name, only) {
 			if w.measure(b); b.err != nil {
 				return fmt.Errorf("%s: %w", w.name, b.err)

@@ -26,7 +26,7 @@ type bench struct {
 	err     error
 }
 
-// chainCheck is the baseline for reading: the least that checks a log's hashes.
+// chainCheck is the baseline for reading: a minimal Python check of a log's hashes.
 const chainCheck = `import hashlib, json, sys
 def h(v):
     return "sha256:" + hashlib.sha256(json.dumps(v, sort_keys=True, separators=(",", ":"), ensure_ascii=False).encode()).hexdigest()
@@ -85,8 +85,8 @@ func (b *bench) timed(dir, script string, args ...string) side {
 	return func() time.Duration { return b.sh(dir, script, args...).took }
 }
 
-// compare runs both sides in turns, after once to warm up, and reports the medians.
-// A limit of 0 is no target.
+// compare times both sides alternately, after one warm-up, and reports the medians. A
+// limit of 0 means that there is no target.
 func (b *bench) compare(work string, ours, baseline side, limit float64) {
 	var mine, theirs []time.Duration
 	var ratios []float64

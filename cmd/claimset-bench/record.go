@@ -18,8 +18,8 @@ const (
 	perRun = 400
 )
 
-// study makes a project with a study of this many events, and returns its folder.
-// Unless it is kept at a desk, it is pushed to a bare remote beside the project.
+// study creates a project whose study has this many events, and returns its folder.
+// Unless desk is set, the study is pushed to a bare remote beside the project.
 func (b *bench) study(events int, desk bool) string {
 	b.studies++
 	project := filepath.Join(b.dir, strconv.Itoa(b.studies), "project")
@@ -28,7 +28,7 @@ func (b *bench) study(events int, desk bool) string {
 	if b.err == nil {
 		b.check(forge(b.version, events).Write(filepath.Join(project, studyDir, "lab")))
 	}
-	// The forged log replaces the first one in the commit that held that.
+	// Amend the last commit, so that the forged log replaces the one from setup.
 	b.sh(project, `git -C "$1" add -A; git -C "$1" commit -q --amend --no-verify --no-edit; rm -r .git/claimset; git gc -q`, studyDir)
 	if !desk {
 		b.sh(project, `git-claimset setup --study "$1" --remote origin`, labtest.Study)

@@ -46,13 +46,13 @@ func Run(w io.Writer, version event.Version) (*Transcript, error) {
 	if dir, err = filepath.Abs(dir); err != nil {
 		return nil, err
 	}
-	if err := furnish(dir); err != nil {
+	if err := populate(dir); err != nil {
 		return nil, fmt.Errorf("preparing %s: %w", dir, err)
 	}
 	t := &Transcript{Dir: dir}
 	fmt.Fprintf(w, "# Everything happens in %s, with its own home folder and git identity.\n", dir)
 	for _, s := range steps(version) {
-		fmt.Fprintf(w, "\n# %s\n", s.say)
+		fmt.Fprintf(w, "\n# %s\n", s.comment)
 		for _, command := range s.commands {
 			if err := t.run(w, s, command); err != nil {
 				return t, fmt.Errorf("the demo in %s stopped: %w", dir, err)
@@ -64,9 +64,9 @@ func Run(w io.Writer, version event.Version) (*Transcript, error) {
 	return t, nil
 }
 
-// furnish puts into dir what the steps start from. The program is copied
-// because go run deletes its own.
-func furnish(dir string) error {
+// populate creates the folders and files that the steps need. It copies the program,
+// because go run deletes its executable.
+func populate(dir string) error {
 	self, err := os.Executable()
 	if err != nil {
 		return err

@@ -11,9 +11,9 @@ var measure []byte
 
 // A step is one thing that the demo explains and then does.
 type step struct {
-	say      string
+	comment  string
 	commands []string // for sh, shown as they are typed
-	// clone is the folder that the commands run in. Empty is the researcher's.
+	// clone is the folder that the commands run in. The default is the researcher's.
 	clone string
 	// refusedBy is the rule that must refuse the commands, if any.
 	refusedBy string
@@ -37,7 +37,7 @@ func steps(version event.Version) []step {
 		forgery, guard = `sed '3s/,[0-9]*,/,1,/' lab/runs/RN2/results.csv >better && mv better lab/runs/RN2/results.csv`, "L13"
 	}
 	return []step{{
-		say: "A project with one script, and a remote that checks what is pushed to it.",
+		comment: "A project with one script, and a remote that checks what is pushed to it.",
 		commands: []string{
 			`git init -q -b main`,
 			`git init -q -b main --bare ../remote.git`,
@@ -45,14 +45,14 @@ func steps(version event.Version) []step {
 			`git remote add origin ../remote.git`,
 		},
 	}, {
-		say: "A study keeps its record on a branch of its own. Every command is a commit and a push.",
+		comment: "A study keeps its record on a branch of its own. Every command is a commit and a push.",
 		commands: []string{
 			setup,
 			`git add . && git commit -q -m "Measure pack sizes" && git push -q origin main`,
 			`git claimset actor --kind human --name Researcher`,
 		},
 	}, {
-		say: "Write down the question, and the answer you expect.",
+		comment: "Write down the question, and the answer you expect.",
 		commands: []string{
 			`git claimset question "How much space do deltas save on a slowly changing table?"`,
 			`git claimset term "delta compression" --kind method \
@@ -60,12 +60,12 @@ func steps(version event.Version) []step {
 			`git claimset hypothesis "Deltas shrink the table's history to under half its size." --question Q1`,
 		},
 	}, {
-		say: "Try the script. A run without a plan is recorded as exploratory, and decides nothing.",
+		comment: "Try the script. A run without a plan is recorded as exploratory, and decides nothing.",
 		commands: []string{
 			`git claimset run --seed 1 -- sh measure.sh 1`,
 		},
 	}, {
-		say: "Fix the test in advance: what is measured, what would support H1 and what would refute it.",
+		comment: "Fix the test in advance: what is measured, what would support H1 and what would refute it.",
 		commands: []string{
 			`git claimset plan --hypotheses H1 --studied TM1 --framework deterministic \
     --design "30 versions of a new random table (seed 2)" \
@@ -76,18 +76,18 @@ func steps(version event.Version) []step {
     --supported "deltas < whole / 2" --not-supported "deltas >= whole / 2"`,
 		},
 	}, {
-		say: "Run the test. The numbers come from the script, and the verdict from the rule.",
+		comment: "Run the test. The numbers come from the script, and the verdict from the rule.",
 		commands: []string{
 			plannedRun,
 			`git claimset verdict PL1 --record`,
 		},
 	}, {
-		say:       "A plan gets one attempt, so a test cannot be repeated until it comes out well.",
+		comment:   "A plan gets one attempt, so a test cannot be repeated until it comes out well.",
 		commands:  []string{plannedRun},
 		refusedBy: "L16",
 	}, {
-		say:   "Someone rewrites a result with plain git, in a clone without hooks. The server refuses it.",
-		clone: forger,
+		comment: "Someone rewrites a result with plain git, in a clone without hooks. The server refuses it.",
+		clone:   forger,
 		commands: []string{
 			`git clone -q -b claimset/deltas ../remote.git . &&
     ` + forgery + ` &&
@@ -95,21 +95,21 @@ func steps(version event.Version) []step {
 		},
 		refusedBy: guard,
 	}, {
-		say:   "A colleague checks all of it from a fresh clone: the hash chain, the rules, the files and the pushes.",
-		clone: colleague,
+		comment: "A colleague checks all of it from a fresh clone: the hash chain, the rules, the files and the pushes.",
+		clone:   colleague,
 		commands: []string{
 			`git clone -q ../remote.git .`,
 			`git claimset verify --remote`,
 			`git claimset list`,
 		},
 	}, {
-		say: "The researcher drafts the paper from the record. What needs a person's judgement is listed, not guessed.",
+		comment: "The researcher drafts the paper from the record. What needs a person's judgement is listed, not guessed.",
 		commands: []string{
 			`git claimset export`,
 			`git claimset export --check claimset/deltas/deltas.claimset.json`,
 		},
 	}, {
-		say:      "For a supervisor, the whole study is one page. Open it in a browser.",
+		comment:  "For a supervisor, the whole study is one page. Open it in a browser.",
 		commands: []string{`git claimset page -o "$PWD/deltas.html"`},
 	}}
 }

@@ -1,5 +1,5 @@
-// Package doctor finds what is wrong with a study's checkout, and mends what git
-// holds the truth about. It uses no network, and destroys nothing.
+// Package doctor finds what is wrong with a study's checkout, and restores what it
+// can from git. It uses no network, and keeps a copy of whatever it replaces.
 package doctor
 
 import (
@@ -19,7 +19,7 @@ const (
 	Problem Level = "problem"
 	// Advice is worth acting on, but nothing is broken.
 	Advice Level = "advice"
-	// Fixed was a problem, or advice, until a moment ago.
+	// Fixed marks something that this run of doctor has repaired.
 	Fixed Level = "fixed"
 )
 
@@ -33,16 +33,16 @@ type Finding struct {
 	Remedy  string `json:"remedy,omitempty"`
 }
 
-const fixIt = "git claimset doctor --fix"
+const fixCommand = "git claimset doctor --fix"
 
-// A visit is the examination of one lab.
-type visit struct {
+// A checker collects the findings for one lab.
+type checker struct {
 	*refs.Place
 	fix   bool
 	found []Finding
 }
 
-// Examine looks at the lab that w names or, if it names none, at every study.
+// Examine checks the lab that w names, or every study if it names none.
 func Examine(w refs.Where, fix bool) ([]Finding, error) {
 	listed, err := refs.Studies(w)
 	if err != nil {
@@ -52,7 +52,7 @@ func Examine(w refs.Where, fix bool) ([]Finding, error) {
 		listed = []refs.Listed{{Name: w.Study, Attached: true}}
 	}
 	var found []Finding
-	var last *visit
+	var last *checker
 	for _, study := range listed {
 		if w.Study != "" && w.Study != study.Name {
 			continue
@@ -67,7 +67,7 @@ func Examine(w refs.Where, fix bool) ([]Finding, error) {
 			return found, err
 		}
 		defer place.Close()
-		last = &visit{Place: place, fix: fix}
+		last = &checker{Place: place, fix: fix}
 		if !study.Attached {
 			last.add(Fixed, "checkout", "", "the checkout was missing, and is now at %s", place.Dir)
 		}
@@ -88,11 +88,12 @@ func Examine(w refs.Where, fix bool) ([]Finding, error) {
 	return found, nil
 }
 
-// examine goes from cause to effect: a check may be skipped once another has found a problem.
-func (v *visit) examine() error {
-	checks := []func() error{v.lock, v.branch, v.files, v.waiting, v.runs, v.pushes, v.apart, v.validity}
-	if v.Study == nil {
-		checks = []func() error{v.lock, v.waiting, v.runs, v.validity}
+// examine checks causes before their effects, because some checks are skipped once a
+// problem has been found.
+func (c *checker) examine() error {
+	checks := []func() error{c.lock, c.branch, c.files, c.uncommitted, c.runs, c.pushes, c.separation, c.validity}
+	if c.Study == nil {
+		checks = []func() error{c.lock, c.uncommitted, c.runs, c.validity}
 	}
 	for _, check := range checks {
 		if err := check(); err != nil {
@@ -102,17 +103,17 @@ func (v *visit) examine() error {
 	return nil
 }
 
-func (v *visit) add(level Level, check, remedy, format string, args ...any) *Finding {
-	v.found = append(v.found, Finding{Study: v.Name, Level: level, Check: check, Message: fmt.Sprintf(format, args...), Remedy: remedy})
-	return &v.found[len(v.found)-1]
+func (c *checker) add(level Level, check, remedy, format string, args ...any) *Finding {
+	c.found = append(c.found, Finding{Study: c.Name, Level: level, Check: check, Message: fmt.Sprintf(format, args...), Remedy: remedy})
+	return &c.found[len(c.found)-1]
 }
 
-// mendable adds a finding that --fix deals with.
-func (v *visit) mendable(level Level, check, format string, args ...any) *Finding {
-	if v.fix {
-		return v.add(Fixed, check, "", format, args...)
+// addFixable adds a finding that --fix repairs.
+func (c *checker) addFixable(level Level, check, format string, args ...any) *Finding {
+	if c.fix {
+		return c.add(Fixed, check, "", format, args...)
 	}
-	return v.add(level, check, fixIt, format, args...)
+	return c.add(level, check, fixCommand, format, args...)
 }
 
 // AnyProblem reports whether a problem remains.

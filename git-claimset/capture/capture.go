@@ -16,10 +16,10 @@ import (
 	"claimset/git-claimset/source"
 )
 
-// A Request is a source that is yet to be recorded, or a correction of one.
+// A Request describes a new source, or a correction of one.
 type Request struct {
-	// Given is what the researcher says of the source. In a correction, what it
-	// leaves empty stays as it was.
+	// Given holds the fields that the researcher supplied. In a correction, empty fields
+	// keep their previous values.
 	Given event.Source
 	// Handle is the author's name, of which only a pseudonym is recorded.
 	Handle string
@@ -29,15 +29,14 @@ type Request struct {
 	parts []part
 }
 
-// SetFiles gives a new source its original, and perhaps a transcription of it.
+// SetFiles sets the original file of a new source, and an optional transcription.
 func (r *Request) SetFiles(original, text *File) (err error) {
 	r.Given.Format = original.Format
 	r.parts, err = partsOf(original, text)
 	return err
 }
 
-// Append adds the source and its files to a change of l. It returns what the
-// researcher should be warned of.
+// Append adds the source's event and files to tx, and returns warnings for the user.
 func (r *Request) Append(l *lab.Lab, tx *lab.Tx, d lab.Draft) (warnings []string, err error) {
 	view := tx.ViewOf(d.By)
 	was, parts := defaults(), r.parts
@@ -65,7 +64,7 @@ func (r *Request) Append(l *lab.Lab, tx *lab.Tx, d lab.Draft) (warnings []string
 	if err != nil {
 		return nil, err
 	}
-	if err := r.put(l, tx, source.Dir(e.ID, s.Visibility), parts); err != nil {
+	if err := r.putFiles(l, tx, source.Dir(e.ID, s.Visibility), parts); err != nil {
 		return nil, err
 	}
 	if d.Supersedes != "" && was.Visibility == event.Public && s.Visibility == event.Private {
@@ -75,18 +74,18 @@ func (r *Request) Append(l *lab.Lab, tx *lab.Tx, d lab.Draft) (warnings []string
 		warnings = append(warnings, "the author's handle is in the source's address, title or description, which are recorded as given")
 	}
 	if d.Supersedes == "" {
-		warnings = append(warnings, remarks(view.Current(event.TypeSource), e, parts)...)
+		warnings = append(warnings, codingWarnings(view.Current(event.TypeSource), e, parts)...)
 	}
 	return warnings, nil
 }
 
-// defaults describes a source of which nothing is said. Even the study's own
-// material is private until it is made public, since a commit is for good.
+// defaults returns the default fields of a source. Even the study's own material is
+// private by default, because a commit cannot be undone.
 func defaults() event.Source {
 	return event.Source{Method: "saved", RetrievedAt: event.Now(), Visibility: event.Private, Rights: event.Rights{Holder: event.HeldByThirdParty}}
 }
 
-// overlay returns what was said of a source, with what is now given in its place.
+// overlay returns was, with each non-empty field of given in place of its own.
 func overlay(was, given event.Source) event.Source {
 	return event.Source{
 		URI: cmp.Or(given.URI, was.URI), Title: cmp.Or(given.Title, was.Title), Method: cmp.Or(given.Method, was.Method),
@@ -113,24 +112,25 @@ func readParts(files fs.FS, e *event.Event) (parts []part, err error) {
 	return parts, nil
 }
 
-// pseudonym names an author, and adds the salt and the stamp to the change.
+// pseudonym returns an author's pseudonym, and adds the salt and its fingerprint to
+// tx.
 func pseudonym(files fs.FS, tx *lab.Tx, by event.ID, handle string) (string, error) {
 	salt, _, err := source.Salt(files, tx.Logs)
 	if err != nil {
 		return "", err
 	}
-	// A salt that was copied here is written too, which keeps it as safe as a new one.
-	if _, notCommitted := fs.Stat(files, source.OldSaltPath); notCommitted != nil {
+	// Write the salt even if it was copied here by hand, so that it gets a backup copy.
+	if _, err := fs.Stat(files, source.OldSaltPath); err != nil {
 		tx.Put(source.SaltPath, []byte(salt+"\n"))
 	}
 	name := source.Pseudonym(salt, handle)
-	tx.Put(source.Stamp(name, salt))
+	tx.Put(source.FingerprintFile(name, salt))
 	return name, source.CheckSalt(files, tx.ViewOf(by), salt)
 }
 
-// put fills a source's folder. A commit cannot be taken back, so a public file
-// that would keep the branch from being pushed is refused.
-func (r *Request) put(l *lab.Lab, tx *lab.Tx, dir string, parts []part) error {
+// putFiles adds a source's files to tx. Commits cannot be undone, so it refuses a
+// public file that is too large to push or that contains a credential.
+func (r *Request) putFiles(l *lab.Lab, tx *lab.Tx, dir string, parts []part) error {
 	if _, err := fs.Stat(l.FS(), dir); err == nil {
 		return rules.Refuse("L12", "lab/%s holds the files of a source that this record does not have yet", dir).
 			Try("git claimset sync, if another clone captured it; else move the folder away")
@@ -153,8 +153,9 @@ func (r *Request) put(l *lab.Lab, tx *lab.Tx, dir string, parts []part) error {
 	return nil
 }
 
-// remarks says what would surprise whoever codes the new source e.
-func remarks(sources []*event.Event, e *event.Event, parts []part) (warnings []string) {
+// codingWarnings returns warnings for those who will code the new source e: it has no
+// text, or it duplicates another source.
+func codingWarnings(sources []*event.Event, e *event.Event, parts []part) (warnings []string) {
 	s, last := event.As[event.Source](e), parts[len(parts)-1]
 	switch {
 	case last.Role == event.RoleOriginal && !source.HasText(s.Format):

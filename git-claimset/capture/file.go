@@ -36,8 +36,8 @@ type File struct {
 	Format, Encoding string
 }
 
-// formats are told by extension here, and not by the system's table, so that
-// every machine records the same. Other files are told by their content.
+// formats maps extensions to media types. The system's table is not used, so that
+// every machine records the same type. Other files are recognised by their content.
 var formats = canon.Map[string]{
 	{Key: ".html", Value: "text/html"}, {Key: ".htm", Value: "text/html"}, {Key: ".xhtml", Value: "application/xhtml+xml"},
 	{Key: ".txt", Value: "text/plain"}, {Key: ".md", Value: "text/markdown"}, {Key: ".csv", Value: "text/csv"},
@@ -72,7 +72,8 @@ func sniff(data []byte) string {
 
 func megabytes(size int64) string { return fmt.Sprintf("%.4g MB", float64(size)/(1<<20)) }
 
-// SetFormat takes the file's format, and perhaps its encoding, from a media type.
+// SetFormat sets the file's format from a media type, and its encoding if the type has
+// a charset.
 func (f *File) SetFormat(mediaType string) error {
 	format, parameters, err := mime.ParseMediaType(mediaType)
 	if err != nil || !strings.Contains(format, "/") {
@@ -82,7 +83,8 @@ func (f *File) SetFormat(mediaType string) error {
 	return nil
 }
 
-// storedName keeps only the file's extension: the rest may name a person.
+// storedName returns the name to store the file under. It keeps only the extension,
+// because the rest may identify a person.
 func (f *File) storedName() string {
 	for _, known := range formats {
 		if known.Value == f.Format {
@@ -123,8 +125,8 @@ func newPart(name, role string, data []byte) part {
 
 func (p part) sameAs(f event.File) bool { return f.Role == p.Role && f.Hash == p.Hash }
 
-// partsOf returns the files of a new source: the original, and its text unless
-// the original is its own. Text, if not nil, is the researcher's transcription.
+// partsOf returns the files of a new source: the original, and a text version if that
+// differs from the original. text, if not nil, is the researcher's transcription.
 func partsOf(original, text *File) ([]part, error) {
 	if len(original.Data) == 0 {
 		return nil, rules.Refuse(rules.Schema, "%s is empty", original.Name)

@@ -18,7 +18,7 @@ import (
 	"claimset/git-claimset/source"
 )
 
-// maxComment keeps the file that stands in for a withheld one small.
+// maxComment limits the comment, which is repeated in every placeholder.
 const maxComment = 500
 
 // A Request says what to leave out of the copy, and why.
@@ -35,7 +35,8 @@ type Copy struct {
 	Files          int        `json:"files"`
 	WithheldEvents []event.ID `json:"withheld"`
 	WithheldFiles  []string   `json:"withheld_files"`
-	// LeftOut are the files that git does not hold either.
+	// LeftOut lists the files that are omitted because they are private or were kept out
+	// of git.
 	LeftOut []string `json:"left_out"`
 	// Warnings name the places where what is withheld may still be read.
 	Warnings []string `json:"warnings"`
@@ -48,7 +49,8 @@ type Copy struct {
 	keptOut []record.KeptOut
 }
 
-// Prepare works out the copy of a lab, whose logs have been verified.
+// Prepare decides what the copy of a lab will contain. The logs must have been
+// verified.
 func Prepare(files fs.FS, logs *record.Logs, r Request) (*Copy, error) {
 	c := &Copy{Events: len(logs.Main.Events), lab: files, logs: logs, events: map[event.ID]*event.Event{}}
 	c.marker = canon.Marshal(event.Withheld{Withheld: true, Reason: r.Reason, Comment: r.Comment})
@@ -74,10 +76,10 @@ func Prepare(files fs.FS, logs *record.Logs, r Request) (*Copy, error) {
 		case e.Type == event.TypeMerge:
 			return nil, rules.Refuse("L10", "%s is a merge, which is never withheld", id)
 		default:
-			c.WithheldEvents, hidden = append(c.WithheldEvents, id), append(hidden, c.holders(e)...)
+			c.WithheldEvents, hidden = append(c.WithheldEvents, id), append(hidden, c.outputsWithBody(e)...)
 		}
 	}
-	if err := c.sortFiles(hidden); err != nil {
+	if err := c.classifyFiles(hidden); err != nil {
 		return nil, err
 	}
 	for _, file := range r.Files {
@@ -88,11 +90,11 @@ func Prepare(files fs.FS, logs *record.Logs, r Request) (*Copy, error) {
 		}
 	}
 	c.Files = len(c.copied)
-	return c, c.warnOfTraces()
+	return c, c.warnOfLeaks()
 }
 
-// holders returns the outputs that hold the body of an event.
-func (c *Copy) holders(e *event.Event) []string {
+// outputsWithBody returns the output files that repeat the body of e.
+func (c *Copy) outputsWithBody(e *event.Event) []string {
 	if result := event.As[event.Result](e); result != nil {
 		return []string{record.RunDir(result.Run) + "/" + result.Source}
 	}
@@ -119,9 +121,9 @@ func (c *Copy) ordered() []*event.Event {
 
 func (c *Copy) withholds(id event.ID) bool { return slices.Contains(c.WithheldEvents, id) }
 
-// sortFiles decides the fate of every file that an event records. No other file
-// is looked at, so nothing private can be copied by accident.
-func (c *Copy) sortFiles(hidden []string) error {
+// classifyFiles decides whether each recorded file is copied, withheld or left out. It
+// considers only files that an event lists, so nothing private is copied by accident.
+func (c *Copy) classifyFiles(hidden []string) error {
 	text, err := lab.ReadText(c.lab, record.KeptOutPath)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
@@ -150,8 +152,8 @@ func (c *Copy) sortFiles(hidden []string) error {
 	return nil
 }
 
-// filesOf returns the files that an event shares. They are private if a
-// correction has taken that back.
+// filesOf returns the public files of a run or source. private is true if a correction
+// has since made the source private.
 func (c *Copy) filesOf(e *event.Event) (dir string, files []event.File, private bool) {
 	if run := event.As[event.Run](e); run != nil {
 		return record.RunDir(e.ID), run.Outputs, false
@@ -164,8 +166,8 @@ func (c *Copy) filesOf(e *event.Event) (dir string, files []event.File, private 
 	return source.Dir(e.ID, event.Public), s.Files, latest != nil && latest.Visibility == event.Private
 }
 
-// text returns a log with the withheld bodies replaced. Every header stays as it
-// was, and with it the chain and any signature.
+// text returns a log with the withheld bodies replaced. Headers are unchanged, so the
+// hash chain and the signatures still verify.
 func (c *Copy) text(log *record.Log) string {
 	var b strings.Builder
 	for _, e := range log.Events {

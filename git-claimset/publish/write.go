@@ -16,7 +16,7 @@ import (
 	"claimset/git-claimset/verify"
 )
 
-// CheckVacant refuses a folder that is neither new nor empty.
+// CheckVacant fails unless dir is absent or empty.
 func CheckVacant(dir string) error {
 	if entries, err := os.ReadDir(dir); len(entries) > 0 || err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return rules.Refuse(rules.Layout, "%s is in the way", dir).Try("name a folder that is new or empty")
@@ -24,8 +24,8 @@ func CheckVacant(dir string) error {
 	return nil
 }
 
-// Write puts the copy in dir, which must be new or empty. It appears there only
-// once it is whole and has been verified on its own.
+// Write writes the copy to dir, which must be absent or empty. The copy is built and
+// verified in a temporary folder, and then renamed.
 func (c *Copy) Write(dir string) error {
 	if err := CheckVacant(dir); err != nil {
 		return err
@@ -64,7 +64,7 @@ func (c *Copy) fill(draft *lab.Lab) error {
 		texts[record.KeptOutPath] = record.FormatLines(c.keptOut)
 	}
 	for _, file := range c.WithheldFiles {
-		// Of a withheld event, not even the names of the files are shown.
+		// A withheld event's files get no placeholders, which would reveal their names.
 		if owner := event.ID(strings.Split(file, "/")[1]); !c.withholds(owner) {
 			texts[file] = string(c.marker) + "\n"
 		}

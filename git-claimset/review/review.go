@@ -11,7 +11,7 @@ import (
 	"claimset/git-claimset/event"
 )
 
-// A Review is what a plan needs of a review of a published claimset.
+// A Review holds the parts of a published review that a plan needs.
 type Review struct {
 	ID     string `json:"id"`
 	Target struct {
@@ -21,8 +21,8 @@ type Review struct {
 	Verdicts []Verdict `json:"verdicts"`
 }
 
-// A Comment is one objection. Its test is left unread until it is asked for, so
-// that an odd test of another comment stands in nobody's way.
+// A Comment is one objection. Its test is decoded only when needed, so that a
+// malformed test does not prevent answering the other comments.
 type Comment struct {
 	ID   string      `json:"id"`
 	Test canon.Value `json:"resolution_test"`
@@ -56,16 +56,16 @@ func CurrentTest(comment string, reviews []Review) (*Test, error) {
 	for _, r := range reviews {
 		for _, c := range r.Comments {
 			if id == (event.CommentID{Version: r.Target.Version, Review: r.ID, Comment: c.ID}) {
-				own = firstGiven(c.Test, own)
+				own = firstNonNull(c.Test, own)
 			}
 		}
 		for _, v := range r.Verdicts {
 			if v.Comment == comment {
-				revised = firstGiven(v.Accepted, v.Replacement, revised)
+				revised = firstNonNull(v.Accepted, v.Replacement, revised)
 			}
 		}
 	}
-	current := firstGiven(revised, own)
+	current := firstNonNull(revised, own)
 	if current == "" {
 		return nil, fmt.Errorf("none of the reviews holds a test for %s of %s on %s", id.Comment, id.Review, id.Version)
 	}
@@ -84,7 +84,7 @@ func CurrentTest(comment string, reviews []Review) (*Test, error) {
 	return t, nil
 }
 
-func firstGiven(values ...canon.Value) (first canon.Value) {
+func firstNonNull(values ...canon.Value) (first canon.Value) {
 	for _, v := range values {
 		if !v.IsNull() {
 			first = cmp.Or(first, v)
@@ -93,8 +93,8 @@ func firstGiven(values ...canon.Value) (first canon.Value) {
 	return first
 }
 
-// Rule returns the test as the author's decision rule: the author's hypothesis
-// is supported when the comment falls.
+// Rule converts the test to a decision rule. The author's hypothesis is supported when
+// the comment is withdrawn.
 func (t *Test) Rule() *event.DecisionRule {
 	return &event.DecisionRule{
 		Framework: t.Framework, Parameters: t.Parameters, Quantities: t.Quantities,

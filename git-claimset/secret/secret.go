@@ -1,5 +1,5 @@
-// Package secret recognises credentials by their well-known shapes. A study
-// branch is never rewritten, so one that is committed stays for good, and a
+// Package secret recognises credentials by their well-known formats. A study
+// branch is never rewritten, so a committed credential stays there, and a
 // host that scans pushes would refuse the branch from then on.
 package secret
 
@@ -9,11 +9,11 @@ import (
 	"sync"
 )
 
-// A shape is a kind of credential. Its pattern is tried only where its prefix
-// stands, which keeps the search of large outputs quick.
-type shape struct{ name, prefix, rest string }
+// A format describes one kind of credential. The pattern rest is tried only after a
+// match of prefix, which keeps the search of large outputs fast.
+type format struct{ name, prefix, rest string }
 
-var shapes = []shape{
+var formats = []format{
 	{"a GitHub token", "gh", `[pousr]_[A-Za-z0-9]{36,}`},
 	{"a GitHub token", "github_pat_", `\w{40,}`},
 	{"a GitLab token", "glpat-", `[\w-]{20,}`},
@@ -29,13 +29,13 @@ var shapes = []shape{
 	{"a private key", "-----BEGIN ", `[A-Z ]*PRIVATE KEY[A-Z ]*-----(?:[^-]|-[^-])*(?:-----END [A-Z ]*-----)?`},
 }
 
-// longest bounds how far a pattern looks past its prefix.
-const longest = 16 << 10
+// maxLength limits how many bytes after the prefix a pattern examines.
+const maxLength = 16 << 10
 
-var patterns sync.Map // shape → *regexp.Regexp, compiled when first needed
+var patterns sync.Map // format → *regexp.Regexp, compiled when first needed
 
-// each calls found with the place of every credential of this shape in text.
-func (s shape) each(text string, found func(start, end int)) {
+// each calls found with the offsets of every credential of this format in text.
+func (s format) each(text string, found func(start, end int)) {
 	for at := 0; ; {
 		i := strings.Index(text[at:], s.prefix)
 		if i < 0 {
@@ -50,16 +50,16 @@ func (s shape) each(text string, found func(start, end int)) {
 		if !ok {
 			pattern, _ = patterns.LoadOrStore(s, regexp.MustCompile("^"+s.rest))
 		}
-		if n := len(pattern.(*regexp.Regexp).FindString(text[at:min(len(text), at+longest)])); n > 0 {
+		if n := len(pattern.(*regexp.Regexp).FindString(text[at:min(len(text), at+maxLength)])); n > 0 {
 			at += n
 			found(start, at)
 		}
 	}
 }
 
-// beginsWord reports whether what follows before is no part of a longer word. The
-// letters and digits of an escape do not count: \n in JSON, %3D in a URL, or a
-// terminal's colour code.
+// beginsWord reports whether a new word starts after the text before. An escape
+// sequence counts as a word boundary: \n in JSON, %3D in a URL, or a terminal colour
+// code.
 func beginsWord(before string) bool {
 	n := len(before)
 	return n == 0 || !isAlphanumeric(before[n-1]) || n > 1 && before[n-2] == '\\' || n > 2 && before[n-3] == '%' ||
@@ -68,17 +68,18 @@ func beginsWord(before string) bool {
 
 func isAlphanumeric(c byte) bool { return c-'0' <= 9 || c|0x20-'a' <= 25 }
 
-// Find names a credential that text holds, or returns "".
+// Find returns the kind of a credential in text, such as "a GitHub token", or "" if
+// there is none.
 func Find(text string) string {
 	name := ""
-	for _, s := range shapes {
+	for _, s := range formats {
 		s.each(text, func(int, int) { name = s.name })
 	}
 	return name
 }
 
-// FindInFile is Find for bytes that must stay as they are, so that the password
-// of a URL cannot simply be stripped.
+// FindInFile is like Find, but also reports passwords in URLs. Use it for content that
+// cannot be edited to remove them.
 func FindInFile(text string) string {
 	if strings.Contains(text, "://") && strings.Contains(text, "@") && urlPassword().MatchString(text) {
 		return "a password in a URL"
@@ -88,7 +89,7 @@ func FindInFile(text string) string {
 
 // Mask returns text with its credentials, and the passwords of its URLs, removed.
 func Mask(text string) string {
-	for _, s := range shapes {
+	for _, s := range formats {
 		var masked strings.Builder
 		copied := 0
 		s.each(text, func(start, end int) {
@@ -102,8 +103,8 @@ func Mask(text string) string {
 	return StripURLs(text)
 }
 
-// urlPassword stops at the separators of a table, where an address with a port
-// may well be followed by someone's email address.
+// urlPassword matches a password in a URL. It stops at column separators, because in a
+// table a host and port may be followed by an email address.
 var urlPassword = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`://[^\s/?#"'<>\\,;|:@]*:[^\s/?#"'<>\\,;|]+@`)
 })
@@ -113,8 +114,8 @@ var urlCredentials = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(?i)(https?://)` + part + `+@|(://)[^\s/?#"'<>\\:@]*:` + part + `+@`)
 })
 
-// StripURLs removes the credentials from the URLs in text. The user of an ssh
-// address is no secret, and stays.
+// StripURLs removes the credentials from the URLs in text. It keeps the user name of
+// an ssh URL, which is not secret.
 func StripURLs(text string) string {
 	if !strings.Contains(text, "://") || !strings.Contains(text, "@") {
 		return text

@@ -59,7 +59,7 @@ func TestStripURLs(t *testing.T) {
 
 func TestPiecesCutNoCredential(t *testing.T) {
 	for _, credential := range []string{github, privateKey} {
-		for before := pieceSize - len(credential) - 2; before < pieceSize+2; before += 7 {
+		for before := chunkSize - len(credential) - 2; before < chunkSize+2; before += 7 {
 			padding := strings.Repeat(".", before-1) + "\n"
 			var masked strings.Builder
 			pieces := Pieces(strings.NewReader(padding + credential + "\nend"))

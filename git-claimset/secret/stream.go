@@ -6,18 +6,18 @@ import (
 	"io"
 )
 
-// pieceSize is about how much of a stream is held at once.
-const pieceSize = 256 << 10
+// chunkSize is roughly how much of a stream is held in memory.
+const chunkSize = 256 << 10
 
-// Pieces reads a stream of any size in pieces that Find and Mask can judge one
-// by one, because no credential is cut in two.
+// Pieces splits a stream of any size into chunks without cutting a credential in two,
+// so that Find and Mask can be applied to each chunk.
 func Pieces(r io.Reader) *bufio.Scanner {
 	pieces := bufio.NewScanner(r)
-	pieces.Buffer(nil, 2*pieceSize)
+	pieces.Buffer(nil, 2*chunkSize)
 	pieces.Split(func(data []byte, atEOF bool) (int, []byte, error) {
 		n := len(data)
 		switch {
-		case n == 0 || !atEOF && n < pieceSize:
+		case n == 0 || !atEOF && n < chunkSize:
 			return 0, nil, nil
 		case !atEOF:
 			n = safeCut(data)
@@ -27,10 +27,10 @@ func Pieces(r io.Reader) *bufio.Scanner {
 	return pieces
 }
 
-// safeCut returns a place near the end of data that is inside no credential.
+// safeCut returns an offset near the end of data that is not inside a credential.
 func safeCut(data []byte) int {
-	tail := len(data) - longest
-	// Only a private key holds white space.
+	tail := len(data) - maxLength
+	// Private keys are the only credentials that contain white space.
 	if i := bytes.LastIndex(data[tail:], []byte("-----BEGIN ")); i >= 0 {
 		return tail + i
 	}

@@ -13,7 +13,7 @@ func TestPiecesKeepCredentialsWhole(t *testing.T) {
 		"-----BEGIN " + "PRIVATE KEY-----\nMIIE\nvQIB\n-----END PRIVATE KEY-----",
 	} {
 		for before := 0; before <= len(credential); before += 7 {
-			padding := strings.Repeat(" ", pieceSize-before)
+			padding := strings.Repeat(" ", chunkSize-before)
 			var masked strings.Builder
 			pieces := Pieces(iotest.HalfReader(strings.NewReader(padding + credential + " end")))
 			for pieces.Scan() {

@@ -10,7 +10,7 @@ import (
 	"claimset/git-claimset/rules"
 )
 
-// Latest returns the latest version of the source id, which must be readable.
+// Latest returns the latest version of a source. It fails if the source is withheld.
 func Latest(r *record.Record, id event.ID) (*event.Event, error) {
 	switch e := r.Latest(id); {
 	case e == nil || e.Type != event.TypeSource:
@@ -22,7 +22,7 @@ func Latest(r *record.Record, id event.ID) (*event.Event, error) {
 	}
 }
 
-// ReadFile returns one of a source's files, if it is as it was captured.
+// ReadFile returns one of a source's files, after checking its recorded hash.
 func ReadFile(lab fs.FS, e *event.Event, file event.File) ([]byte, error) {
 	dir, present := Find(lab, e)
 	if !present {
@@ -42,7 +42,7 @@ func ReadFile(lab fs.FS, e *event.Event, file event.File) ([]byte, error) {
 	return data, nil
 }
 
-// An Excerpt is the first place where a source has some words.
+// An Excerpt is the first occurrence of some words in a source.
 type Excerpt struct {
 	Source event.ID `json:"source"`
 	Quote

@@ -9,8 +9,8 @@ import (
 	"claimset/git-claimset/record"
 )
 
-// PrivateHashes returns the hashes of the files that no commit may hold: the
-// salt, and those of private sources that no public source has too.
+// PrivateHashes returns the hashes of the files that must never be committed: the
+// salt, and the files of private sources unless a public source has the same file.
 func PrivateHashes(lab fs.FS, r *record.Record) []canon.Hash {
 	var private []canon.Hash
 	if salt, err := fs.ReadFile(lab, SaltPath); err == nil {

@@ -32,14 +32,15 @@ func isPseudonym(author string) bool {
 	return prefixed && len(digits) == 12 && strings.Trim(digits, "0123456789abcdef") == ""
 }
 
-const copySalt = "copy lab/private from the checkout that captured the sources"
+const copySaltHint = "copy lab/private from the checkout that captured the sources"
 
-// Salt returns the study's salt. A fresh one is for the caller to store.
+// Salt returns the study's salt. If it had to generate one, fresh is true and the
+// caller must store it.
 func Salt(lab fs.FS, logs *record.Logs) (salt string, fresh bool, err error) {
 	for _, file := range []string{OldSaltPath, SaltPath} {
 		if data, err := fs.ReadFile(lab, file); !errors.Is(err, fs.ErrNotExist) {
 			if salt = strings.TrimSpace(string(data)); salt == "" && err == nil {
-				err = rules.Refuse(rules.Record, "lab/%s is empty, and without a salt anyone could tell whose a pseudonym is", file).Try(copySalt)
+				err = rules.Refuse(rules.Record, "lab/%s is empty, and without a salt anyone could tell whose a pseudonym is", file).Try(copySaltHint)
 			}
 			return salt, false, err
 		}
@@ -49,7 +50,7 @@ func Salt(lab fs.FS, logs *record.Logs) (salt string, fresh bool, err error) {
 			return e.Type == event.TypeSource && isPseudonym(e.Raw.Get("author").String())
 		}) {
 			return "", false, rules.Refuse(rules.Record, "the record has pseudonyms, and this checkout lacks their salt: a new one would give the same author another name").
-				Try(copySalt)
+				Try(copySaltHint)
 		}
 	}
 	var random [16]byte

@@ -22,20 +22,20 @@ type Quote struct {
 // contextLength is how many code points a quote keeps of the text on each side.
 const contextLength = 32
 
-// The ways in which Locate fails.
+// Errors returned by Locate.
 var (
 	ErrNoWords  = errors.New("there are no words to look for")
 	ErrNotFound = errors.New("the words are not in the source's text")
 )
 
-// Locate finds the first place where text has these words, however either is
-// spaced or broken into lines, and says in how many places it has them.
+// Locate returns the first occurrence of words in text and the number of occurrences.
+// Differences in white space are ignored.
 func Locate(text, words string) (q Quote, occurrences int, err error) {
 	collapsed, words := Collapse(text), Collapse(words)
 	if words == "" {
 		return Quote{}, 0, ErrNoWords
 	}
-	// An accent may be typed as part of its letter and stored apart, or the reverse.
+	// The words and the text may use different Unicode normal forms.
 	spellings := []string{words, norm.NFC.String(words), norm.NFD.String(words)}
 	spelling := slices.IndexFunc(spellings, func(s string) bool { return strings.Contains(collapsed, s) })
 	if spelling < 0 {
@@ -72,8 +72,8 @@ func visible(collapsed string) int {
 	return utf8.RuneCountInString(collapsed) - strings.Count(collapsed, " ")
 }
 
-// In reports whether text has q's words at q's place. The context on either
-// side is a help to readers, and is not compared.
+// In reports whether text contains q.Exact at q's position. Prefix and Suffix only
+// help readers, and are not compared.
 func (q Quote) In(text string) bool {
 	position := 0
 	for offset := range text {

@@ -8,8 +8,8 @@ import (
 	"claimset/git-claimset/rules"
 )
 
-// Check judges q, the quote that an event takes from a source. A fault of form
-// breaks the rule form, and words that are not at their place the rule place.
+// Check validates a quote from the source from. A malformed quote is reported under
+// the rule form, and one that does not match the source's text under the rule place.
 func (q Quote) Check(c *rules.Case, from event.ID, form, place rules.Rule) {
 	written := c.Event.Raw.Get("quote")
 	for _, key := range canon.UnknownKeys[Quote](written) {

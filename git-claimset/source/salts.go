@@ -10,28 +10,29 @@ import (
 	"claimset/git-claimset/rules"
 )
 
-// Clones that work apart can each make a salt, and the record cannot show it:
-// one author then counts as two. So each pseudonym has a committed stamp, a
-// file that holds a fingerprint of its salt. Stamps are named by pseudonym, so
-// that no two clones write different ones and no renumbering moves them.
-const stampsDir = "pseudonyms"
+// Two clones can each generate a salt. One author then gets two pseudonyms, and the
+// log does not show it. To detect this, each pseudonym has a committed file with a
+// fingerprint identifies a salt. It does not reveal the salt, which has 128 random
+// bits.
+const fingerprintsDir = "pseudonyms"
 
-// Stamp returns the path and content of the stamp of a pseudonym made with salt.
-func Stamp(pseudonym, salt string) (file string, data []byte) {
-	return stampsDir + "/" + pseudonym, []byte(fingerprint(salt) + "\n")
+// FingerprintFile returns the path and content of the file that records which salt
+// made a pseudonym.
+func FingerprintFile(pseudonym, salt string) (file string, data []byte) {
+	return fingerprintsDir + "/" + pseudonym, []byte(fingerprint(salt) + "\n")
 }
 
 // fingerprint tells salts apart. A salt is 128 random bits, so it cannot be
 // found from this.
 func fingerprint(salt string) string { return canon.Sum([]byte("salt " + salt)).Hex()[:16] }
 
-// bySalt groups the current sources by the fingerprints of their authors' salts.
-// Pseudonyms that another tool made have no stamp, and are left out.
-func bySalt(lab fs.FS, r *record.Record) (groups canon.Map[[]event.ID]) {
+// groupBySalt groups the current sources by the fingerprints of their authors' salts.
+// Pseudonyms that another tool made have no fingerprint, and are left out.
+func groupBySalt(lab fs.FS, r *record.Record) (groups canon.Map[[]event.ID]) {
 	for _, e := range r.Current(event.TypeSource) {
 		if s := event.As[event.Source](e); s != nil && isPseudonym(s.Author) {
-			if stamp, err := fs.ReadFile(lab, stampsDir+"/"+s.Author); err == nil {
-				key := strings.TrimSpace(string(stamp))
+			if data, err := fs.ReadFile(lab, fingerprintsDir+"/"+s.Author); err == nil {
+				key := strings.TrimSpace(string(data))
 				groups.Set(key, append(groups.Get(key), e.ID))
 			}
 		}
@@ -39,18 +40,18 @@ func bySalt(lab fs.FS, r *record.Record) (groups canon.Map[[]event.ID]) {
 	return groups
 }
 
-// CheckSalt refuses a salt that made none of the record's pseudonyms.
+// CheckSalt fails if the record has pseudonyms and none was made with salt.
 func CheckSalt(lab fs.FS, r *record.Record, salt string) error {
-	if groups := bySalt(lab, r); len(groups) > 0 && groups.Get(fingerprint(salt)) == nil {
-		return rules.Refuse(rules.Record, "this checkout's salt is not the one that made the record's pseudonyms, and would give the same author another name").Try(copySalt)
+	if groups := groupBySalt(lab, r); len(groups) > 0 && groups.Get(fingerprint(salt)) == nil {
+		return rules.Refuse(rules.Record, "this checkout's salt is not the one that made the record's pseudonyms, and would give the same author another name").Try(copySaltHint)
 	}
 	return nil
 }
 
-// MixedSalts says which sources have pseudonyms that cannot be compared, or
-// returns nil if all can.
+// MixedSalts reports pseudonyms that were made with different salts. It returns nil if
+// there are none.
 func MixedSalts(lab fs.FS, r *record.Record) *rules.Violation {
-	groups := bySalt(lab, r)
+	groups := groupBySalt(lab, r)
 	if len(groups) < 2 {
 		return nil
 	}

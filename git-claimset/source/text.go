@@ -26,7 +26,7 @@ func Dir(id event.ID, visibility string) string {
 }
 
 // Find returns the folder that holds a source's files, and whether it is
-// there. Before v0.19 private sources lay among the public ones.
+// there. Before v0.19 private sources were stored with the public ones.
 func Find(lab fs.FS, e *event.Event) (dir string, present bool) {
 	dir = Dir(e.ID, event.As[event.Source](e).Visibility)
 	for _, candidate := range []string{dir, Dir(e.ID, event.Public)} {
@@ -95,7 +95,8 @@ func textOf(s *event.Source, file *event.File, data []byte) (string, error) {
 	return strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text), err
 }
 
-// Texts answers rules.Env.Text from a lab's files.
+// Texts returns a rules.Env.Text function that reads from a lab's files and caches the
+// results.
 func Texts(lab fs.FS) func(*event.Event) (string, bool, error) {
 	texts := map[event.ID]string{}
 	return func(e *event.Event) (string, bool, error) {
@@ -115,7 +116,7 @@ func Texts(lab fs.FS) func(*event.Event) (string, bool, error) {
 // isSpace is Python's str.isspace, which adds four separators to Unicode's.
 func isSpace(r rune) bool { return unicode.IsSpace(r) || 0x1c <= r && r <= 0x1f }
 
-// Collapse trims s and makes each stretch of white space in it one space.
+// Collapse trims s and replaces each run of white space with one space.
 func Collapse(s string) string { return strings.Join(strings.FieldsFunc(s, isSpace), " ") }
 
 var (

@@ -18,15 +18,15 @@ import (
 	"claimset/git-claimset/record"
 )
 
-// ErrNoToken is the error for a proof in another tool's form, which the
-// specification leaves open.
+// ErrNoToken means that the proof is in another tool's format. The specification does
+// not fix one.
 var ErrNoToken = errors.New("it holds no token in a form that this tool reads")
 
 var oidTSTInfo = asn1.ObjectIdentifier{1, 2, 840, 113549, 1, 9, 16, 1, 4}
 
-// Check checks, with no network, that r's token is over r's heads and of r's
-// time, and that a certificate for timestamping signed it. It returns that
-// certificate. Without roots, anyone could have made it.
+// Check verifies r's token offline: it must cover r's log heads, match r's time, and
+// be signed with a timestamping certificate, which Check returns. If roots is nil, the
+// certificate's issuer is not checked, so anyone could have made the token.
 func Check(r record.Receipt, roots *x509.CertPool) (*x509.Certificate, error) {
 	var p proof
 	if canon.Unmarshal(r.Proof, &p) != nil || p.Token == "" {
@@ -49,13 +49,13 @@ func Check(r record.Receipt, roots *x509.CertPool) (*x509.Certificate, error) {
 	if err != nil || roots == nil {
 		return signer, err
 	}
-	between := x509.NewCertPool()
+	intermediates := x509.NewCertPool()
 	for _, certificate := range token.Certificates {
-		between.AddCert(certificate)
+		intermediates.AddCert(certificate)
 	}
 	// A token outlives its certificate, so the chain is judged as of the token's time.
 	_, err = signer.Verify(x509.VerifyOptions{
-		Roots: roots, Intermediates: between, CurrentTime: token.Time, KeyUsages: []x509.ExtKeyUsage{x509.ExtKeyUsageTimeStamping},
+		Roots: roots, Intermediates: intermediates, CurrentTime: token.Time, KeyUsages: []x509.ExtKeyUsage{x509.ExtKeyUsageTimeStamping},
 	})
 	if err != nil {
 		return nil, fmt.Errorf("its signer, %s, does not lead to the roots given: %w", signer.Subject, err)
@@ -63,7 +63,8 @@ func Check(r record.Receipt, roots *x509.CertPool) (*x509.Certificate, error) {
 	return signer, nil
 }
 
-// signerOf returns the certificate that signed a token, if it may (RFC 3161, 2.3).
+// signerOf returns the certificate that signed a token, after checking that it is
+// meant for timestamping (RFC 3161, 2.3).
 func signerOf(der []byte) (*x509.Certificate, error) {
 	signed, err := pkcs7.Parse(der)
 	if err != nil {

@@ -27,9 +27,9 @@ import (
 	"claimset/git-claimset/record"
 )
 
-// The limits of an exchange with an authority.
+// Limits on a request to an authority.
 const (
-	patience    = 15 * time.Second
+	timeout     = 15 * time.Second
 	maxResponse = 256 << 10
 )
 
@@ -38,7 +38,7 @@ type proof struct {
 	Token string `json:"token"`
 }
 
-// imprint returns the hash that stands for the heads of r.
+// imprint returns the hash of r's log heads, which is what the authority signs.
 func imprint(r record.Receipt) []byte {
 	heads := struct {
 		Agents   canon.Map[record.Head] `json:"agents,omitempty"`
@@ -49,7 +49,7 @@ func imprint(r record.Receipt) []byte {
 	return sum[:]
 }
 
-// CheckURL refuses what cannot be recorded as the address of an authority.
+// CheckURL checks that an authority's URL is valid and safe to record.
 func CheckURL(authority string) error {
 	u, err := url.Parse(authority)
 	switch {
@@ -61,13 +61,14 @@ func CheckURL(authority string) error {
 	return nil
 }
 
-// Get has an authority timestamp the heads of r, and returns the whole receipt.
+// Get asks an authority to timestamp r's log heads, and returns r with the proof
+// added.
 func Get(authority string, r record.Receipt) (record.Receipt, error) {
 	nonce, err := rand.Int(rand.Reader, big.NewInt(math.MaxInt64))
 	if err != nil {
 		return r, err
 	}
-	answer, err := ask(authority, timestamp.Request{HashAlgorithm: crypto.SHA256, HashedMessage: imprint(r), Certificates: true, Nonce: nonce})
+	answer, err := send(authority, timestamp.Request{HashAlgorithm: crypto.SHA256, HashedMessage: imprint(r), Certificates: true, Nonce: nonce})
 	if err != nil {
 		return r, err
 	}
@@ -76,11 +77,11 @@ func Get(authority string, r record.Receipt) (record.Receipt, error) {
 	}
 	r.Service, r.At = record.RFC3161, event.TimeOf(answer.Time)
 	r.Proof = canon.Marshal(proof{authority, base64.StdEncoding.EncodeToString(answer.RawToken)})
-	_, err = Check(r, nil) // once in the record, a bad token would fail it for ever
+	_, err = Check(r, nil) // a recorded bad token would make verify fail permanently
 	return r, err
 }
 
-func ask(authority string, request timestamp.Request) (*timestamp.Timestamp, error) {
+func send(authority string, request timestamp.Request) (*timestamp.Timestamp, error) {
 	if err := CheckURL(authority); err != nil {
 		return nil, err
 	}
@@ -88,7 +89,7 @@ func ask(authority string, request timestamp.Request) (*timestamp.Timestamp, err
 	if err != nil {
 		return nil, err
 	}
-	client := http.Client{Timeout: patience}
+	client := http.Client{Timeout: timeout}
 	response, err := client.Post(authority, "application/timestamp-query", bytes.NewReader(query))
 	if err != nil {
 		return nil, err

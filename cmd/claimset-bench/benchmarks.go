@@ -13,7 +13,7 @@ import (
 	"claimset/git-claimset/labtest"
 )
 
-var works = []struct {
+var benchmarks = []struct {
 	name    string
 	measure func(*bench)
 }{
@@ -30,7 +30,7 @@ var works = []struct {
 const (
 	note  = `git claimset note "One more observation."`
 	chain = `"$PYTHON" "$HOME/chain.py" ` + logPath
-	// byHand has none of the tool's hooks to wait for.
+	// byHand appends and commits with plain git, without the tool's hooks.
 	byHand = `cd ` + studyDir + `; echo '{"note": "One more observation."}' >> lab/lab.jsonl; git add -A; git -c core.hooksPath=/dev/null commit -qm Note`
 	push   = `; git -c core.hooksPath=/dev/null push -q origin HEAD`
 )
@@ -125,7 +125,7 @@ with mlflow.start_run(): mlflow.log_metric("x", 1)'`
 	}
 }
 
-// longStudy has a commit for each of many notes, as an agent leaves it.
+// longStudy has a commit for each of many notes, like a study written by an agent.
 func (b *bench) longStudy() string {
 	project := b.study(b.sizes[1], true)
 	for range b.commits {

@@ -14,14 +14,14 @@ import (
 	"claimset/git-claimset/results"
 )
 
-// warnOfTraces says where the copy may still show what it withholds. It finds
-// only the same words; whether a paraphrase gives them away is for a person to judge.
-func (c *Copy) warnOfTraces() error {
-	c.warnOfTwinFiles()
+// warnOfLeaks adds a warning for each place where the copy may still show withheld
+// content. It finds only exact repeats, not paraphrases.
+func (c *Copy) warnOfLeaks() error {
+	c.warnOfDuplicateResults()
 	phrases := map[event.ID][]string{}
 	for _, id := range c.WithheldEvents {
 		phrases[id] = phrasesOf(c.events[id].Raw)
-		c.warnOfKin(id)
+		c.warnOfRelatedEvents(id)
 	}
 	look := func(place, text string) {
 		for _, id := range c.WithheldEvents {
@@ -51,22 +51,23 @@ func (c *Copy) warnOfTraces() error {
 	return nil
 }
 
-// warnOfKin names the events that say much the same as a withheld one.
-func (c *Copy) warnOfKin(id event.ID) {
+// warnOfRelatedEvents warns if the other versions or the results of a withheld event
+// stay visible.
+func (c *Copy) warnOfRelatedEvents(id event.ID) {
 	r := c.logs.View(c.logs.Holding(id))
 	shown := func(events []*event.Event) []event.ID { return slices.DeleteFunc(event.IDs(events), c.withholds) }
 	if versions := shown(r.Chain(id)); len(versions) > 0 {
 		c.Warnings = append(c.Warnings, fmt.Sprintf("%s is withheld, but not its other versions: %s", id, event.Join(versions, ", ")))
 	}
-	// Rows go with their run's files.
+	// Results stored as rows are withheld with their run's files.
 	if left := shown(r.Results(id)); len(left) > 0 && c.events[left[0]] != nil {
 		c.Warnings = append(c.Warnings, fmt.Sprintf("%s is withheld, but not its %s, from %s on", id, prose.Count(len(left), "result"), left[0]))
 	}
 }
 
-// warnOfTwinFiles names a run's rows, or the file that they were read from, when
-// only the other is withheld.
-func (c *Copy) warnOfTwinFiles() {
+// warnOfDuplicateResults warns if only one of a run's two results files is withheld:
+// the rows, or the file that they were read from.
+func (c *Copy) warnOfDuplicateResults() {
 	for _, e := range c.ordered() {
 		if e.Type != event.TypeRun {
 			continue
@@ -85,8 +86,8 @@ func (c *Copy) warnOfTwinFiles() {
 	}
 }
 
-// phrasesOf returns the texts in a body that are more than a word of the
-// vocabulary, an ID or a hash.
+// phrasesOf returns the strings in a body that look like free text or an email
+// address, and not like a keyword, an ID or a hash.
 func phrasesOf(v canon.Value) []string {
 	var phrases []string
 	switch text, isText := v.Text(); {
