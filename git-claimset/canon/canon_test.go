@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+	"time"
 
 	"pgregory.net/rapid"
 )
@@ -43,8 +44,8 @@ func TestPrefixesStopAtEveryOtherByte(t *testing.T) {
 		for at := range 20 {
 			text := []byte(strings.Repeat("7", 20))
 			text[at] = byte(c)
-			want := func(goesOn bool) int {
-				if goesOn {
+			want := func(inPrefix bool) int {
+				if inPrefix {
 					return len(text)
 				}
 				return at
@@ -68,6 +69,32 @@ func TestEqualIsPythons(t *testing.T) {
 		if Equal(c.a, c.b) != c.want {
 			t.Errorf("Equal(%s, %s) is not %v", c.a, c.b, c.want)
 		}
+	}
+}
+
+func TestMarshalDiffersFromEncodingJSONAsDocumented(t *testing.T) {
+	type inner struct {
+		N int `json:"n"`
+	}
+	got := Marshal(struct {
+		inner
+		Untagged string
+		Zero     inner     `json:"zero,omitempty"`
+		Time     time.Time `json:"time"`
+		Nil      []string  `json:"nil"`
+	}{Untagged: "x", Time: time.Unix(1, 0)})
+	if want := Value(`{"n":0,"time":{},"nil":[]}`); got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+	for _, unsupported := range []any{map[string]int{}, []byte{1}, float32(1)} {
+		func() {
+			defer func() {
+				if recover() == nil {
+					t.Errorf("Marshal accepts a %T", unsupported)
+				}
+			}()
+			Marshal(unsupported)
+		}()
 	}
 }
 

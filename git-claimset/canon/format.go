@@ -8,7 +8,8 @@ import (
 	"strings"
 )
 
-// A style is one way to lay a value out. Scalars are spelled alike in all.
+// A style sets the key order and white space of the output. Strings and numbers
+// are written the same way in every style.
 type style struct {
 	sorted       bool
 	comma, colon string
@@ -27,7 +28,7 @@ func (v Value) Canonical() Value { return Value(canonical.append(nil, v, 0)) }
 // stores it.
 func (v Value) Compact() Value { return Value(compact.append(nil, v, 0)) }
 
-// Sorted returns v as json.dumps(v, sort_keys=True) spaces it.
+// Sorted returns v as Python's json.dumps(v, sort_keys=True) writes it.
 func (v Value) Sorted() string {
 	return string((&style{sorted: true, comma: ", ", colon: ": "}).append(nil, v, 0))
 }
@@ -67,8 +68,8 @@ func (s *style) appendList(dst []byte, v Value, depth int) []byte {
 }
 
 func (s *style) appendObject(dst []byte, v Value, depth int) []byte {
-	var room [12]Entry[Value]
-	members := room[:0]
+	var buf [12]Entry[Value]
+	members := buf[:0]
 	scan := scanner{text: string(v)}
 	scan.object(func(key string, member Value) bool {
 		members = append(members, Entry[Value]{key, member})
@@ -147,8 +148,8 @@ func appendNumber(dst []byte, v Value) []byte {
 	return appendFloat(dst, f)
 }
 
-// isShortDecimal reports whether a number is sure to be spelled as repr would
-// spell it. A float tells apart all decimals of up to 15 digits.
+// isShortDecimal reports whether number is already written as Python's repr would
+// write it. A decimal of up to 15 digits survives a round trip through float64.
 func isShortDecimal(number string) bool {
 	const longest = len("1.23456789012345")
 	if number = strings.TrimPrefix(number, "-"); len(number) > longest {
@@ -158,7 +159,7 @@ func isShortDecimal(number string) bool {
 	return isDecimal && digitPrefix(fraction) == len(fraction) && !strings.HasSuffix(fraction, "0") && !strings.HasPrefix(number, "0.0000")
 }
 
-// appendFloat spells f as Python's repr does.
+// appendFloat formats f as Python's repr does.
 func appendFloat(dst []byte, f float64) []byte {
 	switch size := math.Abs(f); {
 	case math.IsNaN(f):

@@ -24,7 +24,7 @@ func Sum(data []byte) Hash {
 	return hashOf(digest[:])
 }
 
-// SumReader returns the hash and size of what r holds, in constant memory.
+// SumReader returns the hash and size of the content of r, in constant memory.
 func SumReader(r io.Reader) (Hash, int64, error) {
 	d := NewDigest()
 	size, err := io.Copy(d, r)
@@ -43,8 +43,8 @@ func (d Digest) Write(p []byte) (int, error) { return d.state.Write(p) }
 func (d Digest) Hash() Hash { return hashOf(d.state.Sum(nil)) }
 
 func hashOf(digest []byte) Hash {
-	var room [len(hashPrefix) + 2*sha256.Size]byte
-	return Hash(hex.AppendEncode(append(room[:0], hashPrefix...), digest))
+	var buf [len(hashPrefix) + 2*sha256.Size]byte
+	return Hash(hex.AppendEncode(append(buf[:0], hashPrefix...), digest))
 }
 
 // Hash returns the hash of v's canonical form.
@@ -53,21 +53,22 @@ func (v Value) Hash() Hash {
 	return hashOf(digest[:])
 }
 
-// HasHash is v.Hash() == h, without leaving garbage for each line of a log.
+// HasHash reports whether v.Hash() == h. It does not allocate, because it is
+// called for every line of a log.
 func (v Value) HasHash(h Hash) bool {
 	digest := v.digest()
-	var room [2 * sha256.Size]byte
+	var buf [2 * sha256.Size]byte
 	digits, prefixed := strings.CutPrefix(string(h), hashPrefix)
-	return prefixed && string(hex.AppendEncode(room[:0], digest[:])) == digits
+	return prefixed && string(hex.AppendEncode(buf[:0], digest[:])) == digits
 }
 
 var scratch = sync.Pool{New: func() any { return new([]byte) }}
 
 func (v Value) digest() [sha256.Size]byte {
-	room := scratch.Get().(*[]byte)
-	defer scratch.Put(room)
-	*room = canonical.append((*room)[:0], v, 0)
-	return sha256.Sum256(*room)
+	buf := scratch.Get().(*[]byte)
+	defer scratch.Put(buf)
+	*buf = canonical.append((*buf)[:0], v, 0)
+	return sha256.Sum256(*buf)
 }
 
 // Hex returns the digits of h.
@@ -79,7 +80,7 @@ func (h Hash) Valid() bool {
 	return len(h) == len(hashPrefix)+64 && len(digits) == 64 && strings.Trim(digits, "0123456789abcdef") == ""
 }
 
-// Short returns as much of a hash, or of a commit's name, as a reader needs.
+// Short returns the first 12 digits of a hash or a commit ID, for display.
 func Short[S ~string](hash S) string {
 	return fmt.Sprintf("%.12s", strings.TrimPrefix(string(hash), hashPrefix))
 }

@@ -32,7 +32,7 @@ func (m Map[V]) Get(key string) V {
 	return v
 }
 
-// Set replaces the value under key, or adds it at the end.
+// Set reindex the value under key, or adds it at the end.
 func (m *Map[V]) Set(key string, v V) {
 	if i := slices.IndexFunc(*m, func(e Entry[V]) bool { return e.Key == key }); i >= 0 {
 		(*m)[i].Value = v
@@ -73,17 +73,17 @@ func (m *Map[V]) DecodeJSON(v Value) error {
 		return &TypeError{Want: string(KindObject), Got: v}
 	}
 	*m = Map[V]{}
-	places := map[string]int{}
+	index := map[string]int{}
 	for key, member := range v.Members() {
 		var value V
 		if err := Unmarshal(member, &value); err != nil {
-			return within(key, err)
+			return prefixPath(key, err)
 		}
-		if i, seen := places[key]; seen {
+		if i, seen := index[key]; seen {
 			(*m)[i].Value = value
 			continue
 		}
-		places[key] = len(*m)
+		index[key] = len(*m)
 		*m = append(*m, Entry[V]{key, value})
 	}
 	return nil

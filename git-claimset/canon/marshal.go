@@ -16,9 +16,19 @@ type Marshaler interface {
 // AppendJSON implements Marshaler.
 func (v Value) AppendJSON(dst []byte) []byte { return compact.append(dst, v, 0) }
 
-// Marshal returns v as compact JSON. It follows json struct tags, with two
-// departures from encoding/json: a nil slice is [], and floats are Python's.
-// It panics on a type that JSON cannot hold.
+// Marshal returns v as compact JSON, with floats and strings written as Python
+// writes them. It is meant for the record's own types, and supports much less
+// than encoding/json:
+//
+//   - It accepts a [Marshaler], a string, bool, int, int64 or float64, and
+//     pointers, interfaces, slices, arrays and structs of these. It panics on
+//     anything else, including Go maps (use [Map]) and []byte.
+//   - It writes only the struct fields that are named by a json tag, including
+//     those of embedded structs. The only tag option is omitempty, which omits
+//     zero values (structs too) and empty slices.
+//   - It does not call MarshalJSON or MarshalText. A time.Time has no tagged
+//     fields and so becomes {}; format it as a string first.
+//   - A nil slice is written as [], not null.
 func Marshal(v any) Value { return Value(appendAny(nil, v)) }
 
 func appendAny(dst []byte, v any) []byte { return appendReflected(dst, reflect.ValueOf(v)) }

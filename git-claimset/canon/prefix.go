@@ -2,8 +2,9 @@ package canon
 
 import "math/bits"
 
-// Most of a log is hashes and long numbers, so these look at eight bytes at a time.
-// Each sets the high bit of the first byte that ends the run, and perhaps of later ones.
+// Most of a log is hashes and long numbers, so the functions here test eight
+// bytes at a time. In the mask called ends, the lowest set bit is the high bit of
+// the first byte that is not part of the prefix.
 
 const ones, highs = 0x0101010101010101, 0x8080808080808080
 

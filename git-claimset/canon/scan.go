@@ -27,7 +27,8 @@ func (e *SyntaxError) Error() string {
 // Parse checks that text is one JSON value and returns it.
 func Parse(text string) (Value, error) { return parseAt(text, 0) }
 
-// ParseMember is Parse for a value that was cut out of an object.
+// ParseMember is like Parse for the value of an object's member: the enclosing
+// object counts towards MaxDepth.
 func ParseMember(text string) (Value, error) { return parseAt(text, 1) }
 
 func parseAt(text string, depth int) (Value, error) {
@@ -37,8 +38,8 @@ func parseAt(text string, depth int) (Value, error) {
 	return v, s.finish()
 }
 
-// ParseObject checks that text is one JSON object, and hands over its members
-// in the same pass.
+// ParseObject checks that text is one JSON object, and calls member for each
+// of its members in the same pass.
 func ParseObject(text string, member func(key string, v Value)) error {
 	s := scanner{text: text}
 	s.checkEncoding()
@@ -52,7 +53,7 @@ func ParseObject(text string, member func(key string, v Value)) error {
 	return s.finish()
 }
 
-// A scanner walks JSON text. After a failure it stands at the end of the text,
+// A scanner walks JSON text. After a failure it moves to the end of the text,
 // so every loop stops without checking for errors.
 type scanner struct {
 	text  string
@@ -241,6 +242,7 @@ func (s *scanner) scalar() {
 	s.fail("expected a JSON value")
 }
 
+// skipOne skips the next byte if it is one of the one or two bytes in of.
 func (s *scanner) skipOne(of string) bool {
 	if s.pos == len(s.text) || s.text[s.pos] != of[0] && s.text[s.pos] != of[len(of)-1] {
 		return false
@@ -256,7 +258,7 @@ func (s *scanner) digits() bool {
 }
 
 // unescape decodes the escape that s begins with. Its size is 0 if it is
-// invalid, as half a surrogate pair is: Python cannot encode one for hashing.
+// invalid, which includes half a surrogate pair: Python cannot encode that for hashing.
 func unescape(s string) (r rune, size int) {
 	if len(s) < 2 {
 		return 0, 0

@@ -28,7 +28,8 @@ func (e *TypeError) Error() string {
 	return strings.TrimSpace(fmt.Sprintf("%s must be %s, not %s", e.Path, e.Want, got))
 }
 
-func within(key string, err error) error {
+// prefixPath puts key at the start of the path of a TypeError.
+func prefixPath(key string, err error) error {
 	if e, ok := errors.AsType[*TypeError](err); ok {
 		e.Path = strings.TrimSuffix(key+"."+e.Path, ".")
 	}
@@ -36,7 +37,7 @@ func within(key string, err error) error {
 }
 
 // Unmarshal stores v in what target points to. Keys match json tags exactly,
-// unknown keys are passed over, and null leaves a zero value.
+// unknown keys are ignored, and null leaves a zero value.
 func Unmarshal(v Value, target any) error { return decode(v, reflect.ValueOf(target).Elem()) }
 
 // Read parses text and stores it in what target points to.
@@ -92,7 +93,8 @@ func decode(v Value, into reflect.Value) error {
 	return err
 }
 
-// decodeKind returns the kind it wanted if v is of another.
+// decodeKind decodes v according to the kind of into. If v has the wrong JSON
+// type, it returns the type that is needed.
 func decodeKind(v Value, into reflect.Value) (Kind, error) {
 	switch into.Kind() {
 	case reflect.Pointer:
@@ -144,7 +146,7 @@ func decodeList(v Value, into reflect.Value) error {
 		into.Grow(1)
 		into.SetLen(n + 1)
 		if err := decode(item, into.Index(n)); err != nil {
-			return within(strconv.Itoa(n), err)
+			return prefixPath(strconv.Itoa(n), err)
 		}
 	}
 	return nil
@@ -156,7 +158,7 @@ func decodeStruct(v Value, into reflect.Value) error {
 	for key, member := range v.Members() {
 		if f := fieldNamed(fields, key); f != nil {
 			if err := decode(member, into.FieldByIndex(f.index)); err != nil {
-				return within(key, err)
+				return prefixPath(key, err)
 			}
 		}
 	}

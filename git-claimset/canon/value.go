@@ -2,7 +2,7 @@
 // because the record's hashes are defined by it (§4.1).
 //
 // That dialect differs from encoding/json in ways that change a hash: 1.0 is
-// not 1, integers have any size, floats are spelled as repr spells them, NaN and
+// not 1, integers have any size, floats are written as repr writes them, NaN and
 // Infinity are values, keys are case-sensitive and the last duplicate wins, and
 // only quotes, backslashes and control characters are escaped.
 package canon
@@ -25,7 +25,7 @@ const Null Value = "null"
 // A Kind is the JSON type of a Value.
 type Kind string
 
-// The kinds, named as messages name them.
+// The kinds. Their values are the words that error messages use.
 const (
 	KindNull   Kind = "null"
 	KindBool   Kind = "true or false"

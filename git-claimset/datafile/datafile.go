@@ -19,7 +19,7 @@ import (
 const (
 	// MaxSize is the largest file that is read, in bytes.
 	MaxSize = 50 << 20
-	// The readers of YAML and TOML take time in the square of the number of keys.
+	// The readers of YAML and TOML take time quadratic in the number of keys.
 	maxConfigSize = 1 << 20
 	maxConfigKeys = 10_000
 	maxDepth      = 32

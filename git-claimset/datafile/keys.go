@@ -16,7 +16,7 @@ import (
 
 var errTooManyKeys = fmt.Errorf("it has more than the limit of %d keys; JSON has no such limit", maxConfigKeys)
 
-// Keys reads a JSON, YAML or TOML file, as its name says, and returns its values
+// Keys reads a JSON, YAML or TOML file, chosen by the extension of name, and returns its values
 // with nested keys joined by dots. A list is one value.
 func Keys(name string, data []byte) (canon.Object, error) {
 	f := formatOf(name)

@@ -9,16 +9,17 @@ import (
 	"claimset/git-claimset/canon"
 )
 
-// A mark is the character that a table writes before a number's decimals.
-type mark int
+// A decimalMark is the decimal separator that a table uses.
+type decimalMark int
 
 const (
-	point mark = iota
+	point decimalMark = iota
 	comma
 )
 
-// numberForms hold, for each mark, a number's sign, whole part, decimals,
-// exponent and per cent sign. The whole part may be grouped in thousands.
+// numberForms has a pattern for each decimal mark. It captures a number's
+// sign, whole part, decimals, exponent and per cent sign. The whole part
+// may be grouped in thousands.
 var numberForms = sync.OnceValue(func() [2]*regexp.Regexp {
 	form := func(decimal, thousands string) *regexp.Regexp {
 		return regexp.MustCompile(`^([-+−]?)(\d*|[1-9]\d{0,2}(?:[` + thousands + `'’ \x{a0}\x{202f}]\d{3})+)(` + decimal + `\d*)?(?:[eE]([-+]?\d{1,4}))?(\pZ?%)?$`)
@@ -26,8 +27,8 @@ var numberForms = sync.OnceValue(func() [2]*regexp.Regexp {
 	return [...]*regexp.Regexp{point: form(`\.`, ","), comma: form(",", ".")}
 })
 
-// number returns what text means in a table with this mark, or "" if it is no number.
-func (m mark) number(text string) canon.Value {
+// number parses text with this decimal mark. It returns "" if text is not a number.
+func (m decimalMark) number(text string) canon.Value {
 	parts := numberForms()[m].FindStringSubmatch(text)
 	if parts == nil {
 		return ""
@@ -64,7 +65,7 @@ func digits(text string) string {
 
 func looksNumeric(text string) bool { return point.number(text) != "" || comma.number(text) != "" }
 
-// readings are what a cell means under each mark.
+// readings holds a cell's value under each decimal mark.
 type readings [2]canon.Value
 
 func readBothWays(text string) readings {
@@ -75,7 +76,7 @@ func readBothWays(text string) readings {
 	return readings{point: asPoint, comma: comma.number(text)}
 }
 
-// evidence says which marks some cells can only have been written with.
+// evidence records, for each decimal mark, whether some cell parses only with that mark.
 type evidence [2]bool
 
 func (e *evidence) add(r readings) {
@@ -84,7 +85,7 @@ func (e *evidence) add(r readings) {
 }
 
 // mark returns the one mark that the cells show, if they show exactly one.
-func (e evidence) mark() (mark, bool) {
+func (e evidence) mark() (decimalMark, bool) {
 	if e[comma] {
 		return comma, !e[point]
 	}

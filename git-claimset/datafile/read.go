@@ -11,7 +11,7 @@ import (
 	"claimset/git-claimset/results"
 )
 
-// Options say how the numbers of a file are taken.
+// Options say how a file is read.
 type Options struct {
 	// Labels name the columns or keys that are conditions even if they hold numbers.
 	Labels []string
@@ -19,24 +19,24 @@ type Options struct {
 	AfterLine int
 }
 
-// Numbers are what a file gives.
+// Numbers holds the results that were read from a file.
 type Numbers struct {
 	Observations []event.Observation
-	// Remarks say what was left out that could have been meant as a number.
+	// Remarks name the values that were left out but may have been meant as results.
 	Remarks []string
 }
 
 // A row is one line of a table, or one item of a list of objects.
 type row struct {
-	number int // of the line or item, from 1
-	cells  canon.Object
-	aside  string // what it was taken for, if it is no data
+	number  int // of the line or item, from 1
+	cells   canon.Object
+	skipped string // why the row is not data, such as "a total"
 }
 
 // IsTable reports whether a file of this name is read line by line.
 func IsTable(name string) bool { return formatOf(name).rows != nil }
 
-// Read takes the numbers from a file, in the format that its name says.
+// Read reads the numbers in a file. The extension of name selects the format.
 func Read(name string, data []byte, o Options) (*Numbers, error) {
 	if err := CheckName(name); err != nil {
 		return nil, err
@@ -49,12 +49,12 @@ func Read(name string, data []byte, o Options) (*Numbers, error) {
 	if f.rows != nil {
 		var rows []row
 		if rows, err = f.rows(text, o.Labels); err == nil {
-			err = n.takeRows("line", slices.DeleteFunc(rows, func(r row) bool { return r.number <= o.AfterLine }), o.Labels)
+			err = n.addRows("line", slices.DeleteFunc(rows, func(r row) bool { return r.number <= o.AfterLine }), o.Labels)
 		}
 	} else {
 		var document canon.Value
 		if document, err = f.document(text); err == nil {
-			err = n.takeDocument(document, o.Labels)
+			err = n.addDocument(document, o.Labels)
 		}
 	}
 	switch {
@@ -73,10 +73,10 @@ var errTooMany = fmt.Errorf("it has more than the limit of %d numbers", results.
 // Entries reads a file in the form of $CLAIMSET_RESULTS.
 func Entries(data []byte) (*Numbers, error) {
 	n := new(Numbers)
-	return n, n.takeEntries(data)
+	return n, n.addEntries(data)
 }
 
-func (n *Numbers) takeEntries(data []byte) error {
+func (n *Numbers) addEntries(data []byte) error {
 	entries, err := results.Parse(data)
 	for _, e := range entries {
 		if e.Problem == "" {
@@ -96,9 +96,9 @@ func (n *Numbers) add(variable string, value canon.Value, conditions canon.Value
 	n.Observations = append(n.Observations, event.Observation{Named: event.Named{Variable: variable}, Value: value, Conditions: conditions})
 }
 
-func (n *Numbers) takeDocument(document canon.Value, labels []string) error {
+func (n *Numbers) addDocument(document canon.Value, labels []string) error {
 	if document.Kind() == canon.KindList {
-		return n.takeList(document, labels)
+		return n.addList(document, labels)
 	}
 	keys, err := flatten(document)
 	if err != nil {
@@ -124,12 +124,12 @@ func (n *Numbers) takeDocument(document canon.Value, labels []string) error {
 	return nil
 }
 
-// takeList reads a list of objects as rows, unless it has the form of a results file.
-func (n *Numbers) takeList(list canon.Value, labels []string) error {
+// addList reads a list of objects as rows, unless it has the form of a results file.
+func (n *Numbers) addList(list canon.Value, labels []string) error {
 	var rows []row
 	for item := range list.Items() {
 		if len(rows) == 0 && item.Get("variable") != "" && item.Get("value") != "" {
-			return n.takeEntries([]byte(list))
+			return n.addEntries([]byte(list))
 		}
 		cells, err := flatten(item)
 		if err != nil {
@@ -137,7 +137,7 @@ func (n *Numbers) takeList(list canon.Value, labels []string) error {
 		}
 		rows = append(rows, row{number: len(rows) + 1, cells: cells})
 	}
-	return n.takeRows("item", rows, labels)
+	return n.addRows("item", rows, labels)
 }
 
 func jsonLines(text string, _ []string) (rows []row, err error) {
@@ -161,8 +161,8 @@ func jsonLines(text string, _ []string) (rows []row, err error) {
 	return rows, nil
 }
 
-// takeRows makes the numeric columns variables, and the others conditions.
-func (n *Numbers) takeRows(noun string, rows []row, labels []string) error {
+// addRows makes the numeric columns variables, and the others conditions.
+func (n *Numbers) addRows(noun string, rows []row, labels []string) error {
 	numeric, textual := map[string]bool{}, map[string]bool{}
 	for _, r := range rows {
 		for _, cell := range r.cells {
@@ -178,8 +178,8 @@ func (n *Numbers) takeRows(noun string, rows []row, labels []string) error {
 	}
 	isCondition := func(column string) bool { return textual[column] && !numeric[column] }
 	for _, r := range rows {
-		if r.aside != "" {
-			n.remark("%s %d is left out, as %s", noun, r.number, r.aside)
+		if r.skipped != "" {
+			n.remark("%s %d is left out, as %s", noun, r.number, r.skipped)
 		}
 		conditions := conditionsOf(r.cells, isCondition)
 		for _, cell := range r.cells {

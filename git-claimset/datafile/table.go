@@ -27,7 +27,7 @@ type table struct {
 	separator rune
 	header    line
 	lines     []line
-	aside     []row // lines among them that are no data
+	skipped   []row // lines that are not data, such as notes and totals
 }
 
 // tableRows reads a CSV or TSV file.
@@ -40,7 +40,7 @@ func tableRows(text string, labels []string) ([]row, error) {
 }
 
 // findTable takes the first separator that gives a table. The comma comes last,
-// because it also stands inside the numbers of tables that use the others.
+// because it also appears inside the numbers of tables that use the others.
 func findTable(text string) (*table, error) {
 	if first, rest, _ := strings.Cut(text, "\n"); strings.HasPrefix(strings.Trim(first, `"`), "sep=") {
 		text = "\n" + rest // Excel's hint, which is not needed
@@ -71,7 +71,7 @@ func findTable(text string) (*table, error) {
 func split(text string, separator rune) (*table, error) {
 	t := &table{separator: separator}
 	lines, readErr := readLines(text, separator)
-	// The header is the fullest line above the first that holds data, so a title is passed over.
+	// The header is the fullest line above the first that holds data, so a title is skipped.
 	wide := slices.ContainsFunc(lines, func(l line) bool { return l.filled > 1 })
 	var below []line
 	for i, l := range lines {
@@ -94,11 +94,11 @@ func split(text string, separator rune) (*table, error) {
 		switch first := strings.ToLower(cmp.Or(l.fields...)); {
 		case slices.Equal(l.fields, t.header.fields): // as a script that appends repeats it
 		case wide && l.filled == 1 && !l.hasNumber():
-			t.aside = append(t.aside, row{number: l.number, aside: "a note"})
+			t.skipped = append(t.skipped, row{number: l.number, skipped: "a note"})
 		case (first == "total" || first == "grand total") && l.number == below[len(below)-1].number && len(t.lines) > 1:
-			t.aside = append(t.aside, row{number: l.number, aside: "a total"})
+			t.skipped = append(t.skipped, row{number: l.number, skipped: "a total"})
 		default:
-			if err := t.fit(&l); err != nil {
+			if err := t.pad(&l); err != nil {
 				return t, err
 			}
 			t.lines = append(t.lines, l)
@@ -132,9 +132,9 @@ func readLines(text string, separator rune) (lines []line, err error) {
 	return lines, fmt.Errorf("it has more than the limit of %d cells", 4*results.MaxEntries)
 }
 
-// fit gives a line the header's width, unless that would put a value in the
+// pad gives a line the header's width, unless that would put a value in the
 // wrong column. The first column may lack a name, as an index does.
-func (t *table) fit(l *line) error {
+func (t *table) pad(l *line) error {
 	names := t.header.fields
 	for i := 1; i < max(len(names), len(l.fields)); i++ {
 		named := i < len(names) && names[i] != ""
@@ -190,7 +190,7 @@ func (t *table) rows(labels []string) ([]row, error) {
 			rows[i].cells = append(rows[i].cells, canon.Entry[canon.Value]{Key: name, Value: value})
 		}
 	}
-	return append(rows, t.aside...), nil
+	return append(rows, t.skipped...), nil
 }
 
 // value chooses between a field's readings by the other numbers of its column,

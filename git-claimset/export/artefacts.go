@@ -6,28 +6,29 @@ import (
 	"path"
 
 	"claimset/git-claimset/event"
+	"claimset/git-claimset/internal/permalink"
 	"claimset/git-claimset/record"
 	"claimset/git-claimset/source"
 )
 
 func (b *builder) addArtefact(a Artefact) string {
-	a.ID, a.Ext = nextID("A", b.Draft.Artefacts), b.declared(a.Ext)
+	a.ID, a.Ext = nextID("A", b.Draft.Artefacts), b.declareExtensions(a.Ext)
 	b.Draft.Artefacts = append(b.Draft.Artefacts, a)
 	return a.ID
 }
 
-// addMaterial adds the record's artefacts, and then its sources.
-func (b *builder) addMaterial() {
+// addArtefactsAndSources adds the record's artefacts, and then its sources.
+func (b *builder) addArtefactsAndSources() {
 	for _, e := range b.record.Current(event.TypeArtefact) {
 		if a := event.As[event.Artefact](e); a != nil {
-			b.became(e, b.addArtefact(Artefact{
+			b.mapID(e, b.addArtefact(Artefact{
 				Kind: a.Kind, URI: b.record.Locate(e, a.PathOrURI), Availability: public, Version: a.Hash, Licence: a.Licence, Description: a.Description, Ext: a.Ext,
 			}))
 		}
 	}
 	for _, e := range b.record.Current(event.TypeSource) {
 		if s := event.As[event.Source](e); s != nil {
-			b.became(e, b.addSource(e, s))
+			b.mapID(e, b.addSource(e, s))
 		}
 	}
 }
@@ -85,7 +86,7 @@ func (b *builder) addLabRecord() string {
 		}
 	}
 	var pinned bool
-	a.URI, pinned = link(*cmp.Or(r.Init().Repository, new("")), b.pushedCommit(), path.Join(b.options.LabPath, record.MainLogPath))
+	a.URI, pinned = permalink.File(*cmp.Or(r.Init().Repository, new("")), b.pushedCommit(), path.Join(b.options.LabPath, record.MainLogPath))
 	id := b.addArtefact(a)
 	if !pinned {
 		b.todo("artefacts."+id+".uri", "give an address of the record that cannot change, such as an archive's")
@@ -94,8 +95,8 @@ func (b *builder) addLabRecord() string {
 }
 
 // pushedCommit returns the first commit that was pushed with the whole log, or "".
-// Later ones hold the same log, but exporting itself makes one of those, and
-// must not change what the next export gives.
+// Later commits hold the same log, but each export adds such a commit, so using
+// the latest would make two exports of one record differ.
 func (b *builder) pushedCommit() string {
 	head := record.HeadOf(b.record.Head())
 	for _, receipt := range b.receipts {

@@ -23,7 +23,7 @@ func (b *builder) addClaims() {
 // newClaim returns the next claim, with the neutral defaults of §9.
 func (b *builder) newClaim(from *event.Event) Claim {
 	c := Claim{ID: nextID("C", b.Draft.Claims), Type: "descriptive", Role: "supporting", Provenance: "author_stated"}
-	b.became(from, c.ID)
+	b.mapID(from, c.ID)
 	return c
 }
 
@@ -33,8 +33,8 @@ func (b *builder) claim(o outcome) Claim {
 	c := b.newClaim(o.hypothesis)
 	c.Novelty, c.Planning, c.Hypothesis = "no_prior_found", "exploratory", &Hypothesis{o.hypothesis.ID, o.outcome}
 	if h := event.As[event.Hypothesis](o.hypothesis); h != nil {
-		c.Statement = report.Optional(b.marked(c.where("statement"), h.Statement))
-		c.About, c.Ext = b.about(c.where("about"), h.About), b.declared(slices.Clone(h.Ext))
+		c.Statement = report.Optional(b.rewriteMarks(c.where("statement"), h.Statement))
+		c.About, c.Ext = b.about(c.where("about"), h.About), b.declareExtensions(slices.Clone(h.Ext))
 	}
 	if o.test != nil {
 		b.describePlanning(&c, o)
@@ -63,7 +63,7 @@ func (b *builder) describePlanning(c *Claim, o outcome) {
 			b.todo(c.where("planning"), "the deviation %s is withheld; if it concerns %s, the claim has a deviation that the draft does not show", e.ID, t.ID())
 		case d != nil && r.Same(d.Plan, t.ID()) && slices.Contains(o.deciding, r.Get(d.Run)):
 			c.Planning = "confirmatory_with_deviations"
-			b.became(e, b.limit(c, "analytic_flexibility", fmt.Sprintf("%s departed from plan %s: %s (reason: %s)", d.Run, t.ID(), d.Text, d.Reason)))
+			b.mapID(e, b.addLimitation(c, "analytic_flexibility", fmt.Sprintf("%s departed from plan %s: %s (reason: %s)", d.Run, t.ID(), d.Text, d.Reason)))
 		}
 	}
 	b.noteVoid(c, t)
@@ -82,10 +82,10 @@ func (b *builder) describePlanning(c *Claim, o outcome) {
 	}
 }
 
-// limit adds a limitation of one claim, and returns its ID.
-func (b *builder) limit(c *Claim, category, statement string) string {
+// addLimitation adds a limitation of one claim, and returns its ID.
+func (b *builder) addLimitation(c *Claim, category, statement string) string {
 	l := Limitation{ID: nextID("L", b.Draft.Limitations), Category: category, Affects: []string{c.ID}, Impact: "could_bias_magnitude", Mitigation: "none"}
-	l.Statement = b.marked("limitations."+l.ID+".statement", statement)
+	l.Statement = b.rewriteMarks("limitations."+l.ID+".statement", statement)
 	b.Draft.Limitations, c.Limitations = append(b.Draft.Limitations, l), append(c.Limitations, l.ID)
 	return l.ID
 }
@@ -95,10 +95,10 @@ func (b *builder) assumption(e *event.Event) Claim {
 	c.Support = []Support{{Kind: "assumption"}}
 	a := event.As[event.Assumption](e)
 	if a == nil {
-		b.breaks("3", c.where("check"), "%s is withheld: give the assumption's category and check, or remove the claim", e.ID)
+		b.ruleBroken("3", c.where("check"), "%s is withheld: give the assumption's category and check, or remove the claim", e.ID)
 		return c
 	}
-	c.Statement = report.Optional(b.marked(c.where("statement"), a.Statement))
+	c.Statement = report.Optional(b.rewriteMarks(c.where("statement"), a.Statement))
 	c.AssumptionCategory, c.Check = a.Category, a.Check
 	if a.Check != "tested" && a.Check != "sensitivity_analysed" {
 		return c
@@ -106,7 +106,7 @@ func (b *builder) assumption(e *event.Event) Claim {
 	cited := []event.ID{a.CheckEvidence}
 	runs := b.record.RunsBehind(cited)
 	if len(runs) == 0 {
-		b.breaks("3", c.where("check_evidence"), "%s is no run or result: add evidence that shows the check", a.CheckEvidence)
+		b.ruleBroken("3", c.where("check_evidence"), "%s is no run or result: add evidence that shows the check", a.CheckEvidence)
 		return c
 	}
 	if i := slices.IndexFunc(b.Draft.Evidence, func(e Evidence) bool { return slices.Contains(e.LabRuns, runs[0].ID) }); i >= 0 {

@@ -24,19 +24,19 @@ func (i Item) String() string {
 }
 
 // todo puts a decision or some wording on the completion list.
-func (b *builder) todo(where, format string, args ...any) { b.breaks("", where, format, args...) }
+func (b *builder) todo(where, format string, args ...any) { b.ruleBroken("", where, format, args...) }
 
-// breaks puts a broken rule on the completion list.
-func (b *builder) breaks(rule, where, format string, args ...any) {
+// ruleBroken puts a broken rule on the completion list.
+func (b *builder) ruleBroken(rule, where, format string, args ...any) {
 	if item := (Item{where, fmt.Sprintf(format, args...), rule}); !b.listed[item] {
 		b.listed[item], b.Completion = true, append(b.Completion, item)
 	}
 }
 
-// addDefaults lists the neutral defaults that §9 always names.
-func (b *builder) addDefaults() {
-	b.breaks("19", "paper.licence", "ask the responsible person which licence the paper has")
-	b.breaks("16", "contributors", "ask who is supervisor and who is guarantor; exactly one person is guarantor, with an ORCID iD")
+// listDefaults lists the fields that a draft fills with a neutral default (§9).
+func (b *builder) listDefaults() {
+	b.ruleBroken("19", "paper.licence", "ask the responsible person which licence the paper has")
+	b.ruleBroken("16", "contributors", "ask who is supervisor and who is guarantor; exactly one person is guarantor, with an ORCID iD")
 	b.todo("paper.contributions", "give the main claims the role principal, and list them here")
 	b.todo("paper.autonomy", "say how autonomous the work was, in place of unknown")
 	b.todo("claims", "confirm each claim's type and novelty, exported as descriptive and no_prior_found, and give its scope")
@@ -50,14 +50,14 @@ func (b *builder) addDefaults() {
 		}
 	}
 	for _, c := range b.Draft.Claims {
-		b.addClaimDefaults(&c)
+		b.listClaimDefaults(&c)
 	}
-	b.addOmissions()
+	b.listOmissions()
 	b.noteEstimates()
 	b.noteExtensions()
 }
 
-func (b *builder) addClaimDefaults(c *Claim) {
+func (b *builder) listClaimDefaults(c *Claim) {
 	if c.Hypothesis == nil {
 		if b.paper != nil {
 			b.todo("claims."+c.ID, "remove this assumption if no claim of this paper rests on it")
@@ -72,8 +72,8 @@ func (b *builder) addClaimDefaults(c *Claim) {
 	}
 }
 
-// addOmissions names the events that the draft has nothing of.
-func (b *builder) addOmissions() {
+// listOmissions lists the events that are left out of the draft.
+func (b *builder) listOmissions() {
 	var withheld []string
 	for _, e := range b.record.Events() {
 		if e.Withheld() {

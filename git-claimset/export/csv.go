@@ -22,8 +22,8 @@ var resultsColumns = []DataColumn{
 	{Name: "value", Variable: "recorded value"},
 }
 
-// resultsArtefact returns the ID that the results file will get, and makes sure
-// that it is written. No artefact is added between the claims and that file.
+// resultsArtefact returns the ID that the results file will get, and marks the
+// file as needed. The ID holds because no other artefact is added before the file.
 func (b *builder) resultsArtefact() string {
 	b.resultsFile = nextID("A", b.Draft.Artefacts)
 	return b.resultsFile

@@ -40,8 +40,8 @@ type Paper struct {
 	Exploration        Exploration `json:"exploration"`
 }
 
-// Exploration counts everything that was tried, so that readers see what the
-// claims were picked from.
+// Exploration counts everything that was tried, so that readers see how much was
+// tried besides the reported claims.
 type Exploration struct {
 	LabRecord string `json:"lab_record"`
 	Counts
@@ -49,7 +49,7 @@ type Exploration struct {
 	Covers *Covers   `json:"covers,omitempty"`
 }
 
-// Counts are those of one paper's questions, or of the whole record.
+// Counts covers either one paper's questions or the whole record.
 type Counts struct {
 	Questions  int              `json:"questions"`
 	Hypotheses HypothesisCounts `json:"hypotheses"`
@@ -64,7 +64,8 @@ type OutcomeCounts struct {
 	Inconclusive int `json:"inconclusive"`
 }
 
-// HypothesisCounts counts hypotheses by final status. FromExploration is outside the sum.
+// HypothesisCounts counts hypotheses by final status. FromExploration overlaps
+// with the other counts.
 type HypothesisCounts struct {
 	OutcomeCounts
 	Revised         int `json:"revised"`
@@ -73,7 +74,7 @@ type HypothesisCounts struct {
 	FromExploration int `json:"from_exploration"`
 }
 
-// RunCounts counts runs by label. Failed is outside the sum.
+// RunCounts counts runs by label. Failed overlaps with the other counts.
 type RunCounts struct {
 	Total        int `json:"total"`
 	Confirmatory int `json:"confirmatory"`

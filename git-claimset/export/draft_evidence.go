@@ -2,11 +2,10 @@ package export
 
 import (
 	"claimset/git-claimset/canon"
-	"claimset/git-claimset/event"
-	"claimset/git-claimset/report"
+	"claimset/git-claimset/internal/evidence"
 )
 
-// Evidence is the runs behind one claim.
+// Evidence describes the runs behind one claim.
 type Evidence struct {
 	ID               string       `json:"id"`
 	Profile          string       `json:"profile"`
@@ -20,13 +19,6 @@ type Evidence struct {
 	Artefacts []string            `json:"artefacts,omitempty"`
 	Setup     canon.Map[[]string] `json:"setup,omitempty"`
 	Execution Execution           `json:"execution,omitempty"`
-}
-
-// Observations are the part of evidence that a test's quantities bind in.
-type Observations struct {
-	LabRuns []event.ID `json:"lab_runs"`
-	Results []Result   `json:"results,omitempty"`
-	Tables  []Table    `json:"tables,omitempty"`
 }
 
 // Availability says who can get at something.
@@ -45,56 +37,16 @@ type Execution struct {
 	Notes       string      `json:"notes,omitempty"`
 }
 
-// A Result is an observation that stands outside any table.
-type Result struct {
-	ID string `json:"id"`
-	event.Observation
-	Ext canon.Object `json:"ext,omitempty"`
-}
-
-// A Table holds observations as cells, each under the conditions of its table,
-// row and column together.
-type Table struct {
-	ID          string            `json:"id"`
-	Description string            `json:"description"`
-	Conditions  canon.Object      `json:"conditions,omitempty"`
-	RowLabels   []string          `json:"row_labels"`
-	Columns     []Column          `json:"columns"`
-	Units       []report.Optional `json:"units,omitempty"`
-	Artefact    string            `json:"artefact,omitempty"`
-	Rows        []Row             `json:"rows"`
-}
-
-// A Row has one label for each of its table's RowLabels, and one value or null
-// for each column.
-type Row struct {
-	ID     string        `json:"id"`
-	Label  []canon.Value `json:"label"`
-	Values []canon.Value `json:"values"`
-}
-
-// A Column is written as its variable alone, if it has nothing else.
-type Column struct {
-	Variable   string       `json:"variable"`
-	Conditions canon.Object `json:"conditions,omitempty"`
-	Statistic  canon.Value  `json:"statistic,omitempty"`
-}
-
-type columnObject Column
-
-// AppendJSON implements canon.Marshaler.
-func (c Column) AppendJSON(dst []byte) []byte {
-	if len(c.Conditions) == 0 && c.Statistic == "" {
-		return append(dst, canon.Marshal(c.Variable)...)
-	}
-	return append(dst, canon.Marshal(columnObject(c))...)
-}
-
-// DecodeJSON implements canon.Unmarshaler.
-func (c *Column) DecodeJSON(v canon.Value) error {
-	if variable, ok := v.Text(); ok {
-		*c = Column{Variable: variable}
-		return nil
-	}
-	return canon.Unmarshal(v, (*columnObject)(c))
-}
+// The types that hold the results of a piece of evidence.
+type (
+	// Observations holds the evidence's runs (LabRuns), Results and Tables.
+	Observations = evidence.Observations
+	// A Result is an observation, with an ID, that is not in a table.
+	Result = evidence.Result
+	// A Table holds observations as the cells of its Rows and Columns.
+	Table = evidence.Table
+	// A Row has an ID, a Label and one of its Values for each column.
+	Row = evidence.Row
+	// A Column has a Variable, and may have Conditions and a Statistic.
+	Column = evidence.Column
+)

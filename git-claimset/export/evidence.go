@@ -14,7 +14,7 @@ import (
 func (b *builder) addEvidence(c *Claim, o outcome, runs []*event.Event) Support {
 	e := Evidence{ID: nextID("E", b.Draft.Evidence), Profile: "quant", Design: "other", Availability: public}
 	s := b.selectResults(o, runs)
-	shown, quantities := s.present(b, "evidence."+e.ID)
+	shown, quantities := s.arrange(b, "evidence."+e.ID)
 	if c.Test != nil {
 		c.Test.Quantities = quantities
 	}
@@ -28,11 +28,11 @@ func (b *builder) addEvidence(c *Claim, o outcome, runs []*event.Event) Support 
 	b.addCodings(c, &e, runs)
 	b.Draft.Evidence = append(b.Draft.Evidence, e)
 	for _, run := range runs {
-		b.became(run, e.ID)
+		b.mapID(run, e.ID)
 	}
 
 	support := Support{Kind: "empirical_" + e.Profile, Evidence: e.ID}
-	for _, place := range s.citations(shown.places, e.Observations) {
+	for _, place := range s.citations(shown.Places, e.Observations) {
 		support.Results = append(support.Results, e.ID+"."+place)
 	}
 	return support
@@ -65,7 +65,7 @@ func (b *builder) describeRuns(e *Evidence, runs []*event.Event) {
 			}
 		}
 	}
-	e.Description = b.marked("evidence."+e.ID+".description", strings.Join(append(parts, unplanned...), " "))
+	e.Description = b.rewriteMarks("evidence."+e.ID+".description", strings.Join(append(parts, unplanned...), " "))
 	e.Execution = execution(runs)
 }
 
@@ -77,14 +77,15 @@ func sentence(text string) string {
 	return text
 }
 
-// execution gives what all of the runs agree on, and notes what is unusual.
+// execution returns the code version and software if all runs share them, with
+// notes on counting runs and on uncommitted changes.
 func execution(runs []*event.Event) Execution {
 	var versions, notes []string
 	var software []canon.Value
 	for _, e := range runs {
 		run := event.As[event.Run](e)
 		if run == nil {
-			run = new(event.Run) // it agrees with no other
+			run = new(event.Run) // withheld, so it shares nothing with the others
 		}
 		versions = appendNew(versions, run.CodeVersion)
 		if run.Environment != nil && len(run.Environment.Software) > 0 {
@@ -101,7 +102,7 @@ func execution(runs []*event.Event) Execution {
 	return Execution{CodeVersion: only(versions), Software: only(software), Notes: strings.Join(notes, " ")}
 }
 
-// only returns the item of a list that has exactly one, and otherwise nothing.
+// only returns the item of a list that has exactly one, and otherwise the zero value.
 func only[T any](list []T) (item T) {
 	if len(list) == 1 {
 		return list[0]

@@ -22,7 +22,7 @@ import (
 // Rule labels what export refuses.
 const Rule rules.Rule = "export"
 
-// Options say what to export, and what is known beyond the logs.
+// Options say what to export, and supply what the logs do not hold.
 type Options struct {
 	// Paper is the paper to export. It may be empty unless there are several.
 	Paper string
@@ -40,7 +40,7 @@ type Options struct {
 	Attempts []record.Attempt
 }
 
-// An Export is a draft with all that goes with it.
+// An Export is a draft, the files that accompany it, and its completion list.
 type Export struct {
 	Draft Draft
 	// File is the name of the draft's file.
@@ -52,10 +52,10 @@ type Export struct {
 	Completion []Item
 }
 
-// Build exports a record, given what verifying it found. The same record and
+// Build exports a record, given the report from verifying it. The same record and
 // options give the same bytes.
 func Build(verified *verify.Report, o Options) (*Export, error) {
-	if err := rules.Err(unmet(verified)); err != nil {
+	if err := rules.Err(unmetPreconditions(verified)); err != nil {
 		return nil, err
 	}
 	b := &builder{Export: new(Export), options: o, record: verified.Record, receipts: verified.Logs.Receipts, listed: map[Item]bool{}}
@@ -64,18 +64,18 @@ func Build(verified *verify.Report, o Options) (*Export, error) {
 	}
 	b.addContributors()
 	b.addDefinitions()
-	b.addMaterial()
+	b.addArtefactsAndSources()
 	b.addClaims()
 	b.addResultsFile()
 	b.describePaper(b.addLabRecord())
-	b.nameContributed()
-	b.addDefaults()
+	b.noteCollaborators()
+	b.listDefaults()
 	b.lint()
 	return b.Export, nil
 }
 
-// unmet returns the preconditions of §9 that do not hold.
-func unmet(verified *verify.Report) []*rules.Violation {
+// unmetPreconditions returns the preconditions of §9 that do not hold.
+func unmetPreconditions(verified *verify.Report) []*rules.Violation {
 	if !verified.OK {
 		first := verified.Errors[0]
 		refusal := rules.Refuse(Rule, "the record does not verify: %s, starting with %v", prose.Count(len(verified.Errors), "error"), first).Try("git claimset verify")
@@ -124,13 +124,13 @@ type builder struct {
 // nextID returns the ID of the next member of a list.
 func nextID[T any](prefix string, list []T) string { return prefix + strconv.Itoa(len(list)+1) }
 
-// became notes that an event, in whichever version, is id in the draft.
-func (b *builder) became(e *event.Event, id string) {
+// mapID records that an event, in all its versions, has this ID in the draft.
+func (b *builder) mapID(e *event.Event, id string) {
 	key := string(b.record.Root(e.ID))
 	b.Mapping.Set(key, append(b.Mapping.Get(key), id))
 }
 
-// idOf returns what any version of an event became, if it is in the draft.
+// idOf returns the ID that an event, in any version, has in the draft.
 func (b *builder) idOf(id event.ID) (string, bool) {
 	if ids := b.Mapping.Get(string(b.record.Root(id))); len(ids) > 0 {
 		return ids[0], true
@@ -138,8 +138,9 @@ func (b *builder) idOf(id event.ID) (string, bool) {
 	return "", false
 }
 
-// declared declares the extensions that blocks belong to, and returns blocks.
-func (b *builder) declared(blocks canon.Object) canon.Object {
+// declareExtensions lists in the draft the extensions that blocks belong to. It
+// returns blocks unchanged.
+func (b *builder) declareExtensions(blocks canon.Object) canon.Object {
 	for _, name := range blocks.Keys() {
 		if name == qualitative.Name { // which old records do not declare
 			b.Draft.Extensions.Set(name, qualitative.Version)

@@ -48,17 +48,17 @@ func outcomesOf(r *record.Record, h *event.Event) []outcome {
 }
 
 // verdictsOn returns the planned tests of a hypothesis, in the order of their
-// first deciding runs. Withholding a plan, a run or a status hides no verdict
-// that the rest of the record still shows.
+// first deciding runs. A verdict is included even if its plan, run or status is
+// withheld, as long as the rest of the record shows it.
 func verdictsOn(r *record.Record, h *event.Event) []outcome {
 	var verdicts []outcome
 	for _, plan := range r.Current(event.TypePlan) {
 		t := r.Test(plan.ID)
-		spelled, named := r.Among(t.Plan.Hypotheses, h.ID)
+		asNamed, named := r.Among(t.Plan.Hypotheses, h.ID)
 		if !named && !t.Obscured() {
 			continue
 		}
-		v := t.Verdict(cmp.Or(spelled, h.ID))
+		v := t.Verdict(cmp.Or(asNamed, h.ID))
 		if v.Result() == "" {
 			continue
 		}
@@ -66,7 +66,7 @@ func verdictsOn(r *record.Record, h *event.Event) []outcome {
 		if v.Recorded != nil {
 			o.status, o.cited = v.Recorded.ID, event.As[event.Status](v.Recorded).Evidence
 		}
-		if !t.Decided() { // what the verdict cites tells which withheld runs decided it
+		if !t.Decided() { // the verdict's evidence shows which withheld runs decided it
 			o.deciding = slices.DeleteFunc(r.RunsBehind(append(event.IDs(t.Runs), o.cited...)), func(run *event.Event) bool {
 				return !t.Decides(run.ID) && (!run.Withheld() || r.Before(run.ID, r.Root(t.ID())))
 			})

@@ -14,7 +14,7 @@ import (
 // Suffix follows a paper's name in the name of its file.
 const Suffix = ".claimset.json"
 
-// Stem returns the paper's name that the name of a claimset's file stands for.
+// Stem returns the paper's name, given the name of its claimset file.
 func Stem(file string) string {
 	for _, suffix := range []string{".json", ".draft", ".claimset", ".draft"} {
 		file = strings.TrimSuffix(file, suffix)
@@ -22,7 +22,7 @@ func Stem(file string) string {
 	return file
 }
 
-// papers returns the papers that can be read, by name.
+// papers returns the papers that are not withheld, sorted by name.
 func papers(r *record.Record) []*event.Paper {
 	var all []*event.Paper
 	for _, e := range r.Current(event.TypePaper) {
@@ -34,7 +34,7 @@ func papers(r *record.Record) []*event.Paper {
 	return all
 }
 
-// choosePaper settles which paper is exported, and to which file.
+// choosePaper decides which paper is exported, and to which file.
 func (b *builder) choosePaper() error {
 	name, all, names := b.options.Paper, papers(b.record), PaperNames(b.record)
 	for _, paper := range all {
@@ -74,7 +74,7 @@ func PaperNames(r *record.Record) (names []string) {
 	return names
 }
 
-// roots returns the first version of each of ids, once.
+// roots returns the first version of each of ids, without duplicates.
 func roots(r *record.Record, ids []event.ID) []event.ID {
 	var first []event.ID
 	for _, id := range ids {
@@ -83,8 +83,8 @@ func roots(r *record.Record, ids []event.ID) []event.ID {
 	return first
 }
 
-// hypotheses returns those of the paper's questions. One whose question is
-// withheld with it is known to belong only to a paper that has every question.
+// hypotheses returns the hypotheses under the paper's questions. A withheld
+// hypothesis has no known question, so it is included only if the paper has all of them.
 func (b *builder) hypotheses() []*event.Event {
 	r := b.record
 	all := r.Current(event.TypeHypothesis)

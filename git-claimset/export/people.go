@@ -9,29 +9,29 @@ import (
 
 const author = "author"
 
-// A trace is what the headers of an actor's events show.
-type trace struct {
+// An activity is when an actor wrote events, and of which types.
+type activity struct {
 	period *Period
 	wrote  map[event.Type]bool
 }
 
-func (b *builder) traces() map[event.ID]trace {
-	traces := map[event.ID]trace{}
+func (b *builder) activities() map[event.ID]activity {
+	activities := map[event.ID]activity{}
 	for _, e := range b.record.Events() {
 		by, date := b.record.Root(e.By), e.At.Date()
-		t, seen := traces[by]
+		t, seen := activities[by]
 		if !seen {
-			t = trace{&Period{date, date}, map[event.Type]bool{}}
-			traces[by] = t
+			t = activity{&Period{date, date}, map[event.Type]bool{}}
+			activities[by] = t
 		}
 		t.period.Start, t.period.End = min(t.period.Start, date), max(t.period.End, date)
 		t.wrote[e.Type] = true
 	}
-	return traces
+	return activities
 }
 
 // authored reports whether the actor did more than register and check.
-func (t trace) authored() bool {
+func (t activity) authored() bool {
 	for kind := range t.wrote {
 		if kind != event.TypeActor && kind != event.TypeCheck {
 			return true
@@ -41,7 +41,7 @@ func (t trace) authored() bool {
 }
 
 func (b *builder) addContributors() {
-	traces := b.traces()
+	activities := b.activities()
 	for _, e := range b.record.Current(event.TypeActor) {
 		actor := event.As[event.Actor](e)
 		if actor == nil {
@@ -49,16 +49,16 @@ func (b *builder) addContributors() {
 		}
 		c := Contributor{ID: nextID("P", b.Draft.Contributors), Type: actor.Kind, Name: actor.Name, Positions: []string{"contributor"}}
 		if actor.Kind == event.Agent {
-			b.describeAgent(&c, actor, traces[b.record.Root(e.ID)])
+			b.describeAgent(&c, actor, activities[b.record.Root(e.ID)])
 		} else {
 			c.ORCID = actor.ORCID
 		}
 		b.Draft.Contributors = append(b.Draft.Contributors, c)
-		b.became(e, c.ID)
+		b.mapID(e, c.ID)
 	}
 }
 
-func (b *builder) describeAgent(c *Contributor, actor *event.Actor, t trace) {
+func (b *builder) describeAgent(c *Contributor, actor *event.Actor, t activity) {
 	c.System, c.Label, c.RecordSource, c.RunPeriod = actor.System, actor.Label, actor.RecordSource, t.period
 	for _, model := range actor.Models {
 		c.Models = appendNew(c.Models, ModelUse{Model: b.model(model, t.period)})
@@ -76,7 +76,8 @@ func (b *builder) describeAgent(c *Contributor, actor *event.Actor, t trace) {
 	}
 }
 
-// model returns the ID of a model that an agent used during a period, if at all.
+// model returns the ID of a model, and adds the model to the draft if it is new.
+// used is the period in which an agent used it, or nil.
 func (b *builder) model(m event.Model, used *Period) string {
 	i := slices.IndexFunc(b.Draft.Models, func(known Model) bool { return known.Model == m })
 	if i < 0 {
@@ -108,7 +109,7 @@ func (b *builder) checksOn(claim string, events []event.ID) []Check {
 			b.todo("claims."+claim+".checks", "%s (%s) is left out, because %s is an author, and only others' checks count", e.ID, check.Outcome, by)
 		default:
 			checks = append(checks, Check{by, check.Outcome, check.Extent, check.Notes, check.Resolution})
-			b.became(e, claim)
+			b.mapID(e, claim)
 		}
 	}
 	return checks

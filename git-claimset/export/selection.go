@@ -7,17 +7,15 @@ import (
 	"claimset/git-claimset/canon"
 	"claimset/git-claimset/decision"
 	"claimset/git-claimset/event"
+	"claimset/git-claimset/internal/evidence"
 )
-
-// runKey is the condition by which a claimset tells the runs of evidence apart.
-const runKey = "run"
 
 // A selection is the results that go into one piece of evidence, with the
 // quantities that must bind among them as they did in the record.
 //
-// The two bind differently. The record looks only at the deciding runs and
-// ignores a quantity's statistic; a reader of the draft looks at all of the
-// evidence, knows a run only by a condition, and applies the statistic.
+// A record and a claimset bind quantities differently. The record looks only at
+// the deciding runs and ignores a quantity's statistic. A claimset looks at all
+// of the evidence, identifies a run by a condition, and applies the statistic.
 type selection struct {
 	runs    []*event.Event
 	results []decision.Candidate // numbered by their place in runs
@@ -47,7 +45,8 @@ func (b *builder) selectResults(o outcome, runs []*event.Event) *selection {
 }
 
 func (s *selection) bind(b *builder, o outcome) {
-	// A quantity counts among the deciding runs, and a reader among all.
+	// A quantity refers to a run by its position among the deciding runs, and a
+	// claimset by its position among all runs, so the deciding runs come first.
 	s.runs = appendNew(slices.Clone(o.deciding), s.runs...)
 
 	candidates, _ := b.record.Candidates(o.deciding)
@@ -65,16 +64,17 @@ func (s *selection) bind(b *builder, o outcome) {
 	}
 }
 
-// resembles reports whether a quantity would match c, were c of the right run.
-func (s *selection) resembles(c decision.Candidate) bool {
+// matchesIgnoringRun reports whether a quantity matches c in everything but its run.
+func (s *selection) matchesIgnoringRun(c decision.Candidate) bool {
 	return slices.ContainsFunc(s.quantities, func(q canon.Entry[event.Quantity]) bool {
 		q.Value.Run = ""
 		return decision.Matches(q.Key, q.Value, c)
 	})
 }
 
-// confusable reports whether a reader could take one run's result for another's.
-func (s *selection) confusable() bool {
+// runsAmbiguous reports whether a quantity would match results of several runs,
+// unless each result names its run.
+func (s *selection) runsAmbiguous() bool {
 	for i, q := range s.quantities {
 		q.Value.Run = ""
 		if len(decision.Bind(canon.Map[event.Quantity]{q}, s.results)[0].Matches) > len(s.bindings[i].Matches) {
@@ -88,14 +88,14 @@ func (s *selection) anyQuantity(holds func(event.Quantity) bool) bool {
 	return slices.ContainsFunc(s.quantities, func(q canon.Entry[event.Quantity]) bool { return holds(q.Value) })
 }
 
-// present returns the results as the draft shows them, and the quantities as it
+// arrange returns the results as the draft shows them, and the quantities as it
 // states them. Definitions replace the record's words unless that would merge
 // two words that the test tells apart, such as two versions of one term.
-func (s *selection) present(b *builder, where string) (layout, canon.Map[event.Quantity]) {
-	shown, quantities := s.presentIn(wording{builder: b, where: where})
-	if !slices.EqualFunc(s.bindings, bind(quantities, shown.Observations), sameBinding) {
+func (s *selection) arrange(b *builder, where string) (evidence.Layout, canon.Map[event.Quantity]) {
+	shown, quantities := s.arrangeWith(termMapper{builder: b, where: where})
+	if !slices.EqualFunc(s.bindings, evidence.Bind(quantities, shown.Observations), sameBinding) {
 		b.todo(where, "variables and conditions keep the record's words, because definitions would merge some that the test tells apart")
-		return s.presentIn(wording{builder: b, where: where, verbatim: true})
+		return s.arrangeWith(termMapper{builder: b, where: where, verbatim: true})
 	}
 	return shown, quantities
 }
@@ -104,38 +104,38 @@ func sameBinding(a, b decision.Binding) bool {
 	return len(a.Matches) == len(b.Matches) && canon.Equal(a.Value, b.Value)
 }
 
-func (s *selection) presentIn(w wording) (layout, canon.Map[event.Quantity]) {
-	byRun := s.confusable()
+func (s *selection) arrangeWith(w termMapper) (evidence.Layout, canon.Map[event.Quantity]) {
+	byRun := s.runsAmbiguous()
 	if byRun || s.anyQuantity(func(q event.Quantity) bool { return !q.Run.IsNull() }) {
-		w.ownRun = "run (as recorded)"
+		w.renamedRunKey = "run (as recorded)"
 	}
-	observations := make([]*observation, len(s.results))
+	entries := make([]*evidence.Entry, len(s.results))
 	for i, c := range s.results {
-		o := &observation{id: c.ID, run: s.runs[c.Run-1].ID, Observation: *c.Observation, recordedAs: c.Name()}
-		o.conditions = w.conditions(conditionsOf(c.Observation))
+		o := &evidence.Entry{ID: c.ID, Run: s.runs[c.Run-1].ID, Observation: *c.Observation, RecordedAs: c.Name()}
+		o.Labels = w.conditions(conditionsOf(c.Observation))
 		o.Named, o.Conditions = event.Named{Variable: w.variable(c.Name())}, ""
 		if result := event.As[event.Result](w.record.Get(c.ID)); result != nil {
-			o.ext = w.declared(result.Ext)
+			o.Ext = w.declareExtensions(result.Ext)
 		}
-		if !s.resembles(c) {
+		if !s.matchesIgnoringRun(c) {
 			o.Value = round(o.Value)
 		}
 		if byRun {
-			o.conditions.Set(runKey, canon.Marshal(o.run))
+			o.Labels.Set(evidence.RunKey, canon.Marshal(o.Run))
 		}
-		observations[i] = o
+		entries[i] = o
 	}
 	readsStatistic := s.anyQuantity(func(q event.Quantity) bool {
-		_, asCondition := q.Conditions.Lookup(statisticKey)
+		_, asCondition := q.Conditions.Lookup(evidence.StatisticKey)
 		return asCondition || !q.Statistic.IsNull()
 	})
-	shown := lay(observations, !readsStatistic)
+	shown := evidence.Arrange(entries, !readsStatistic)
 	shown.LabRuns = event.IDs(s.runs)
-	return shown, s.restate(w, byRun)
+	return shown, s.draftQuantities(w, byRun)
 }
 
-// conditionsOf returns o's conditions. Real records hold some that are no
-// object; these are kept as the value of one condition.
+// conditionsOf returns o's conditions. Real records hold some that are not
+// an object; these are kept as the value of one condition.
 func conditionsOf(o *event.Observation) canon.Object {
 	if kind := o.Conditions.Kind(); kind != canon.KindObject && kind != canon.KindNull {
 		return canon.Object{{Key: "conditions", Value: o.Conditions}}
@@ -143,7 +143,7 @@ func conditionsOf(o *event.Observation) canon.Object {
 	return o.Conditions.Object()
 }
 
-func (s *selection) restate(w wording, byRun bool) canon.Map[event.Quantity] {
+func (s *selection) draftQuantities(w termMapper, byRun bool) canon.Map[event.Quantity] {
 	quantities := slices.Clone(s.quantities)
 	for i := range quantities {
 		name, q := quantities[i].Key, &quantities[i].Value

@@ -33,13 +33,13 @@ func Compress(w io.Writer, fill func(io.Writer) error) error {
 	return errors.Join(fill(z), z.Close())
 }
 
-// Expand returns the content of an output, which is data itself unless its name
-// says that it is compressed.
+// Expand decompresses data if the output's name ends in event.Compressed, and
+// otherwise returns it unchanged.
 func Expand(name string, data []byte) ([]byte, error) {
 	if !strings.HasSuffix(name, event.Compressed) {
 		return data, nil
 	}
-	// It is measured first, so that a small file cannot claim much memory only to be refused.
+	// Measure first, so that no memory is allocated for content that is too large.
 	size, err := inflate(io.Discard, data)
 	if err != nil {
 		return nil, fmt.Errorf("it cannot be decompressed: %w", err)

@@ -4,12 +4,13 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"syscall"
 
 	"claimset/git-claimset/canon"
 	"claimset/git-claimset/event"
 )
 
-// The reasons why an output is not there to be read.
+// Errors that ReadOutput returns for a file that is missing or does not match its hash.
 var (
 	ErrAbsent  = errors.New("it is not in this copy of the record")
 	ErrAltered = errors.New("it was withheld, or changed after the run ended")
@@ -20,7 +21,11 @@ var (
 func ReadOutput(files fs.FS, dir string, output event.File) ([]byte, error) {
 	file := dir + "/" + output.Path
 	switch info, err := fs.Lstat(files, file); {
-	case err != nil || !info.Mode().IsRegular():
+	case errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR):
+		return nil, ErrAbsent
+	case err != nil:
+		return nil, err
+	case !info.Mode().IsRegular():
 		return nil, ErrAbsent
 	case info.Size() > MaxFileSize:
 		return nil, ErrTooLarge
@@ -34,7 +39,7 @@ func ReadOutput(files fs.FS, dir string, output event.File) ([]byte, error) {
 	return Expand(output.Path, data)
 }
 
-// ReadRows returns the results of a run that has rows, and whose folder is dir.
+// ReadRows reads the RowsFile of a run whose folder is dir.
 func ReadRows(files fs.FS, dir string, run *event.Run) ([]event.Observation, error) {
 	output := run.Output(run.Results.Path)
 	if output == nil {
@@ -51,8 +56,8 @@ func ReadRows(files fs.FS, dir string, run *event.Run) ([]event.Observation, err
 	return rows, err
 }
 
-// FileOf returns the output in which a run reported its results, or nil. Only a
-// record with compression may hold it compressed.
+// FileOf returns the output in which a run reported its results, or nil. A compressed
+// file counts only if the record's version allows compression.
 func FileOf(run *event.Run, compression bool) *event.File {
 	if compression {
 		return run.Stored(FileName)

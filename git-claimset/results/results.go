@@ -23,7 +23,7 @@ const (
 	// maxEntrySize leaves room for the header within a line of the log.
 	maxEntrySize = event.MaxLine - 4096
 
-	form = `one list such as [{"variable": "loss", "value": 0.31}]`
+	expectedForm = `one list such as [{"variable": "loss", "value": 0.31}]`
 )
 
 // An Entry is one item of a results file.
@@ -43,7 +43,7 @@ func Text(data []byte) (string, error) {
 	return string(text), err
 }
 
-// ParseJSON reads a JSON file as people save it.
+// ParseJSON parses a JSON file that may begin with a byte-order mark.
 func ParseJSON(data []byte) (canon.Value, error) {
 	text, err := Text(data)
 	if err != nil {
@@ -52,17 +52,17 @@ func ParseJSON(data []byte) (canon.Value, error) {
 	return canon.Parse(text)
 }
 
-// Parse reads a results file: a list of entries, or one entry alone. A bad
-// entry costs only itself.
+// Parse reads a results file: a list of entries, or one entry alone. An
+// invalid entry has its Problem set, and does not affect the others.
 func Parse(data []byte) ([]Entry, error) {
 	v, err := ParseJSON(data)
 	switch {
 	case err != nil:
-		return nil, fmt.Errorf("it is not JSON: %w; it must be %s", err, form)
+		return nil, fmt.Errorf("it is not JSON: %w; it must be %s", err, expectedForm)
 	case v.Get("value") != "":
 		return []Entry{readEntry(0, v)}, nil
 	case v.Kind() != canon.KindList:
-		return nil, errors.New("it must be " + form)
+		return nil, errors.New("it must be " + expectedForm)
 	}
 	var items []canon.Value
 	for item := range v.Items() {
@@ -111,7 +111,8 @@ func readEntry(index int, v canon.Value) Entry {
 	return e
 }
 
-// Unwrap reads a one-element list as its element, as R's jsonlite means it.
+// Unwrap returns the element of a one-element list, which is how R's jsonlite
+// writes a scalar. It returns any other value unchanged.
 func Unwrap(v canon.Value) canon.Value {
 	if v.Kind() == canon.KindList {
 		if items := slices.Collect(v.Items()); len(items) == 1 {
@@ -175,7 +176,7 @@ func UncertaintyProblem(v canon.Value) string {
 		Level canon.Value `json:"level"`
 		Label canon.Value `json:"label"`
 	}
-	size := func(v canon.Value) bool {
+	nonNegative := func(v canon.Value) bool {
 		f, ok := v.Float()
 		return ok && f >= 0
 	}
@@ -185,7 +186,7 @@ func UncertaintyProblem(v canon.Value) string {
 		err := canon.Unmarshal(item, &c)
 		level, _ := c.Level.Float()
 		label, _ := c.Label.Text()
-		symmetric, asymmetric := size(c.Value) && c.Plus+c.Minus == "", c.Value == "" && size(c.Plus) && size(c.Minus)
+		symmetric, asymmetric := nonNegative(c.Value) && c.Plus+c.Minus == "", c.Value == "" && nonNegative(c.Plus) && nonNegative(c.Minus)
 		switch {
 		case err != nil || !slices.Contains(event.UncertaintyKinds, c.Kind):
 			return "each part of its uncertainty needs a kind: " + event.Join(event.UncertaintyKinds, ", ")

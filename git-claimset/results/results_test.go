@@ -38,7 +38,7 @@ func TestFilesAsScriptsWriteThem(t *testing.T) {
 	}
 }
 
-func TestBadEntryCostsOnlyItself(t *testing.T) {
+func TestBadEntryDoesNotAffectOthers(t *testing.T) {
 	const x = `{"variable":"x","value":`
 	const uncertain = x + `1,"uncertainty":`
 	for entry, want := range map[string]string{

@@ -74,7 +74,7 @@ func FormatRows(entries []Entry) (file []byte, rows int) {
 	return file, rows
 }
 
-// ParseRows reads a rows file. Rows are known by their place, so one that is no
+// ParseRows reads a rows file. A row's ID is its position, so a row that is not a
 // valid observation makes the whole file unreadable (L36).
 func ParseRows(data []byte) ([]event.Observation, error) {
 	text, err := Text(data)
@@ -84,7 +84,9 @@ func ParseRows(data []byte) ([]event.Observation, error) {
 	r := csv.NewReader(strings.NewReader(text))
 	r.ReuseRecord = true
 	columns := strings.Split(header, ",")
-	if first, err := r.Read(); err != nil || !slices.Equal(first, columns) {
+	if first, err := r.Read(); err != nil && !errors.Is(err, io.EOF) {
+		return nil, fmt.Errorf("its first line must be %s: %w", header, err)
+	} else if !slices.Equal(first, columns) {
 		return nil, errors.New("its first line must be " + header)
 	}
 	var rows []event.Observation
@@ -111,9 +113,9 @@ func parseRow(columns, cells []string) (o event.Observation, err error) {
 		if cells[i] == "" {
 			return ""
 		}
-		v, bad := canon.Parse(cells[i])
-		if bad != nil {
-			err = cmp.Or(err, fmt.Errorf("its %s is not JSON: %w", columns[i], bad))
+		v, parseErr := canon.Parse(cells[i])
+		if parseErr != nil {
+			err = cmp.Or(err, fmt.Errorf("its %s is not JSON: %w", columns[i], parseErr))
 		}
 		return v
 	}

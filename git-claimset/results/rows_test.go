@@ -4,9 +4,11 @@ import (
 	"bytes"
 	"errors"
 	"io"
+	"io/fs"
 	"math/rand/v2"
 	"strings"
 	"testing"
+	"testing/fstest"
 
 	"claimset/git-claimset/canon"
 	"claimset/git-claimset/event"
@@ -49,6 +51,20 @@ func compressed(t *testing.T, content []byte) []byte {
 		t.Fatal(err)
 	}
 	return packed.Bytes()
+}
+
+type unreadableFS struct{}
+
+func (unreadableFS) Open(string) (fs.File, error) { return nil, fs.ErrPermission }
+
+func TestOnlyAMissingOutputIsAbsent(t *testing.T) {
+	output := event.File{Path: FileName}
+	if _, err := ReadOutput(fstest.MapFS{}, "RN1", output); !errors.Is(err, ErrAbsent) {
+		t.Errorf("a missing file gives %v", err)
+	}
+	if _, err := ReadOutput(unreadableFS{}, "RN1", output); !errors.Is(err, fs.ErrPermission) {
+		t.Errorf("an unreadable folder gives %v", err)
+	}
 }
 
 func TestCompression(t *testing.T) {

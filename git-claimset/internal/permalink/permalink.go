@@ -1,13 +1,17 @@
-package export
+// Package permalink builds the web address of a file at a commit, for the common
+// git hosts.
+package permalink
 
 import (
 	"net/url"
+	"regexp"
 	"strings"
+	"sync"
 )
 
-// link returns the address of a file in a repository, and whether it is pinned
-// to commit. A repository that is only a path on some machine gives the file alone.
-func link(repository, commit, file string) (address string, pinned bool) {
+// File returns the address of a file in a repository, and whether it is pinned
+// to commit. If the repository is a local path, it returns file unchanged.
+func File(repository, commit, file string) (address string, pinned bool) {
 	u := parseRepository(repository)
 	if u == nil {
 		return file, false
@@ -22,7 +26,7 @@ func link(repository, commit, file string) (address string, pinned bool) {
 	return u.JoinPath(route, commit, file).String(), true
 }
 
-var scpLike = pattern(`^(?:[^@/]+@)?([^:/\\]{2,}):([^/].*)$`)
+var scpLike = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(?:[^@/]+@)?([^:/\\]{2,}):([^/].*)$`) })
 
 // parseRepository reads a remote's address without its user and its .git, or
 // returns nil if it names no host.
@@ -36,7 +40,7 @@ func parseRepository(repository string) *url.URL {
 	return u
 }
 
-// commitRoute returns what a host puts between a repository and a commit.
+// commitRoute returns the part of a host's URLs between the repository and the commit.
 func commitRoute(host string) string {
 	switch {
 	case host == "github.com":

@@ -6,9 +6,9 @@ import (
 	"claimset/git-claimset/event"
 )
 
-// nameContributed lists what the claimset's version cannot say of contributors,
-// or of the record that this one continues.
-func (b *builder) nameContributed() {
+// noteCollaborators lists the facts about outside contributors, and about an
+// earlier record that this one continues, that the draft has no fields for.
+func (b *builder) noteCollaborators() {
 	if earlier := b.record.Init().Continues; earlier != nil {
 		b.todo("artefacts", "the record continues %s; cite that record, of which nothing is exported", earlier)
 	}

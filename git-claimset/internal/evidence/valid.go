@@ -1,4 +1,4 @@
-package export
+package evidence
 
 import (
 	"fmt"
@@ -10,20 +10,20 @@ import (
 	"claimset/git-claimset/event"
 )
 
-// observationProblems returns what a record accepts in a result and a claimset
-// does not, each under the rule that it breaks.
-func observationProblems(o *event.Observation, conditions canon.Object) canon.Map[string] {
+// Problems lists the ways in which a result is invalid in a claimset, although
+// a record accepts it. Each problem's key is the number of the rule that it breaks.
+func Problems(o *event.Observation, conditions canon.Object) canon.Map[string] {
 	var problems canon.Map[string]
 	add := func(rule, problem string) {
 		if problem != "" {
 			problems = append(problems, canon.Entry[string]{Key: rule, Value: problem})
 		}
 	}
-	if !o.Unit.IsNull() && !isWords(o.Unit) {
+	if !o.Unit.IsNull() && !isNonBlankText(o.Unit) {
 		add("66", "its unit must be text")
 	}
 	for _, c := range conditions {
-		if !validCondition(c) {
+		if !ValidCondition(c) {
 			add("66", fmt.Sprintf("its condition %q must have a name, and be a number, a boolean or text", c.Key))
 		}
 	}
@@ -33,11 +33,11 @@ func observationProblems(o *event.Observation, conditions canon.Object) canon.Ma
 	if !o.Approximate.IsNull() && o.Approximate != "true" {
 		add("87", "approximate must be true, or be left out")
 	}
-	add("87", statisticProblem(o.Statistic))
+	add("87", StatisticProblem(o.Statistic))
 	return problems
 }
 
-func isWords(v canon.Value) bool {
+func isNonBlankText(v canon.Value) bool {
 	text, _ := v.Text()
 	return !event.Blank(text)
 }
@@ -56,9 +56,10 @@ func oneOf(words string) func(canon.Value) bool {
 	return func(v canon.Value) bool { return slices.Contains(strings.Fields(words), v.String()) }
 }
 
-func validCondition(c canon.Entry[canon.Value]) bool {
+// ValidCondition reports whether c has a name, and a number, boolean or text as its value.
+func ValidCondition(c canon.Entry[canon.Value]) bool {
 	_, isNumber := c.Value.Float()
-	return !event.Blank(c.Key) && (isNumber || isBool(c.Value) || isWords(c.Value))
+	return !event.Blank(c.Key) && (isNumber || isBool(c.Value) || isNonBlankText(c.Value))
 }
 
 func validInterval(v canon.Value) bool {
@@ -81,7 +82,8 @@ var isStatistic = oneOf(`count sum proportion mean median mode quantile expectil
 	standardised_mean_difference nnt correlation coefficient r_squared test_statistic p_value bayes_factor
 	posterior_probability other`)
 
-// statisticKeys are the further keys of a statistic, as name.key. Any may have a label.
+// statisticKeys validates the other keys of a statistic, indexed by name.key.
+// Every statistic may also have a label.
 var statisticKeys = map[string]func(canon.Value) bool{
 	"mean.kind":             oneOf("arithmetic geometric harmonic trimmed winsorised"),
 	"mean.trim":             between(0, 0.5),
@@ -94,8 +96,8 @@ var statisticKeys = map[string]func(canon.Value) bool{
 
 var requiredStatisticKey = map[string]string{"quantile": "probability", "expectile": "probability", "moment": "order", "other": "label"}
 
-// statisticProblem says what is wrong with a statistic, if there is one (rule 87).
-func statisticProblem(statistic canon.Value) string {
+// StatisticProblem says what is wrong with a statistic, if there is one (rule 87).
+func StatisticProblem(statistic canon.Value) string {
 	if statistic.IsNull() {
 		return ""
 	}
@@ -106,7 +108,7 @@ func statisticProblem(statistic canon.Value) string {
 	name := v.Get("name").String()
 	for key, member := range v.Members() {
 		valid, known := statisticKeys[name+"."+key]
-		if key != "name" && (key != "label" || !isWords(member)) && (!known || !valid(member)) {
+		if key != "name" && (key != "label" || !isNonBlankText(member)) && (!known || !valid(member)) {
 			return fmt.Sprintf("the statistic %s cannot have %s = %s", name, key, member)
 		}
 	}

@@ -9,8 +9,8 @@ import (
 	"claimset/git-claimset/record"
 )
 
-// A codedBlock is the qualitative extension's block on a definition or a claim.
-type codedBlock struct {
+// A qualitativeBlock is the qualitative extension's block on a definition or a claim.
+type qualitativeBlock struct {
 	Code      *qualitative.Code            `json:"code,omitempty"`
 	Counts    canon.Map[qualitative.Count] `json:"counts,omitempty"`
 	TestFlags []record.Flag                `json:"test_flags,omitempty"`
@@ -31,7 +31,7 @@ type locator struct {
 
 // addCounts gives a verdict's claim the counts of its plan and the extension's flags.
 func (b *builder) addCounts(c *Claim, o outcome) {
-	block := codedBlock{TestFlags: qualitative.Flags(o.test)}
+	block := qualitativeBlock{TestFlags: qualitative.Flags(o.test)}
 	for _, count := range qualitative.Counts(o.test.Plan) {
 		if _, stated := c.Test.Quantities.Lookup(count.Key); !stated {
 			continue
@@ -43,12 +43,12 @@ func (b *builder) addCounts(c *Claim, o outcome) {
 	}
 	if len(block.Counts)+len(block.TestFlags) > 0 {
 		c.Ext.Set(qualitative.Name, canon.Marshal(block))
-		c.Ext = b.declared(c.Ext)
+		c.Ext = b.declareExtensions(c.Ext)
 	}
 }
 
 // addCodings makes evidence qualitative if any of its runs read codings, and
-// adds what the last of those runs was given.
+// adds the codings that the last of those runs read.
 func (b *builder) addCodings(c *Claim, e *Evidence, runs []*event.Event) {
 	readers := slices.DeleteFunc(slices.Clone(runs), func(run *event.Event) bool { return !qualitative.ReadCodings(run) })
 	if len(readers) == 0 {
@@ -78,6 +78,6 @@ func (b *builder) addCodings(c *Claim, e *Evidence, runs []*event.Event) {
 	e.Profile, e.Design = "qual", ""
 	e.AnalyticApproach, e.DataSources, e.Cases = "content_analysis", []string{"document"}, new(len(sources))
 	if len(coders) == 1 && len(passes) <= 1 {
-		b.limit(c, "measurement", "One coder coded the sources in a single pass, so agreement between codings was not assessed.")
+		b.addLimitation(c, "measurement", "One coder coded the sources in a single pass, so agreement between codings was not assessed.")
 	}
 }

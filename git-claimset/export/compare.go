@@ -14,8 +14,8 @@ import (
 	"claimset/git-claimset/record"
 )
 
-// A Claimset is the part of a completed claimset that its record has a say in.
-// Its authors are free to reword, renumber and add all else.
+// A Claimset holds the parts of a completed claimset that must agree with the
+// record. Its authors may reword, renumber or add anything else.
 type Claimset struct {
 	SchemaVersion string `json:"schema_version"`
 	Paper         struct {
@@ -71,13 +71,13 @@ func (c *Claimset) PaperIn(r *record.Record, file string) string {
 	return name
 }
 
-// A Comparison is how a completed claimset stands to its record.
+// A Comparison lists the differences between a completed claimset and its record.
 type Comparison struct {
 	OK bool `json:"ok"`
 	// Claims counts the record's outcomes that the claimset must report.
 	Claims      int    `json:"claims"`
 	Differences []Item `json:"differences"`
-	// Notes do not fail the claimset.
+	// Notes are for information, and do not affect OK.
 	Notes []Item `json:"notes"`
 }
 
@@ -91,7 +91,7 @@ func (c *Claimset) Compare(fresh *Draft) Comparison {
 	c.compareClaims(&r, fresh)
 	for _, model := range fresh.Models {
 		if !slices.ContainsFunc(c.Models, func(m event.Model) bool {
-			if model.Identifier == "" { // one may be added, but not changed
+			if model.Identifier == "" { // authors may add an identifier, but not change one
 				m.Identifier = ""
 			}
 			return m == model.Model
@@ -117,9 +117,9 @@ func (f *Finding) origin() string {
 }
 
 func (c *Claimset) compareClaims(r *Comparison, fresh *Draft) {
-	evidence, recordedEvidence := map[string]Observations{}, fresh.observations()
+	byID, recordedEvidence := map[string]Observations{}, fresh.observations()
 	for _, e := range c.Evidence {
-		evidence[e.ID] = e.Observations
+		byID[e.ID] = e.Observations
 	}
 	unpaired := slices.Clone(c.Claims)
 	for _, want := range fresh.Claims {
@@ -134,9 +134,9 @@ func (c *Claimset) compareClaims(r *Comparison, fresh *Draft) {
 		}
 		got, where := unpaired[i], "claims."+unpaired[i].ID
 		unpaired = slices.Delete(unpaired, i, i+1)
-		r.compare(where, got.fixed(got.Ext), want.fixed(want.Ext))
+		r.compare(where, got.protectedFields(got.Ext), want.protectedFields(want.Ext))
 		if recorded, ok := want.recompute(recordedEvidence); ok {
-			stated, _ := got.recompute(evidence)
+			stated, _ := got.recompute(byID)
 			r.compareBindings(where+".test.quantities", stated.bindings, recorded.bindings)
 		}
 	}
@@ -149,10 +149,10 @@ func (c *Claimset) compareClaims(r *Comparison, fresh *Draft) {
 	}
 }
 
-// fixed returns the fields of a claim that must stay as they were exported.
+// protectedFields returns the fields of a claim that must stay as they were exported.
 // Quantities name definitions, which may be renumbered, so their values are compared.
-func (f Finding) fixed(ext canon.Object) canon.Value {
-	// A program that rewrites JSON may spell the same moment another way.
+func (f Finding) protectedFields(ext canon.Object) canon.Value {
+	// A program that rewrites JSON may format the same time differently.
 	if at, err := time.Parse(time.RFC3339, strings.Replace(string(f.PlannedAt), " ", "T", 1)); err == nil {
 		f.PlannedAt = event.TimeOf(at)
 	}
@@ -168,14 +168,14 @@ func (f Finding) fixed(ext canon.Object) canon.Value {
 }
 
 func (r *Comparison) compareBindings(where string, stated, recorded []decision.Binding) {
-	reads := func(bindings []decision.Binding) canon.Value {
+	valuesOf := func(bindings []decision.Binding) canon.Value {
 		var values canon.Object
 		for _, b := range bindings {
 			values.Set(b.Name, cmp.Or(b.Value, canon.Text(fmt.Sprintf("unbound, with %d matches", len(b.Matches)))))
 		}
 		return canon.Marshal(values)
 	}
-	r.compare(where, reads(stated), reads(recorded))
+	r.compare(where, valuesOf(stated), valuesOf(recorded))
 }
 
 func (c *Claimset) compareExploration(r *Comparison, fresh *Draft) {
@@ -205,12 +205,12 @@ func (r *Comparison) compare(where string, stated, recorded canon.Value) {
 			r.compare(where+"."+key, stated.Get(key), recorded.Get(key))
 		}
 	} else if !canon.Equal(stated, recorded) {
-		r.differs(where, "the file has %s; the record gives %s", spell(stated), spell(recorded))
+		r.differs(where, "the file has %s; the record gives %s", describeValue(stated), describeValue(recorded))
 	}
 }
 
-// spell returns a value as JSON on one line, so that 1 and "1" read differently.
-func spell(v canon.Value) string {
+// describeValue returns a value as JSON on one line, so that 1 and "1" read differently.
+func describeValue(v canon.Value) string {
 	if v == "" {
 		return "nothing"
 	}

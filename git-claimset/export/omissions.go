@@ -12,8 +12,8 @@ import (
 	"claimset/git-claimset/rules"
 )
 
-// This file names what the record holds and a claimset of the version written
-// has no place for, so that nothing is dropped silently.
+// This file adds to the completion list whatever the record holds that the
+// claimset format has no field for, so that nothing is dropped silently.
 
 // testFlags returns the flags of a test that the draft can hold, and lists the rest.
 func (b *builder) testFlags(c *Claim, t *record.Test) []record.Flag {
@@ -25,7 +25,7 @@ func (b *builder) testFlags(c *Claim, t *record.Test) []record.Flag {
 	return slices.DeleteFunc(flags, func(f record.Flag) bool { return f == record.DiagnosticMissing })
 }
 
-// noteVoid tells of a claim that comes from a void plan, or from the repeat of one.
+// noteVoid reports that a claim comes from a void plan, or from the repeat of one.
 func (b *builder) noteVoid(c *Claim, t *record.Test) {
 	if void := t.Void(); void != nil {
 		b.todo("claims."+c.ID, "%s (%s): the draft cannot mark a verdict as void, so say in this claim that it is not relied on", void, void.Why)
@@ -33,8 +33,8 @@ func (b *builder) noteVoid(c *Claim, t *record.Test) {
 	for _, void := range t.Repeats() {
 		statement := fmt.Sprintf("Plan %s repeats plan %s, which is void because of a defect: %s. The repeat was planned after the void runs.",
 			t.ID(), void.Plan, strings.TrimSuffix(void.Why, "."))
-		id := b.limit(c, "analytic_flexibility", statement)
-		b.became(b.record.Get(void.Decision), id)
+		id := b.addLimitation(c, "analytic_flexibility", statement)
+		b.mapID(b.record.Get(void.Decision), id)
 		b.todo("limitations."+id, "say what the void runs of %s could have revealed before %s was planned", void.Plan, t.ID())
 	}
 }
@@ -72,7 +72,7 @@ func (b *builder) noteEstimates() {
 	}
 }
 
-// noteExtensions names the events and flags of extensions that export has no form for.
+// noteExtensions names the events and flags of extensions that export cannot represent.
 func (b *builder) noteExtensions() {
 	for _, x := range rules.Extensions() {
 		if x.Name == qualitative.Name {
