@@ -1,6 +1,7 @@
 package event
 
 import (
+	"errors"
 	"strings"
 
 	"claimset/git-claimset/canon"
@@ -113,7 +114,10 @@ func (*Withheld) Refs(Visitor) {}
 func (w *Withheld) Gist() string { return "(withheld: " + w.Reason + ")" }
 
 // Malformed is what stands in place of a body that cannot be read as its type's.
-type Malformed struct{ Problem string }
+type Malformed struct {
+	Problem string
+	Field   string // the top-level key whose value is wrong, if that is known
+}
 
 // Type implements Body.
 func (*Malformed) Type() Type { return "" }
@@ -141,10 +145,14 @@ func Decode(t Type, raw canon.Value) Body {
 	case known:
 		body = k.newBody()
 	default:
-		return &Malformed{"its type is not known"}
+		return &Malformed{Problem: "its type is not known"}
 	}
 	if err := canon.Unmarshal(raw, body); err != nil {
-		return &Malformed{err.Error()}
+		bad := &Malformed{Problem: err.Error()}
+		if wrong, ok := errors.AsType[*canon.TypeError](err); ok {
+			bad.Field, _, _ = strings.Cut(wrong.Path, ".")
+		}
+		return bad
 	}
 	return body
 }

@@ -9,7 +9,6 @@ import (
 	"claimset/git-claimset/graph"
 	"claimset/git-claimset/prose"
 	"claimset/git-claimset/record"
-	"claimset/git-claimset/report"
 	"claimset/git-claimset/rules"
 )
 
@@ -93,6 +92,9 @@ func (s Study) unreported(fail failure) {
 
 func (s Study) unsupported(fail failure) {
 	for _, t := range s.Tests() {
+		if t.Void() != nil {
+			continue // its repeat is judged in its place (L37)
+		}
 		for _, v := range t.Verdicts() {
 			if outcome := v.Result(); outcome != "" && outcome != event.Supported {
 				fail(t.ID(), "its verdict on %s is %s", v.Hypothesis, outcome)
@@ -102,7 +104,7 @@ func (s Study) unsupported(fail failure) {
 }
 
 func (s Study) relayed(fail failure) {
-	for _, a := range report.Approvals(s.Record) {
+	for _, a := range s.Approvals() {
 		if a.Relayed && a.Confirmed == "" && (a.Outdated == "" || s.wasRunUnder(a.Target)) {
 			fail(a.ID, "the approval of %s was relayed, and %s has not confirmed it", a.Target, a.OnBehalfOf)
 		}

@@ -32,12 +32,12 @@ func (b Coding) Complete(lab fs.FS, r *record.Record, excerpt *string) (*Coding,
 		return nil, err
 	}
 	if found.Occurrences > 1 {
-		return nil, rules.Refuse("L25", "%s has these words %d times", e.ID, found.Occurrences).Try("quote more of the passage, so that it is clear which is meant")
+		return nil, rules.Refuse(rules.L25, "%s has these words %d times", e.ID, found.Occurrences).Try("quote more of the passage, so that it is clear which is meant")
 	}
 	b.Quote = &found.Quote
 	return &b, nil
 }
 
 func errNoCode(id event.ID) error {
-	return rules.Refuse("L12", "there is no code %s", id).Try("a code is a term that was recorded with --include: git claimset list --type term")
+	return rules.Refuse(rules.L12, "there is no code %s", id).Try("a code is a term that was recorded with --include: git claimset list --type term")
 }

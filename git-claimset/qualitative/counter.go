@@ -54,21 +54,21 @@ func (c Counter) Job(job runner.Job) runner.Job {
 // counts returns what is to be counted, by name, with each code under its first ID.
 func (c Counter) counts(r *record.Record, run *event.Run) (canon.Map[Count], error) {
 	if !r.Declared(Name) && !rules.ExtensionNamed(Name).Implied(r.Features) {
-		return nil, rules.Refuse("L30", "the record has no codes to count").Try("git claimset term --kind %s --include … defines one", codeKind)
+		return nil, rules.Refuse(rules.L30, "the record has no codes to count").Try("git claimset term --kind %s --include … defines one", codeKind)
 	}
 	counts := slices.Clone(c.Asked)
 	if plan := run.Plan; plan != "" {
 		body := record.Body[event.Plan](r, plan)
 		if body == nil {
-			return nil, rules.Refuse("L12", "there is no plan %s to read", plan).Try("git claimset list --type plan")
+			return nil, rules.Refuse(rules.L12, "there is no plan %s to read", plan).Try("git claimset list --type plan")
 		}
 		if counts = Counts(body); len(counts) == 0 {
-			return nil, rules.Refuse("L15", "%s has no counts", plan).Try("git claimset run --plan %s runs your own analysis", plan)
+			return nil, rules.Refuse(rules.L15, "%s has no counts", plan).Try("git claimset run --plan %s runs your own analysis", plan)
 		}
 		// Its one attempt would be spent on a test that cannot be decided.
 		for _, q := range body.Quantities() {
 			if !isCount(q.Value) && run.Label == event.Confirmatory && body.RunsNeeded() == 1 {
-				return nil, rules.Refuse("L15", "the quantity %s of %s is no count, so the counter cannot decide the plan", q.Key, plan).
+				return nil, rules.Refuse(rules.L15, "the quantity %s of %s is no count, so the counter cannot decide the plan", q.Key, plan).
 					Try("git claimset run --plan %s runs your own analysis, which can read $%s", plan, CodingsVariable)
 			}
 		}

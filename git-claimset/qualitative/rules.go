@@ -14,7 +14,7 @@ type ruleNames struct{ codings, quotes, countForm, countCodes rules.Rule }
 var (
 	presentNames = ruleNames{"qualitative.L1", "qualitative.L2", "qualitative.L3", "qualitative.L3"}
 	// Before v0.20 the rules were the specification's own.
-	formerNames = ruleNames{"L27", "L25", "L15", "L27"}
+	formerNames = ruleNames{rules.L27, rules.L25, rules.L15, rules.L27}
 )
 
 const blockRule rules.Rule = "qualitative.L4"
@@ -42,7 +42,7 @@ func check(c *rules.Case) {
 		j.oldForm(rules.Schema, codingsKey, !b.Codings.IsNull())
 	case *event.Plan:
 		j.block(b.Blocks, countsKey)
-		j.oldForm("L15", countsKey, len(oldCounts(b)) > 0)
+		j.oldForm(rules.L15, countsKey, len(oldCounts(b)) > 0)
 		j.counts(b)
 	}
 }
@@ -156,7 +156,7 @@ func (j judge) counts(plan *event.Plan) {
 	for _, old := range oldCounts(plan) {
 		for key := range j.Event.Raw.Get("decision").Get("quantities").Get(old.Key).Members() {
 			if key != "count" && key != "run" {
-				j.Break("L15", "the quantity %s is a count, and cannot have %q", old.Key, key)
+				j.Break(rules.L15, "the quantity %s is a count, and cannot have %q", old.Key, key)
 			}
 		}
 	}

@@ -1,10 +1,12 @@
 package record
 
 import (
+	"fmt"
 	"slices"
 
 	"claimset/git-claimset/decision"
 	"claimset/git-claimset/event"
+	"claimset/git-claimset/prose"
 )
 
 // A Test is a plan together with the runs that decide it (§5.7.2).
@@ -88,6 +90,19 @@ func (t *Test) ID() event.ID { return t.Version.ID }
 
 // Decided reports whether the plan has all its deciding runs.
 func (t *Test) Decided() bool { return t.Plan.Planned() && len(t.Runs) >= t.Plan.RunsNeeded() }
+
+// Progress says how many of its deciding runs the plan has, and whether it
+// awaits approval.
+func (t *Test) Progress() string {
+	text := fmt.Sprintf("%d of %s made", len(t.Runs), prose.Count(t.Plan.RunsNeeded(), "deciding run"))
+	if len(t.Runs) > 0 {
+		text += " (" + event.Join(event.IDs(t.Runs), ", ") + ")"
+	}
+	if t.AwaitsApproval() {
+		text += "; awaits approval"
+	}
+	return text
+}
 
 // Obscured reports whether the plan is withheld, or a withheld run may be one
 // of its deciding runs.

@@ -23,24 +23,24 @@ func (c *Case) placement() {
 	}
 	if r.Log != "" {
 		if e.Origin != nil {
-			c.Break("L10", "an event of an agent log has no origin")
+			c.Break(L10, "an event of an agent log has no origin")
 		}
 		c.writtenIn(r.Log)
 		return
 	}
 	switch merge := c.unfinishedMerge(); {
 	case e.Origin == nil && merge != nil:
-		c.Break("L10", "a merge is followed at once by all the events it announces")
+		c.Break(L10, "a merge is followed at once by all the events it announces")
 	case e.Origin == nil:
 		if e.ID.Log() != "" {
-			c.Break("L10", "only merged events have an actor's prefix in the main log")
+			c.Break(L10, "only merged events have an actor's prefix in the main log")
 		}
 	case merge == nil:
-		c.Break("L10", "it has an origin, but no merge announces it")
+		c.Break(L10, "it has an origin, but no merge announces it")
 	default:
 		log, _ := record.LogName(e.Origin.Log)
 		if !slices.Contains(record.MergedLogs(merge), log) {
-			c.Break("L10", "its origin %s is not one of the logs being merged", e.Origin.Log)
+			c.Break(L10, "its origin %s is not one of the logs being merged", e.Origin.Log)
 			return
 		}
 		c.writtenIn(log)
@@ -53,14 +53,14 @@ func (c *Case) writtenIn(log string) {
 	case record.Contributed(log):
 		c.contributed(log)
 	case MainOnly(e.Type):
-		c.Break("L10", "an event of type %s is written only to the main log, and %s has an agent log", e.Type, log).
+		c.Break(L10, "an event of type %s is written only to the main log, and %s has an agent log", e.Type, log).
 			Try("write it --by an actor without one, or after git claimset merge")
 	case e.ID.Log() != log:
-		c.Break("L10", "the IDs in the log of %s begin with %s.", log, log)
+		c.Break(L10, "the IDs in the log of %s begin with %s.", log, log)
 	case !c.Record.Same(e.By, event.ID(log)):
-		c.Break("L10", "only %s writes its own log, not %s", log, e.By)
+		c.Break(L10, "only %s writes its own log, not %s", log, e.By)
 	case e.Supersedes != "" && e.Supersedes.Log() != log:
-		c.Break("L10", "an agent log corrects only its own events, and %s is not one", e.Supersedes).Try("correct it after git claimset merge")
+		c.Break(L10, "an agent log corrects only its own events, and %s is not one", e.Supersedes).Try("correct it after git claimset merge")
 	}
 }
 
@@ -92,9 +92,26 @@ func (c *Case) merge(b *event.Merge) {
 	}
 	for _, log := range logs {
 		if slices.Contains(merged, log) {
-			c.Break("L10", "the log of %s is merged only once", log).Try("for more concurrent work, register the agent as a new actor")
+			c.Break(L10, "the log of %s is merged only once", log).Try("for more concurrent work, register the agent as a new actor")
 		}
 		merged = append(merged, log)
+	}
+	c.noOpenAttempt(logs)
+}
+
+// noOpenAttempt refuses to merge a log while a run under one of its plans is in
+// progress, since nothing can be added to a log once it is merged (L10).
+func (c *Case) noOpenAttempt(logs []string) {
+	if c.Attempts == nil {
+		return
+	}
+	open, err := c.Attempts()
+	if err != nil {
+		c.Break(System, "cannot tell whether a run is in progress: %v", err)
+	}
+	if i := slices.IndexFunc(open, func(a record.Attempt) bool { return slices.Contains(logs, a.Plan.Log()) }); i >= 0 {
+		c.Break(L10, "nothing was merged, because the run that %s began under %s is not recorded yet", open[i].By, open[i].Plan).
+			Try("merge when it has ended, or name only the other agents; if it was lost, git claimset doctor closes it")
 	}
 }
 
@@ -103,7 +120,7 @@ func (c *Case) merge(b *event.Merge) {
 func AgentLog(logs *record.Logs, main *record.Record, log *record.Log) []*Violation {
 	var found []*Violation
 	fail := func(format string, args ...any) {
-		v := Refuse("L10", format, args...)
+		v := Refuse(L10, format, args...)
 		v.Log = record.LogPath(log.Name)
 		found = append(found, v)
 	}
@@ -136,7 +153,7 @@ func AgentLog(logs *record.Logs, main *record.Record, log *record.Log) []*Violat
 		original, header := log.Events[i], e.Header
 		header.Seq, header.Prev, header.Origin = e.Origin.Seq, original.Prev, nil
 		if header != original.Header || e.Origin.HeaderHash != original.Hash() {
-			found = append(found, Refuse("L10", "it is not the event that its origin names in %s", e.Origin.Log).At(e))
+			found = append(found, Refuse(L10, "it is not the event that its origin names in %s", e.Origin.Log).At(e))
 		}
 	}
 	return found
@@ -158,7 +175,7 @@ func Merges(r *record.Record) []*Violation {
 	for _, e := range r.All(event.TypeMerge) {
 		merge, merged := event.As[event.Merge](e), MergedBy(r, e)
 		if merge != nil && len(merged) < merge.EventsMerged {
-			found = append(found, Refuse("L10", "it announces %d events, and %d follow", merge.EventsMerged, len(merged)).At(e))
+			found = append(found, Refuse(L10, "it announces %d events, and %d follow", merge.EventsMerged, len(merged)).At(e))
 		}
 		var byLog canon.Map[*record.Log]
 		for _, m := range merged {
@@ -170,7 +187,7 @@ func Merges(r *record.Record) []*Violation {
 			}
 			log := byLog.Get(m.Origin.Log)
 			if log.Events = append(log.Events, m); m.Origin.Seq != len(log.Events) {
-				found = append(found, Refuse("L10", "the events of %s are not merged whole and in their own order", m.Origin.Log).At(m))
+				found = append(found, Refuse(L10, "the events of %s are not merged whole and in their own order", m.Origin.Log).At(m))
 			}
 		}
 		var logs []*record.Log
@@ -178,7 +195,7 @@ func Merges(r *record.Record) []*Violation {
 			logs = append(logs, entry.Value)
 		}
 		if want := record.Interleave(logs); len(want) == len(merged) && !slices.EqualFunc(want, merged, func(a, b *event.Event) bool { return a.At == b.At }) {
-			found = append(found, Refuse("L10", "the merged events are not interleaved in order of time").At(e))
+			found = append(found, Refuse(L10, "the merged events are not interleaved in order of time").At(e))
 		}
 	}
 	return found

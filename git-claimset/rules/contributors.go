@@ -24,13 +24,13 @@ func (c *Case) contributed(log string) {
 	}
 	switch corrected := r.Get(e.Supersedes); {
 	case e.ID.Log() != key:
-		c.Break("L34", "the IDs in the log %s begin with %s.", log, key)
+		c.Break(L34, "the IDs in the log %s begin with %s.", log, key)
 	case MainOnly(e.Type) && e.Type != event.TypeActor:
-		c.Break("L35", "an event of type %s is written only to the main log, by the record's owner", e.Type)
+		c.Break(L35, "an event of type %s is written only to the main log, by the record's owner", e.Type)
 	case e.By.Log() != key:
-		c.Break("L35", "the log %s is written only by actors that its contributor's logs register, and %s is not one", log, e.By)
+		c.Break(L35, "the log %s is written only by actors that its contributor's logs register, and %s is not one", log, e.By)
 	case corrected != nil && record.WrittenIn(corrected) != log:
-		c.Break("L35", "a contributor's log corrects only its own events, and %s is not one", e.Supersedes)
+		c.Break(L35, "a contributor's log corrects only its own events, and %s is not one", e.Supersedes)
 	case n > 1:
 		c.numberContinues(log)
 	}
@@ -41,12 +41,12 @@ func (c *Case) opening(key string) {
 	e, first := c.Event, event.Parts{Log: key, Prefix: event.TypeActor.Prefix(), Number: 1}.ID()
 	switch actor := event.As[event.Actor](e); {
 	case e.Type != event.TypeActor || e.ID != first || e.By != first:
-		c.Break("L34", "a contributor's first log opens with the actor %s, who registers themselves", first)
+		c.Break(L34, "a contributor's first log opens with the actor %s, who registers themselves", first)
 	case actor == nil:
 	case actor.Kind != event.Human:
-		c.Break("L34", "a contributor is a person, and %s is an %s", e.ID, actor.Kind)
+		c.Break(L34, "a contributor is a person, and %s is an %s", e.ID, actor.Kind)
 	case !actor.HasKey(key):
-		c.Break("L34", "neither the orcid nor the github account of %s gives the key %s", e.ID, key)
+		c.Break(L34, "neither the orcid nor the github account of %s gives the key %s", e.ID, key)
 	}
 }
 
@@ -54,7 +54,7 @@ func (c *Case) numberContinues(log string) {
 	id, _ := c.Event.ID.Parts()
 	for _, earlier := range slices.Backward(c.Record.All(c.Event.Type)) {
 		if p, _ := earlier.ID.Parts(); p.Log == id.Log && p.Number >= id.Number && record.WrittenIn(earlier) != log {
-			c.Break("L35", "numbers carry on from a contributor's earlier logs, which reached %s", earlier.ID)
+			c.Break(L35, "numbers carry on from a contributor's earlier logs, which reached %s", earlier.ID)
 			return
 		}
 	}
@@ -70,7 +70,7 @@ func (c *Case) notByContributor() {
 
 // WritesElsewhere refuses a write by one of a contributor's actors.
 func WritesElsewhere(actor event.ID, key string) *Violation {
-	return Refuse("L35", "%s writes only to an open log of the contributor %s", actor, key).
+	return Refuse(L35, "%s writes only to an open log of the contributor %s", actor, key).
 		Try("git claimset reads and merges such logs, and does not write them; give an actor of the main log with --by")
 }
 
@@ -79,7 +79,7 @@ func (c *Case) contributorsMerged(b *event.Merge) {
 	for _, file := range b.Contributors {
 		log, _ := record.LogName(file)
 		if key, _ := record.ContributorOf(log); key == "" {
-			c.Break("L34", "%q is not the path of a contributor's log", file)
+			c.Break(L34, "%q is not the path of a contributor's log", file)
 		} else if v := openedInTurn(c.Record, log); v != nil {
 			c.Fail(v)
 		}
@@ -90,11 +90,11 @@ func (c *Case) contributorsMerged(b *event.Merge) {
 func openedInTurn(r *record.Record, log string) *Violation {
 	switch key, n := record.ContributorOf(log); {
 	case key == "":
-		return Refuse("L34", "%s is not named for a contributor: the name is an ORCID iD, or github- and an account in lower case, with .2, .3 and so on for later logs", record.LogPath(log))
+		return Refuse(L34, "%s is not named for a contributor: the name is an ORCID iD, or github- and an account in lower case, with .2, .3 and so on for later logs", record.LogPath(log))
 	case !r.Features.Contributors:
-		return Refuse("L34", "%s is a contributor's log, which a record begun under v%s cannot have", record.LogPath(log), r.Features.Version)
+		return Refuse(L34, "%s is a contributor's log, which a record begun under v%s cannot have", record.LogPath(log), r.Features.Version)
 	case n > 1 && r.MergeOf(record.ContributorLog(key, n-1)) == nil:
-		return Refuse("L34", "the log %s begins only after %s is merged", log, record.ContributorLog(key, n-1))
+		return Refuse(L34, "the log %s begins only after %s is merged", log, record.ContributorLog(key, n-1))
 	}
 	return nil
 }
@@ -108,7 +108,7 @@ func contributorLog(logs *record.Logs, main *record.Record, log *record.Log) *Vi
 		return v
 	}
 	if _, n := record.ContributorOf(log.Name); n == 1 && len(log.Events) == 0 {
-		return Refuse("L34", "%s is empty, and a contributor's first log opens with their registration", record.LogPath(log.Name))
+		return Refuse(L34, "%s is empty, and a contributor's first log opens with their registration", record.LogPath(log.Name))
 	}
 	return nil
 }

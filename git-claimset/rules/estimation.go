@@ -39,18 +39,18 @@ func (c *Case) diagnostics(names []string) {
 // estimation checks a plan that fixes what to report (L32).
 func (c *Case) estimation(b *event.Plan) {
 	if b.Question == "" {
-		c.Break("L32", "an estimation plan names the question it answers").Try("give --question Q1")
+		c.Break(L32, "an estimation plan names the question it answers").Try("give --question Q1")
 	}
 	if len(b.Hypotheses) > 0 || b.Decision != nil || b.Criterion != "" {
-		c.Break("L32", "an estimation plan decides nothing, so it has no hypotheses and no rule").Try("to test a hypothesis too, write a second plan")
+		c.Break(L32, "an estimation plan decides nothing, so it has no hypotheses and no rule").Try("to test a hypothesis too, write a second plan")
 	}
 	if len(b.Estimands) == 0 {
-		c.Break("L32", "an estimation plan names the values it will report").Try("give --estimand NAME=VARIABLE")
+		c.Break(L32, "an estimation plan names the values it will report").Try("give --estimand NAME=VARIABLE")
 	}
-	c.runsNeeded("L32", b)
+	c.runsNeeded(L32, b)
 	for _, e := range b.Estimands {
 		for _, problem := range decision.QuantityProblems(e.Key, e.Value.Quantity, b.RunsNeeded()) {
-			c.Break("L32", "%s", strings.Replace(problem, " quantity", " estimand", 1))
+			c.Break(L32, "%s", strings.Replace(problem, " quantity", " estimand", 1))
 		}
 		written := c.Event.Raw.Get("estimands").Get(e.Key)
 		unknown := canon.UnknownKeys[event.Estimand](written)
@@ -60,7 +60,7 @@ func (c *Case) estimation(b *event.Plan) {
 			}
 		}
 		for _, key := range unknown {
-			c.Break("L32", "the estimand %s cannot have %q", e.Key, key)
+			c.Break(L32, "the estimand %s cannot have %q", e.Key, key)
 		}
 	}
 }

@@ -98,16 +98,16 @@ func (c *Case) declaredUse(body event.Body) {
 	for _, x := range ExtensionsUsed(body) {
 		mayBeImplied := x.Implied(r.Features) || x.BuiltIn && r.Features.Guessed
 		if !r.Declared(x.Name) && !mayBeImplied {
-			c.Break("L30", "it uses the extension %s, which the record has not declared", x.Name).
+			c.Break(L30, "it uses the extension %s, which the record has not declared", x.Name).
 				Try("declare it in the main log, before any agent log that uses it: git claimset extension %s", x.Name)
 		}
 	}
 	for _, block := range blocksOf(body) {
 		switch x := ExtensionNamed(block.Key); {
 		case x == nil:
-			c.Break("L30", "it has a block of %q, an extension that this tool does not know", block.Key)
+			c.Break(L30, "it has a block of %q, an extension that this tool does not know", block.Key)
 		case !slices.Contains(x.Blocks, c.Event.Type) || block.Value.Kind() != canon.KindObject:
-			c.Break("L30", "the extension %s has no such block on a %s", x.Name, c.Event.Type)
+			c.Break(L30, "the extension %s has no such block on a %s", x.Name, c.Event.Type)
 		}
 	}
 }
@@ -122,10 +122,10 @@ func (c *Case) declaration(b *event.Extension) {
 	switch {
 	case !r.Features.Extensions && !c.Writing:
 	case x == nil || x.Version != b.Version:
-		c.Break("L30", "this tool does not know version %q of an extension %q; the record may be valid for a newer tool", b.Version, b.Name)
+		c.Break(L30, "this tool does not know version %q of an extension %q; the record may be valid for a newer tool", b.Version, b.Name)
 	case again || x.Implied(r.Features):
-		c.Break("L30", "the extension %s is already declared", b.Name)
+		c.Break(L30, "the extension %s is already declared", b.Name)
 	case c.Event.Supersedes != "":
-		c.Break("L30", "the declaration of an extension cannot be corrected")
+		c.Break(L30, "the declaration of an extension cannot be corrected")
 	}
 }

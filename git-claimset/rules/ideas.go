@@ -42,7 +42,7 @@ func (c *Case) independence(b *event.Hypothesis) {
 	case !r.Features.Independence || len(runs) == 0 || b.Origin == event.FromExploration || b.Independence != "":
 	case c.Event.Supersedes != "" && r.Before(r.Root(c.Event.Supersedes), runs[0].ID):
 	default:
-		c.Break("L31", "%s was run before this hypothesis was stated, so it must say whether results suggested it", runs[0].ID).
+		c.Break(L31, "%s was run before this hypothesis was stated, so it must say whether results suggested it", runs[0].ID).
 			Try(`if they did, give --from-exploration --prompted-by RUN; if not, --independence "what it rests on, and why the runs played no part"`)
 	}
 }
@@ -62,7 +62,7 @@ func (c *Case) about(b *event.Hypothesis) {
 	})
 	for _, id := range about.Terms() {
 		if !slices.Contains(marked, id) {
-			c.Break("L21", "about names %s, which the statement does not mark", id).Try("write it in the statement as [[%s:its name]]", id)
+			c.Break(L21, "about names %s, which the statement does not mark", id).Try("write it in the statement as [[%s:its name]]", id)
 		}
 	}
 	if !about.Object.IsList {
@@ -74,7 +74,7 @@ func (c *Case) about(b *event.Hypothesis) {
 	for _, slot := range about.Object.Slots {
 		id, isTerm := event.TermIn(slot)
 		if term := record.Body[event.Term](c.Record, id); !isTerm || term != nil && term.CurrentKind() != "variable" {
-			c.Break("L21", "a list of objects holds only terms of kind variable, and %s is not one", slot)
+			c.Break(L21, "a list of objects holds only terms of kind variable, and %s is not one", slot)
 		}
 	}
 }
@@ -93,7 +93,7 @@ func (c *Case) assumption(b *event.Assumption) {
 
 func (c *Case) decision(b *event.Decision) {
 	if event.Blank(b.Text) {
-		c.Break("L7", "a decision says what was chosen and why")
+		c.Break(L7, "a decision says what was chosen and why")
 	}
 	if b.Void != nil {
 		c.void(b)
@@ -105,10 +105,10 @@ func (c *Case) decision(b *event.Decision) {
 func (c *Case) paper(b *event.Paper) {
 	r := c.Record
 	if !event.ValidName(b.Name) {
-		c.Break("L18", "%q cannot name a paper: use %s", b.Name, event.NameRule)
+		c.Break(L18, "%q cannot name a paper: use %s", b.Name, event.NameRule)
 	}
 	if len(b.Questions) == 0 {
-		c.Break("L18", "a paper reports at least one question").Try("give --questions Q1")
+		c.Break(L18, "a paper reports at least one question").Try("give --questions Q1")
 	}
 	for _, e := range r.Current(event.TypePaper) {
 		other := event.As[event.Paper](e)
@@ -116,11 +116,11 @@ func (c *Case) paper(b *event.Paper) {
 			continue
 		}
 		if other.Name == b.Name {
-			c.Break("L18", "%s is already the paper called %s", e.ID, b.Name).Try("to change it, add --supersedes %s", e.ID)
+			c.Break(L18, "%s is already the paper called %s", e.ID, b.Name).Try("to change it, add --supersedes %s", e.ID)
 		}
 		for _, q := range b.Questions {
 			if _, taken := r.Among(other.Questions, q); taken {
-				c.Break("L18", "%s is already reported in the paper %s", q, other.Name).Try("first take it out of that paper, with --supersedes %s", e.ID)
+				c.Break(L18, "%s is already reported in the paper %s", q, other.Name).Try("first take it out of that paper, with --supersedes %s", e.ID)
 			}
 		}
 	}

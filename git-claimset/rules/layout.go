@@ -45,7 +45,7 @@ func (c *Case) relocation(b *event.Relocation) {
 // knows (L29). Events are those of the main log.
 func KnownVersion(events []*event.Event) *Violation {
 	if v := record.Of(events[:min(len(events), 1)]).Features.Version; v.After(event.LatestVersion) {
-		return Refuse("L29", "the record was begun under v%s of the specification, and this tool knows versions up to v%s; the record may well be valid", v, event.LatestVersion).
+		return Refuse(L29, "the record was begun under v%s of the specification, and this tool knows versions up to v%s; the record may well be valid", v, event.LatestVersion).
 			At(events[0]).Try("update git claimset")
 	}
 	return nil
@@ -59,9 +59,9 @@ func Belongs(r *record.Record, study string) *Violation {
 	case slices.ContainsFunc(r.Current(event.TypeRelocation), (*event.Event).Withheld):
 		return nil // it may have renamed the study
 	case name == "":
-		return Refuse("L19", "the lab is kept as the study %s, but its record names no study", study).Try("git claimset move --study %s", study)
+		return Refuse(L19, "the lab is kept as the study %s, but its record names no study", study).Try("git claimset move --study %s", study)
 	default:
-		return Refuse("L19", "the lab is kept as the study %s, but its record is that of %s", study, name).
+		return Refuse(L19, "the lab is kept as the study %s, but its record is that of %s", study, name).
 			Try("put it back; a lab is renamed only by git claimset move")
 	}
 }

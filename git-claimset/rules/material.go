@@ -25,7 +25,7 @@ func (c *Case) source(b *event.Source) {
 	if !b.RetrievedAt.ValidOrDate() || c.Writing && b.PublishedAt != "" && !b.PublishedAt.ValidOrDate() {
 		c.Break(Schema, "a source's times are dates such as 2026-10-15, or UTC times such as 2026-10-15T10:00:00Z")
 	}
-	c.files("L24", b.Files)
+	c.files(L24, b.Files)
 	originals := 0
 	for _, f := range b.Files {
 		if f.Role == event.RoleOriginal {
@@ -36,7 +36,7 @@ func (c *Case) source(b *event.Source) {
 		c.Break(Schema, "a source has exactly one original file")
 	}
 	if b.Rights.Holder == event.HeldByThirdParty && b.Visibility == event.Public && event.Blank(b.Rights.Licence+b.Rights.Terms) {
-		c.Break("L26", "what others wrote is published only under its own licence or terms").
+		c.Break(L26, "what others wrote is published only under its own licence or terms").
 			Try("give --licence or --terms, use --own if it is the study's, or keep it --private")
 	}
 }

@@ -58,19 +58,19 @@ func (c *Case) registration(b *event.Actor) {
 	}
 	switch quoting := !self && writer == event.Agent && b.Kind == event.Human; {
 	case quoting && event.Blank(b.Words):
-		c.Break("L28", "an agent registers a person only with that person's own words").
+		c.Break(L28, "an agent registers a person only with that person's own words").
 			Try(`ask for their name, and quote the reply: --words "…"`)
 	case !quoting && b.Words != "":
-		c.Break("L28", "words belong only in an agent's registration of a person").Try("leave out --words")
+		c.Break(L28, "words belong only in an agent's registration of a person").Try("leave out --words")
 	}
 }
 
 func (c *Case) approval(b *event.Approval) {
 	c.Need("target", string(b.Target))
-	c.relay("L22", "an approval", b.Relay, c.Record.Features.HumanApprovals || c.Writing)
+	c.relay(L22, "an approval", b.Relay, c.Record.Features.HumanApprovals || c.Writing)
 	if latest := c.Record.Latest(b.Target); c.Writing && latest != nil && latest.Type == event.TypePlan &&
 		latest.ID != b.Target && c.Record.Root(b.Target) != b.Target {
-		c.Break("L23", "%s has been corrected, and an approval applies to the latest version", b.Target).Try("git claimset show %s", latest.ID)
+		c.Break(L23, "%s has been corrected, and an approval applies to the latest version", b.Target).Try("git claimset show %s", latest.ID)
 	}
 }
 
@@ -101,11 +101,11 @@ func (c *Case) check(b *event.Check) {
 	if b.Outcome == event.Disputed && event.Blank(b.Notes) {
 		c.Break(Schema, "a disputed check needs notes").Try("say what is wrong with --notes")
 	}
-	c.relay("L33", "a check", b.Relay, false)
+	c.relay(L33, "a check", b.Relay, false)
 	checker := cmp.Or(b.OnBehalfOf, c.Event.By)
 	for _, version := range r.Chain(b.Target) {
 		if (c.Writing || version.ID == b.Target) && r.Same(version.By, checker) {
-			c.Break("L9", "%s wrote %s, and so cannot be the one who checks it", checker, version.ID).Try("have another actor check it: --by AC2")
+			c.Break(L9, "%s wrote %s, and so cannot be the one who checks it", checker, version.ID).Try("have another actor check it: --by AC2")
 			return
 		}
 	}

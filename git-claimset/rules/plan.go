@@ -57,13 +57,13 @@ func (c *Case) runsNeeded(rule Rule, b *event.Plan) {
 }
 
 func (c *Case) decisionRule(b *event.Plan) {
-	c.runsNeeded("L15", b)
+	c.runsNeeded(L15, b)
 	for _, problem := range decision.Problems(b) {
-		c.Break("L15", "%s", problem).Try("see the examples in: git claimset help plan")
+		c.Break(L15, "%s", problem).Try("see the examples in: git claimset help plan")
 	}
 	for h, own := range c.Event.Raw.Get("decision").Get("rules").Members() {
 		for _, key := range canon.UnknownKeys[event.OwnRules](own) {
-			c.Break("L15", "the rules of %s cannot have %q", h, key)
+			c.Break(L15, "the rules of %s cannot have %q", h, key)
 		}
 	}
 }
@@ -73,6 +73,6 @@ func (c *Case) deviation(b *event.Deviation) {
 	c.Need("run", string(b.Run))
 	c.Need("text", b.Text)
 	if event.Blank(b.Reason) {
-		c.Break("L7", "a deviation needs its reason").Try("give --reason")
+		c.Break(L7, "a deviation needs its reason").Try("give --reason")
 	}
 }

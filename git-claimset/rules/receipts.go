@@ -16,9 +16,9 @@ func Receipt(logs *record.Logs, r record.Receipt) []*Violation {
 		file := record.LogPath(entry.Key)
 		switch {
 		case log == nil || head.Seq < 1 || head.Seq > len(log.Events):
-			found = append(found, Refuse("L14", "a receipt of %s anchors %s at seq %d, which is not there: the log was cut short after it was anchored", r.At, file, head.Seq))
+			found = append(found, Refuse(L14, "a receipt of %s anchors %s at seq %d, which is not there: the log was cut short after it was anchored", r.At, file, head.Seq))
 		case log.Events[head.Seq-1].Hash() != head.HeadHash:
-			found = append(found, Refuse("L14", "a receipt of %s anchors another event at this place in %s: the log was rewritten after it was anchored", r.At, file).
+			found = append(found, Refuse(L14, "a receipt of %s anchors another event at this place in %s: the log was rewritten after it was anchored", r.At, file).
 				At(log.Events[head.Seq-1]))
 		}
 	}

@@ -11,13 +11,13 @@ func (c *Case) rows(b *event.Run) {
 	switch rows, f := b.Results, c.Record.Features; {
 	case rows == nil:
 	case !f.MayHaveRows():
-		c.Break("L36", "results are rows from v0.23 on, and this record was begun under v%s", f.Version)
+		c.Break(L36, "results are rows from v0.23 on, and this record was begun under v%s", f.Version)
 	case rows.Path != results.RowsFile && rows.Path != results.RowsFile+event.Compressed:
-		c.Break("L36", "a run's results are in %s or %[1]s%s, not %q", results.RowsFile, event.Compressed, rows.Path)
+		c.Break(L36, "a run's results are in %s or %[1]s%s, not %q", results.RowsFile, event.Compressed, rows.Path)
 	case b.Output(rows.Path) == nil:
-		c.Break("L36", "its results are in %s, which is not among its outputs", rows.Path)
+		c.Break(L36, "its results are in %s, which is not among its outputs", rows.Path)
 	case rows.Count < 0 || rows.Count > results.MaxEntries:
-		c.Break("L36", "a run has from 0 to %d rows, not %d", results.MaxEntries, rows.Count)
+		c.Break(L36, "a run has from 0 to %d rows, not %d", results.MaxEntries, rows.Count)
 	}
 }
 
@@ -28,6 +28,6 @@ func (c *Case) valuesAtHand(t *record.Test, v record.Verdict) {
 		return
 	}
 	if err := c.Record.UnreadRows(t.Runs); err != nil {
-		c.Break("L17", "the verdict cannot be computed here: %v", err).Try("git claimset doctor --fix restores the file, if git has it")
+		c.Break(L17, "the verdict cannot be computed here: %v", err).Try("git claimset doctor --fix restores the file, if git has it")
 	}
 }

@@ -4,97 +4,11 @@
 package rules
 
 import (
-	"errors"
-	"fmt"
 	"slices"
-
-	"github.com/hashicorp/go-multierror"
 
 	"claimset/git-claimset/event"
 	"claimset/git-claimset/record"
 )
-
-// A Rule names a rule: L16, or one of the labels below.
-type Rule string
-
-// Labels for what is refused under no numbered rule.
-const (
-	Schema Rule = "schema" // a body that lacks its type's form
-	Layout Rule = "layout" // no lab, or a lab in the wrong place
-	Record Rule = "record" // the record could not be kept
-	Anchor Rule = "anchor"
-	Secret Rule = "secret"
-	Limit  Rule = "limit"
-)
-
-// A Violation is one rule broken, with what to do about it.
-type Violation struct {
-	Rule    Rule     `json:"rule"`
-	Seq     int      `json:"seq,omitempty"`
-	Event   event.ID `json:"id,omitempty"`
-	Message string   `json:"message"`
-	Log     string   `json:"log,omitempty"` // the file, unless it is the main log
-	Line    int      `json:"line,omitempty"`
-	Hint    string   `json:"hint,omitempty"`
-	// Commit is where a study's branch broke the rule, if its history was audited.
-	Commit string `json:"commit,omitempty"`
-}
-
-func (v *Violation) Error() string { return fmt.Sprintf("[%s] %s", v.Rule, v.Message) }
-
-// Refuse returns a violation of rule.
-func Refuse(rule Rule, format string, args ...any) *Violation {
-	return &Violation{Rule: rule, Message: fmt.Sprintf(format, args...)}
-}
-
-// Try sets the hint.
-func (v *Violation) Try(format string, args ...any) *Violation {
-	v.Hint = fmt.Sprintf(format, args...)
-	return v
-}
-
-// At ties v to an event.
-func (v *Violation) At(e *event.Event) *Violation {
-	v.Seq, v.Event = e.Seq, e.ID
-	return v
-}
-
-// A Reported is a violation that is already on a list, and can still be added
-// to. It is no error, since nobody has to pass it on.
-type Reported Violation
-
-// Try sets the hint.
-func (r *Reported) Try(format string, args ...any) *Reported {
-	return (*Reported)((*Violation)(r).Try(format, args...))
-}
-
-// At ties r to an event.
-func (r *Reported) At(e *event.Event) *Reported { return (*Reported)((*Violation)(r).At(e)) }
-
-// Err returns all the violations as one error, or nil if there are none.
-func Err(violations []*Violation) error {
-	var all *multierror.Error
-	for _, v := range violations {
-		all = multierror.Append(all, v)
-	}
-	if all != nil {
-		all.ErrorFormat = func(errs []error) string { return errors.Join(errs...).Error() }
-	}
-	return all.ErrorOrNil()
-}
-
-// Violations is the inverse of Err. It returns nothing for any other error.
-func Violations(err error) []*Violation {
-	var found []*Violation
-	if all, ok := errors.AsType[*multierror.Error](err); ok {
-		for _, one := range all.Errors {
-			found = append(found, Violations(one)...)
-		}
-	} else if v, ok := errors.AsType[*Violation](err); ok {
-		found = append(found, v)
-	}
-	return found
-}
 
 // Env is what the rules may ask about the world outside the logs. Its zero
 // value knows nothing, and the checks that would need it are skipped.
@@ -105,6 +19,10 @@ type Env struct {
 	Anchored func(plan, run *event.Event) bool
 	// Text returns the text of a source. Known is false if its files are absent.
 	Text func(source *event.Event) (text string, known bool, err error)
+	// Attempts returns the confirmatory runs that have started and are not recorded yet.
+	Attempts func() ([]record.Attempt, error)
+	// Harness names the coding agent that the command runs inside, if any.
+	Harness string
 }
 
 // A Case is one event being judged.

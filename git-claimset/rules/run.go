@@ -11,16 +11,16 @@ import (
 
 func (c *Case) run(b *event.Run) {
 	if len(b.Command) == 0 {
-		c.Break("L3", "a run records its command")
+		c.Break(L3, "a run records its command")
 	}
 	if OneOf(c, "exit_status", b.ExitStatus, event.ExitStatuses); b.ExitCode != nil && *b.ExitCode != 0 && b.ExitStatus == event.Success {
-		c.Break("L3", "a run that exits with code %d is no success", *b.ExitCode)
+		c.Break(L3, "a run that exits with code %d is no success", *b.ExitCode)
 	}
 	OneOf(c, "label", b.Label, []event.Label{event.Confirmatory, event.Exploratory})
-	c.files("L13", b.Outputs)
+	c.files(L13, b.Outputs)
 	c.rows(b)
 	if b.PlanVersion != "" && !c.Record.Same(b.PlanVersion, b.Plan) {
-		c.Break("L5", "plan_version %s is not a version of the run's plan", b.PlanVersion)
+		c.Break(L5, "plan_version %s is not a version of the run's plan", b.PlanVersion)
 	}
 	if b.Label == event.Confirmatory {
 		c.confirmatory(b)
@@ -40,33 +40,33 @@ func (c *Case) confirmatory(b *event.Run) {
 	r, t := c.Record, c.Record.Test(b.Plan)
 	if t == nil {
 		if b.Plan == "" || !c.Writing {
-			c.Break("L5", "a confirmatory run names a confirmatory plan that was written before it")
+			c.Break(L5, "a confirmatory run names a confirmatory plan that was written before it")
 		}
 		return
 	}
 	version := r.PlanVersion(c.Event)
 	plan := event.As[event.Plan](version)
 	if plan != nil && !plan.Planned() {
-		c.Break("L5", "%s is an exploratory plan, so a run under it is not confirmatory", version.ID)
+		c.Break(L5, "%s is an exploratory plan, so a run under it is not confirmatory", version.ID)
 		return
 	}
 	if c.Anchored != nil && !c.Anchored(version, c.Event) {
-		c.Break("L5", "%s was not anchored before the run, so nothing outside this clone shows that the plan came first", version.ID).
+		c.Break(L5, "%s was not anchored before the run, so nothing outside this clone shows that the plan came first", version.ID).
 			Try("push it with git claimset anchor, or add --exploratory")
 	}
 	if plan != nil && plan.RequiresApproval && r.Approval(version.ID) == nil {
-		c.Break("L23", "%s requires approval, and none was given after that version was written", version.ID).
+		c.Break(L23, "%s requires approval, and none was given after that version was written", version.ID).
 			Try("ask the supervisor, then record the answer: git claimset approve %s", version.ID)
 	}
 	if !r.Features.DecisionRules {
 		return
 	}
 	if t.Decided() {
-		c.Break("L16", "%s was decided by %s, and a test gets no further attempt", b.Plan, event.Join(event.IDs(t.Runs), ", ")).
+		c.Break(L16, "%s was decided by %s, and a test gets no further attempt", b.Plan, event.Join(event.IDs(t.Runs), ", ")).
 			Try("see the outcome with git claimset verdict %s; to test again write a new plan, or add --exploratory", b.Plan)
 	}
 	if log := cmp.Or(r.Log, record.WrittenIn(c.Event)); log != "" && record.WrittenIn(r.Get(r.Root(b.Plan))) != log {
-		c.Break("L16", "%s is not a plan of %s's own log, so another log could race to run it", b.Plan, log).
+		c.Break(L16, "%s is not a plan of %s's own log, so another log could race to run it", b.Plan, log).
 			Try("write the plan in this log, or run it after git claimset merge")
 	}
 }
@@ -76,17 +76,17 @@ func (c *Case) confirmatory(b *event.Run) {
 func Attempt(r *record.Record, open []record.Attempt, a record.Attempt) *Violation {
 	t := r.Test(a.Plan)
 	if t == nil {
-		return Refuse("L5", "%s is not a plan of this record", a.Plan)
+		return Refuse(L5, "%s is not a plan of this record", a.Plan)
 	}
 	others := t.Attempts(open)
 	switch {
 	case !r.Features.DecisionRules || len(t.Runs)+len(others) < t.Plan.RunsNeeded():
 		return nil
 	case t.Decided() || len(others) == 0:
-		return Refuse("L16", "%s was decided by %s, and a test gets no further attempt", a.Plan, event.Join(event.IDs(t.Runs), ", ")).
+		return Refuse(L16, "%s was decided by %s, and a test gets no further attempt", a.Plan, event.Join(event.IDs(t.Runs), ", ")).
 			Try("git claimset verdict %s", a.Plan)
 	}
-	return Refuse("L16", "%s has no attempt left: %s is open", a.Plan, others[0]).
+	return Refuse(L16, "%s has no attempt left: %s is open", a.Plan, others[0]).
 		Try("wait for it; if it has died, record it as crashed: git claimset doctor --close %s", others[0].Name())
 }
 
@@ -100,7 +100,7 @@ func Closes(r *record.Record, a record.Attempt, e *event.Event) bool {
 
 func (c *Case) result(b *event.Result) {
 	if c.Record.Features.Rows {
-		c.Break("L4", "from v0.23 on a result is a row of its run's %s, and never an event", results.RowsFile)
+		c.Break(L4, "from v0.23 on a result is a row of its run's %s, and never an event", results.RowsFile)
 		return
 	}
 	c.Need("variable", b.Name())
@@ -113,9 +113,9 @@ func (c *Case) result(b *event.Result) {
 	run := event.As[event.Run](c.Record.Get(b.Run))
 	switch {
 	case b.Run == "":
-		c.Break("L4", "a result names the run that made it")
+		c.Break(L4, "a result names the run that made it")
 	case run != nil && run.Output(b.Source) == nil:
-		c.Break("L4", "its source %q is not among the outputs of %s", b.Source, b.Run)
+		c.Break(L4, "its source %q is not among the outputs of %s", b.Source, b.Run)
 	case run != nil:
 		c.notAfterVerdict(b)
 	}

@@ -11,19 +11,19 @@ func (c *Case) status(b *event.Status) {
 	c.Need("target", string(b.Target))
 	OneOf(c, "the status", b.To, event.Standings)
 	if event.Blank(b.Rationale) {
-		c.Break("L7", "a change of status needs its reason").Try("give --why")
+		c.Break(L7, "a change of status needs its reason").Try("give --why")
 	}
 	if b.To == event.Revised && b.RevisedTo == "" {
-		c.Break("L7", "a revised hypothesis names the one that replaces it").Try("record the new hypothesis, then give --revised-to")
+		c.Break(L7, "a revised hypothesis names the one that replaces it").Try("record the new hypothesis, then give --revised-to")
 	}
 	if c.Writing && b.RevisedTo != "" && c.Record.Same(b.RevisedTo, b.Target) {
-		c.Break("L7", "a hypothesis is revised to a new one, not to a version of itself").Try("record the new hypothesis without --supersedes")
+		c.Break(L7, "a hypothesis is revised to a new one, not to a version of itself").Try("record the new hypothesis without --supersedes")
 	}
 	if b.To.IsOutcome() && len(b.Evidence) == 0 {
 		c.Break(Schema, "the status %s needs evidence", b.To).Try("give --evidence with the runs or results, or the hypotheses it follows from")
 	}
 	if _, own := c.Record.Among(b.Evidence, b.Target); own && c.Writing && b.To.IsOutcome() {
-		c.Break("L6", "%s cannot be its own premise", b.Target).Try("leave it out of --evidence")
+		c.Break(L6, "%s cannot be its own premise", b.Target).Try("leave it out of --evidence")
 	}
 	if b.To == event.Supported {
 		c.notCircular(b)
@@ -43,7 +43,7 @@ func (c *Case) notCircular(b *event.Status) {
 	for _, id := range b.Evidence {
 		_, prompted := r.Among(h.PromptedBy, id)
 		if prompted || slices.Contains(h.PromptedBy, r.RunOf(id)) {
-			c.Break("L6", "%s suggested %s, so it cannot also support it", id, b.Target).
+			c.Break(L6, "%s suggested %s, so it cannot also support it", id, b.Target).
 				Try("test it on new data: git claimset plan --hypotheses %s --new-data …", b.Target)
 		}
 	}
@@ -68,20 +68,20 @@ func (c *Case) verdict(b *event.Status) {
 	}
 	switch {
 	case !b.To.IsOutcome():
-		c.Break("L17", "a verdict is supported, not_supported or inconclusive").Try("leave out --plan")
+		c.Break(L17, "a verdict is supported, not_supported or inconclusive").Try("leave out --plan")
 	case !versionKnown:
 	case t.IsEstimation():
-		c.Break("L17", "%s is an estimation plan, and gives no verdict", b.Plan).Try("leave out --plan")
+		c.Break(L17, "%s is an estimation plan, and gives no verdict", b.Plan).Try("leave out --plan")
 	case !named:
-		c.Break("L17", "%s does not test %s", b.Plan, b.Target).Try("git claimset show %s", b.Plan)
+		c.Break(L17, "%s does not test %s", b.Plan, b.Target).Try("git claimset show %s", b.Plan)
 	case !t.Plan.Planned():
-		c.Break("L17", "%s is exploratory, and gives no verdict", b.Plan).Try("leave out --plan")
+		c.Break(L17, "%s is exploratory, and gives no verdict", b.Plan).Try("leave out --plan")
 	case t.Obscured():
 	case !t.Decided():
-		c.Break("L17", "%s is not decided yet: it has %d of its %d runs", b.Plan, len(t.Runs), t.Plan.RunsNeeded()).
+		c.Break(L17, "%s is not decided yet: it has %d of its %d runs", b.Plan, len(t.Runs), t.Plan.RunsNeeded()).
 			Try("git claimset run --plan %s -- COMMAND", b.Plan)
 	case !slices.ContainsFunc(b.Evidence, mayDecide):
-		c.Break("L17", "a verdict cites the deciding runs (%s) or their results", event.Join(event.IDs(t.Runs), ", ")).
+		c.Break(L17, "a verdict cites the deciding runs (%s) or their results", event.Join(event.IDs(t.Runs), ", ")).
 			Try("git claimset verdict %s --record", b.Plan)
 	default:
 		v := t.Verdict(h)
@@ -93,7 +93,7 @@ func (c *Case) verdict(b *event.Status) {
 func (c *Case) notAVerdict(b *event.Status) {
 	r := c.Record
 	if c.Writing && b.Rule != "" {
-		c.Break("L17", "--rule says which rule of a plan was met, so it needs --plan")
+		c.Break(L17, "--rule says which rule of a plan was met, so it needs --plan")
 	}
 	for _, e := range r.RunsBehind(b.Evidence) {
 		run := event.As[event.Run](e)
@@ -102,7 +102,7 @@ func (c *Case) notAVerdict(b *event.Status) {
 		}
 		if t := r.Test(run.Plan); t != nil && t.Decided() && t.Decides(e.ID) {
 			if _, named := r.Among(t.Plan.Hypotheses, b.Target); named {
-				c.Break("L17", "%s decides %s, so a status of %s that cites it is a verdict and must name the plan", e.ID, t.ID(), b.Target).
+				c.Break(L17, "%s decides %s, so a status of %s that cites it is a verdict and must name the plan", e.ID, t.ID(), b.Target).
 					Try("git claimset verdict %s --record", t.ID())
 			}
 		}
@@ -113,11 +113,11 @@ func (c *Case) outcome(b *event.Status, v record.Verdict) {
 	judged, stated := event.RuleOutcomes[b.Rule]
 	switch {
 	case !v.Rule.Computed() && !stated:
-		c.Break("L17", "the rules of %s are text, so the verdict says which was met", b.Plan).Try("give --rule supported, not_supported or neither")
+		c.Break(L17, "the rules of %s are text, so the verdict says which was met", b.Plan).Try("give --rule supported, not_supported or neither")
 	case !v.Rule.Computed() && judged != b.To:
-		c.Break("L17", "when the rule met is %s, the outcome is %s, not %s", b.Rule, judged, b.To)
+		c.Break(L17, "when the rule met is %s, the outcome is %s, not %s", b.Rule, judged, b.To)
 	case v.Outcome != "" && v.Outcome != b.To:
-		c.Break("L17", "the rule of %s gives %s for %s, not %s", b.Plan, v.Outcome, b.Target, b.To).Try("git claimset verdict %s --record", b.Plan)
+		c.Break(L17, "the rule of %s gives %s for %s, not %s", b.Plan, v.Outcome, b.Target, b.To).Try("git claimset verdict %s --record", b.Plan)
 	}
 }
 
@@ -135,7 +135,7 @@ func (c *Case) notAfterVerdict(b *event.Result) {
 	}
 	for _, v := range t.Verdicts() {
 		if v.Recorded != nil {
-			c.Break("L17", "the rule of %s reads this result, which comes after the verdict %s", t.ID(), v.Recorded.ID)
+			c.Break(L17, "the rule of %s reads this result, which comes after the verdict %s", t.ID(), v.Recorded.ID)
 		}
 	}
 }

@@ -13,9 +13,9 @@ import (
 // repeat is planned, the repeat is the same test, and a person decides.
 func (c *Case) void(b *event.Decision) {
 	r, void := c.Record, b.Void
-	c.relay("L37", "the decision to void a plan", b.Relay, true)
+	c.relay(L37, "the decision to void a plan", b.Relay, true)
 	if void.Plan == "" || void.RepeatedBy == "" || len(void.Defects) == 0 {
-		c.Break("L37", "a void names the plan, its repeat, and at least one deviation that records the defect")
+		c.Break(L37, "a void names the plan, its repeat, and at least one deviation that records the defect")
 		return
 	}
 	plan, repeat := r.Test(void.Plan), r.Test(void.RepeatedBy)
@@ -24,22 +24,22 @@ func (c *Case) void(b *event.Decision) {
 	}
 	// Two logs may each have voided it unseen by the other, and must still merge.
 	if earlier := plan.Void(); earlier != nil && c.Event.Origin == nil && !r.Same(earlier.Decision, c.Event.Supersedes) {
-		c.Break("L37", "%s is void already, by %s", void.Plan, earlier.Decision).Try("git claimset verdict %s", void.Plan)
+		c.Break(L37, "%s is void already, by %s", void.Plan, earlier.Decision).Try("git claimset verdict %s", void.Plan)
 	}
 	switch {
 	case r.Same(void.Plan, void.RepeatedBy):
-		c.Break("L37", "%s cannot be its own repeat", void.Plan).Try("write the repeat as a new plan, without --supersedes")
+		c.Break(L37, "%s cannot be its own repeat", void.Plan).Try("write the repeat as a new plan, without --supersedes")
 	case plan.Obscured() || repeat.Obscured():
 	case !plan.Plan.Planned() || plan.Plan.Kind != repeat.Plan.Kind:
-		c.Break("L37", "a void plan and its repeat are both confirmatory or both estimation plans, and these are %s and %s", plan.Plan.Kind, repeat.Plan.Kind)
+		c.Break(L37, "a void plan and its repeat are both confirmatory or both estimation plans, and these are %s and %s", plan.Plan.Kind, repeat.Plan.Kind)
 	case !plan.Decided():
-		c.Break("L37", "%s is not decided yet, so it has no outcome to set aside", void.Plan).Try("git claimset verdict %s", void.Plan)
+		c.Break(L37, "%s is not decided yet, so it has no outcome to set aside", void.Plan).Try("git claimset verdict %s", void.Plan)
 	case !repeat.Decided():
-		c.Break("L37", "the repeat %s is not decided yet", void.RepeatedBy).Try("git claimset run --plan %s -- COMMAND", void.RepeatedBy)
+		c.Break(L37, "the repeat %s is not decided yet", void.RepeatedBy).Try("git claimset run --plan %s -- COMMAND", void.RepeatedBy)
 	default:
 		c.repeatFollows(void, plan, repeat)
 		if changed := c.changedParts(plan, repeat); len(changed) > 0 {
-			c.Break("L37", "%s is another test than %s: they differ in %s", repeat.ID(), plan.ID(), event.Join(changed, ", ")).
+			c.Break(L37, "%s is another test than %s: they differ in %s", repeat.ID(), plan.ID(), event.Join(changed, ", ")).
 				Try("a repeat changes only the design, the setup, the choices and the code")
 		}
 	}
@@ -52,14 +52,14 @@ func (c *Case) repeatFollows(void *event.Void, plan, repeat *record.Test) {
 		planned = r.Root(planned)
 	}
 	if first := plan.Runs[0].ID; r.Before(planned, first) {
-		c.Break("L37", "%s was written before %s, the first run of %s, so it is no answer to a defect", planned, first, void.Plan)
+		c.Break(L37, "%s was written before %s, the first run of %s, so it is no answer to a defect", planned, first, void.Plan)
 	}
 	for _, id := range void.Defects {
 		switch d := record.Body[event.Deviation](r, id); {
 		case d != nil && (!r.Same(d.Plan, void.Plan) || !plan.Decides(d.Run)):
-			c.Break("L37", "the defect %s must name %s and one of its deciding runs (%s)", id, void.Plan, event.Join(event.IDs(plan.Runs), ", "))
+			c.Break(L37, "the defect %s must name %s and one of its deciding runs (%s)", id, void.Plan, event.Join(event.IDs(plan.Runs), ", "))
 		case r.Before(planned, r.Root(id)):
-			c.Break("L37", "the defect %s was recorded after the repeat %s was planned", id, planned).
+			c.Break(L37, "the defect %s was recorded after the repeat %s was planned", id, planned).
 				Try("a defect is recorded first, with git claimset deviate; then the repeat is planned and run")
 		}
 	}

@@ -20,7 +20,7 @@ import (
 func (v *verifier) checkFiles() {
 	keptOut, err := record.ParseLines[record.KeptOut](v.Texts[record.KeptOutPath])
 	if err != nil {
-		v.Fail(rules.Refuse("L13", "%s, %v", record.KeptOutPath, err))
+		v.Fail(rules.Refuse(rules.L13, "%s, %v", record.KeptOutPath, err))
 	}
 	var unchecked []event.ID
 	seen := map[event.ID]bool{}
@@ -38,14 +38,14 @@ func (v *verifier) checkFiles() {
 			switch b := e.Body().(type) {
 			case *event.Run:
 				seen[e.ID] = true
-				intact := v.checkFolder("L13", e, record.RunDir(e.ID), b.Outputs, keptOut)
+				intact := v.checkFolder(rules.L13, e, record.RunDir(e.ID), b.Outputs, keptOut)
 				if v.checkRows(r, e, intact) {
 					v.checkResults(r, e, intact)
 				}
 			case *event.Source:
 				seen[e.ID] = true
 				if dir, present := source.Find(v.files, e); present || b.Visibility != event.Private {
-					v.checkFolder("L24", e, dir, b.Files, keptOut)
+					v.checkFolder(rules.L24, e, dir, b.Files, keptOut)
 				} else {
 					unchecked = append(unchecked, e.ID)
 				}
@@ -122,12 +122,12 @@ func isWithheld(files fs.FS, file string, entry fs.DirEntry) bool {
 func (v *verifier) strayFolders() {
 	entries, err := fs.ReadDir(v.files, record.RunsDir)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		v.Fail(rules.Refuse("L13", "%v", err))
+		v.Fail(rules.Refuse(rules.L13, "%v", err))
 	}
 	for _, entry := range entries {
 		id := event.ID(entry.Name())
 		if id.Type() == event.TypeRun && v.views[v.Logs.Holding(id)].Get(id) == nil {
-			v.Warn("L3", "%s belongs to no recorded run", record.RunDir(id))
+			v.Warn(rules.L3, "%s belongs to no recorded run", record.RunDir(id))
 		}
 	}
 }

@@ -18,7 +18,7 @@ func (v *verifier) remarks() {
 		v.remarkOnTests(v.views[log.Name])
 	}
 	for _, h := range v.Record.Unreported() {
-		v.Warn("L18", "it has a result, but no paper reports its question").At(h)
+		v.Warn(rules.L18, "it has a result, but no paper reports its question").At(h)
 	}
 	for _, x := range rules.Extensions() {
 		for _, flag := range x.FlagsOf(v.Record) {
@@ -49,7 +49,7 @@ func (v *verifier) remarkOnTests(r *record.Record) {
 			v.Note("%s", void)
 		}
 		for _, warning := range t.AttemptWarnings(v.Attempts) {
-			v.Warn("L16", "%s", warning).At(t.Version)
+			v.Warn(rules.L16, "%s", warning).At(t.Version)
 		}
 		for _, e := range t.Runs {
 			run := event.As[event.Run](e)
@@ -57,7 +57,7 @@ func (v *verifier) remarkOnTests(r *record.Record) {
 				v.Note("%s: %s", e.ID, twin)
 			}
 			if latest := r.AsOf(run.Plan, e.ID); latest != nil && latest != r.PlanVersion(e) && e.Origin == nil {
-				v.Warn("L5", "it was made under %s, although %s had corrected that plan by the time it was recorded", run.PlanVersion, latest.ID).At(e)
+				v.Warn(rules.L5, "it was made under %s, although %s had corrected that plan by the time it was recorded", run.PlanVersion, latest.ID).At(e)
 			}
 		}
 		for _, verdict := range t.Verdicts() {
@@ -144,7 +144,7 @@ func (v *verifier) remarkOnPrivacy() {
 	switch {
 	case len(committed) == 0 && noSalt != nil:
 	case v.Record.Features.PrivateOutOfGit && !v.Record.Features.Guessed:
-		v.Fail(rules.Refuse("L24", "private files lie outside lab/private, where git would commit them: the salt, or the sources %s", event.Join(committed, ", ")))
+		v.Fail(rules.Refuse(rules.L24, "private files lie outside lab/private, where git would commit them: the salt, or the sources %s", event.Join(committed, ", ")))
 	default:
 		v.Note("private sources or the pseudonym salt are committed, as they were before v0.19: keep the remote as private as they are")
 	}

@@ -22,9 +22,9 @@ func (v *verifier) checkRows(r *record.Record, e *event.Event, intact map[string
 	run := event.As[event.Run](e)
 	_, err := r.RowValues(e.ID)
 	if err != nil && intact[run.Results.Path] {
-		v.Fail(rules.Refuse("L36", "%v", err).At(e))
+		v.Fail(rules.Refuse(rules.L36, "%v", err).At(e))
 	} else if err != nil && run.Label == event.Confirmatory {
-		v.Warn("L36", "not checked: the results of this confirmatory run, since %v", err).At(e)
+		v.Warn(rules.L36, "not checked: the results of this confirmatory run, since %v", err).At(e)
 	}
 	return err == nil
 }
@@ -42,7 +42,7 @@ func (v *verifier) checkResults(r *record.Record, e *event.Event, intact map[str
 	}
 	if !intact[file] {
 		if (run.Output(file) != nil || run.Results != nil) && run.Label == event.Confirmatory {
-			v.Warn("L4", "the results of this confirmatory run could not be compared with its %s", file).At(e)
+			v.Warn(rules.L4, "the results of this confirmatory run could not be compared with its %s", file).At(e)
 		}
 		return
 	}
@@ -72,14 +72,14 @@ func (v *verifier) checkResults(r *record.Record, e *event.Event, intact map[str
 			left = left[1:]
 		}
 		if places[k] = left; len(left) == 0 {
-			v.Fail(rules.Refuse("L4", "%s = %s is not in %s/%s: numbers come only from a run's own file", c.Label(), c.Value, record.RunDir(e.ID), file).At(r.Get(c.ID)))
+			v.Fail(rules.Refuse(rules.L4, "%s = %s is not in %s/%s: numbers come only from a run's own file", c.Label(), c.Value, record.RunDir(e.ID), file).At(r.Get(c.ID)))
 			continue
 		}
 		used[left[0]] = true
 	}
 	for i, entry := range entries {
 		if !used[i] && complete && everyToolReads(run, entry) && r.TestReading(e, &entry.Observation) != nil {
-			v.Fail(rules.Refuse("L4", "entry %d of %s (%s), which the plan's rule reads, has no result event or row", entry.Index, file, entry.Label()).At(e))
+			v.Fail(rules.Refuse(rules.L4, "entry %d of %s (%s), which the plan's rule reads, has no result event or row", entry.Index, file, entry.Label()).At(e))
 		}
 	}
 }

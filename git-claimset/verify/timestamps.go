@@ -20,9 +20,9 @@ func (v *verifier) timestamps(receipts []record.Receipt) {
 		}
 		switch signer, err := stamp.Check(r, v.Roots); {
 		case errors.Is(err, stamp.ErrNoToken) && v.Roots == nil:
-			v.Warn("L14", "not checked: the timestamp of seq %d, since %v", r.Seq, err)
+			v.Warn(rules.L14, "not checked: the timestamp of seq %d, since %v", r.Seq, err)
 		case err != nil:
-			v.Fail(rules.Refuse("L14", "the timestamp of seq %d, dated %s, fails: %v", r.Seq, r.At, err))
+			v.Fail(rules.Refuse(rules.L14, "the timestamp of seq %d, dated %s, fails: %v", r.Seq, r.At, err))
 		default:
 			sound, signers = append(sound, r), append(signers, signer.Subject.String())
 		}
@@ -56,7 +56,7 @@ func (v *verifier) lateTimestamps(r *record.Record, stamps []record.Receipt) {
 				continue
 			}
 			if first := record.AnchorBetween(stamps, plan, e); first != nil && first.PostdatesStart(run) {
-				v.Warn("L5", "it started at %s, and %s was first timestamped at %s, so no token shows that the plan came first", run.StartedAt, plan.ID, first.At).At(e)
+				v.Warn(rules.L5, "it started at %s, and %s was first timestamped at %s, so no token shows that the plan came first", run.StartedAt, plan.ID, first.At).At(e)
 			}
 		}
 	}

@@ -90,7 +90,7 @@ func (r *Report) Note(format string, args ...any) {
 
 // Unreadable reports whether the record is of a version that the tool does not know.
 func (r *Report) Unreadable() bool {
-	return slices.ContainsFunc(r.Errors, func(v *rules.Violation) bool { return v.Rule == "L29" })
+	return slices.ContainsFunc(r.Errors, func(v *rules.Violation) bool { return v.Rule == rules.L29 })
 }
 
 type verifier struct {
@@ -151,7 +151,7 @@ func begin(files fs.FS, o Options) (v *verifier, err error) {
 	v = &verifier{Report: &Report{OK: true, Record: record.New(0)}, Options: o, files: files, views: map[string]*record.Record{}}
 	v.Logs, err = o.Texts.Logs()
 	v.Logs.Rows = lab.RowsIn(files)
-	v.Fail(rules.Violations(err)...)
+	v.Fail(rules.All(err)...)
 	if o.Receipts != nil {
 		v.Logs.Receipts = append(v.Logs.Receipts, o.Receipts(v.Logs.Receipts)...)
 	}
@@ -177,7 +177,7 @@ func (v *verifier) walk(judge func(*record.Record, *event.Event) []*rules.Violat
 			v.Fail(violation)
 		}
 		for _, bad := range log.Bad {
-			fail(bad.Line, rules.Refuse("L2", "%v", bad))
+			fail(bad.Line, rules.Refuse(rules.L2, "%v", bad))
 		}
 		fresh := v.unjudged(log)
 		await := event.Ahead(len(fresh), func(i int) {
@@ -226,7 +226,7 @@ func (v *verifier) anchored() func(plan, run *event.Event) bool {
 		if config.Anchors() || receipts[len(receipts)-1].Covers(run) {
 			return false
 		}
-		v.Warn("L5", "%s was not anchored before this run: anchoring stopped at seq %d", plan.ID, receipts[len(receipts)-1].Seq).At(run)
+		v.Warn(rules.L5, "%s was not anchored before this run: anchoring stopped at seq %d", plan.ID, receipts[len(receipts)-1].Seq).At(run)
 		return true
 	}
 }
