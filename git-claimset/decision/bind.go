@@ -47,7 +47,7 @@ func Matches(name string, q event.Quantity, c Candidate) bool {
 	return true
 }
 
-// A Binding is what became of one quantity.
+// A Binding is the result that one quantity of a rule refers to, or why there is none.
 type Binding struct {
 	Name    string
 	Matches []Candidate
@@ -55,7 +55,7 @@ type Binding struct {
 	Problem string      // why it is unbound
 }
 
-// Bind finds the one result that each quantity stands for.
+// Bind finds the one result that each quantity refers to.
 func Bind(quantities canon.Map[event.Quantity], candidates []Candidate) []Binding {
 	bindings := make([]Binding, len(quantities))
 	for i, q := range quantities {

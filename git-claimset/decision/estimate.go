@@ -5,7 +5,7 @@ import (
 	"claimset/git-claimset/event"
 )
 
-// An Estimate is what became of one estimand of an estimation plan.
+// An Estimate holds the results for one estimand of an estimation plan.
 type Estimate struct {
 	Name     string
 	Estimand event.Estimand
@@ -16,7 +16,7 @@ type Estimate struct {
 	Table bool
 }
 
-// Estimates finds the results that each estimand of a plan stands for.
+// Estimates finds the results that each estimand of a plan refers to.
 func Estimates(plan *event.Plan, candidates []Candidate) []Estimate {
 	estimates := make([]Estimate, len(plan.Estimands))
 	for i, entry := range plan.Estimands {
@@ -35,7 +35,7 @@ func Estimates(plan *event.Plan, candidates []Candidate) []Estimate {
 	return estimates
 }
 
-// HasStatistic reports whether o has the statistic wanted, if any is.
+// HasStatistic reports whether o has the wanted statistic. A null one matches any.
 func HasStatistic(o *event.Observation, wanted canon.Value) bool {
 	return wanted.IsNull() || canon.Equal(SpelledOut(o.Statistic), SpelledOut(wanted))
 }

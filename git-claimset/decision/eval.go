@@ -9,10 +9,10 @@ import (
 	"claimset/git-claimset/canon"
 )
 
-// A number is a Python number: an exact integer if whole is set, else a double.
+// A number is a Python number: an exact integer if bigInt is set, else a double.
 type number struct {
-	whole *big.Int
-	float float64
+	bigInt *big.Int
+	float  float64
 }
 
 func numberOf(v canon.Value) number {
@@ -29,18 +29,18 @@ func integer(n *big.Int) number {
 	return number{n, f}
 }
 
-func truth(b bool) number {
+func fromBool(b bool) number {
 	if b {
 		return integer(big.NewInt(1))
 	}
 	return integer(new(big.Int))
 }
 
-func (n number) holds() bool { return n.float != 0 }
+func (n number) isTrue() bool { return n.float != 0 }
 
 func (n number) exact() *big.Float {
-	if n.whole != nil {
-		return new(big.Float).SetInt(n.whole)
+	if n.bigInt != nil {
+		return new(big.Float).SetInt(n.bigInt)
 	}
 	return big.NewFloat(n.float)
 }
@@ -48,7 +48,7 @@ func (n number) exact() *big.Float {
 // Holds evaluates e with the given numbers for its names.
 func (e *Expr) Holds(values canon.Object) (bool, error) {
 	n, err := e.eval(values)
-	return n.holds(), err
+	return n.isTrue(), err
 }
 
 func (e *Expr) eval(values canon.Object) (number, error) {
@@ -80,11 +80,11 @@ func (e *Expr) evalChain(values canon.Object) (number, error) {
 	for i := 0; i < len(e.relops) && err == nil; i++ {
 		var right number
 		if right, err = e.operands[i+1].eval(values); err == nil && !compare(e.relops[i], left, right) {
-			return truth(false), nil
+			return fromBool(false), nil
 		}
 		left = right
 	}
-	return truth(true), err
+	return fromBool(true), err
 }
 
 func compare(op string, a, b number) bool {
@@ -103,13 +103,13 @@ func compare(op string, a, b number) bool {
 func apply(op string, a, b number) (number, error) {
 	switch op {
 	case "not":
-		return truth(!a.holds()), nil
+		return fromBool(!a.isTrue()), nil
 	case "and":
-		return truth(a.holds() && b.holds()), nil
+		return fromBool(a.isTrue() && b.isTrue()), nil
 	case "or":
-		return truth(a.holds() || b.holds()), nil
+		return fromBool(a.isTrue() || b.isTrue()), nil
 	case "neg":
-		return apply("-", truth(false), a)
+		return apply("-", fromBool(false), a)
 	case "abs":
 		if a.float < 0 {
 			return apply("neg", a, b)
@@ -127,20 +127,20 @@ func apply(op string, a, b number) (number, error) {
 }
 
 func arithmetic(a, b number, exact func(z, x, y *big.Int) *big.Int, rounded float64) number {
-	if a.whole == nil || b.whole == nil {
+	if a.bigInt == nil || b.bigInt == nil {
 		return number{float: rounded}
 	}
-	return integer(exact(new(big.Int), a.whole, b.whole))
+	return integer(exact(new(big.Int), a.bigInt, b.bigInt))
 }
 
 func divide(a, b number) (number, error) {
-	if !b.holds() {
+	if !b.isTrue() {
 		return number{}, errors.New("division by zero")
 	}
-	if a.whole == nil || b.whole == nil {
+	if a.bigInt == nil || b.bigInt == nil {
 		return number{float: a.float / b.float}, nil
 	}
-	f, _ := new(big.Rat).SetFrac(a.whole, b.whole).Float64()
+	f, _ := new(big.Rat).SetFrac(a.bigInt, b.bigInt).Float64()
 	return number{float: f}, nil
 }
 
@@ -154,10 +154,10 @@ func (e *Expr) Thresholds(name string, parameters canon.Object) []float64 {
 			continue
 		}
 		this, other := operand, e.operands[i-1]
-		if !this.mentionsOnly(name) {
+		if !this.isNameOrAbs(name) {
 			this, other = other, this
 		}
-		if n, err := other.eval(parameters); err == nil && this.mentionsOnly(name) {
+		if n, err := other.eval(parameters); err == nil && this.isNameOrAbs(name) {
 			found = append(found, n.float)
 			if this.op == "abs" {
 				found = append(found, -n.float)
@@ -167,7 +167,7 @@ func (e *Expr) Thresholds(name string, parameters canon.Object) []float64 {
 	return found
 }
 
-// mentionsOnly reports whether e is name or abs(name).
-func (e *Expr) mentionsOnly(name string) bool {
+// isNameOrAbs reports whether e is name or abs(name).
+func (e *Expr) isNameOrAbs(name string) bool {
 	return e.name == name || e.op == "abs" && e.operands[0].name == name
 }

@@ -49,7 +49,8 @@ func (r Rule) NumericParameters() canon.Object {
 	})
 }
 
-// exprs returns those of the two rules that parse.
+// exprs parses the two rules. It skips one that is not an expression, which
+// Problems reports.
 func (r Rule) exprs() []*Expr {
 	var exprs []*Expr
 	for _, text := range []string{r.Supported, r.NotSupported} {

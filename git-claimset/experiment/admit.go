@@ -8,6 +8,8 @@ import (
 	"claimset/git-claimset/canon"
 	"claimset/git-claimset/decision"
 	"claimset/git-claimset/event"
+	"claimset/git-claimset/internal/compare"
+	"claimset/git-claimset/internal/sweep"
 	"claimset/git-claimset/record"
 	"claimset/git-claimset/rules"
 	"claimset/git-claimset/runner"
@@ -16,14 +18,14 @@ import (
 // paramMinUnits is the parameter of a plan's rule that says how many units it needs.
 const paramMinUnits = "min_units"
 
-// admit refuses a run that would spend its plan's attempt for nothing, and
+// checkPlan refuses a run that would waste its plan's one attempt, and
 // returns how many units the plan needs.
-func (x *Experiment) admit(view *record.Record, run *event.Run) (minUnits int, err error) {
+func (x *Experiment) checkPlan(view *record.Record, run *event.Run) (minUnits int, err error) {
 	test := view.Test(run.Plan)
 	if test == nil {
 		return 0, nil
 	}
-	if err := x.startable(run.Command[0]); err != nil {
+	if err := x.checkPrograms(run.Command[0]); err != nil {
 		return 0, err
 	}
 	if run.Label != event.Confirmatory || test.Decided() || test.Plan.Decision == nil {
@@ -40,18 +42,18 @@ func (x *Experiment) admit(view *record.Record, run *event.Run) (minUnits int, e
 		if test.Plan.RunsNeeded() > 1 && decision.RunPosition(q.Value) != len(test.Runs)+1 {
 			continue // another run may give it
 		}
-		if why, hint := x.cannotGive(decision.Variable(q.Key, q.Value), q.Value); why != "" {
+		if why, hint := x.whyNoResult(decision.Variable(q.Key, q.Value), q.Value); why != "" {
 			return 0, refuse("%s reads %s, but %s", run.Plan, decision.Describe(q.Key, q.Value), why).Try("%s", hint)
 		}
 	}
 	return int(needed), nil
 }
 
-// startable checks each program that the cells would start.
-func (x *Experiment) startable(program string) error {
+// checkPrograms checks that every cell's program can be started.
+func (x *Experiment) checkPrograms(program string) error {
 	checked := map[string]bool{}
-	for n := range x.grid.size() {
-		if filled := x.grid.cell(n).fill(program); !checked[filled] {
+	for n := range x.grid.Size() {
+		if filled := x.grid.Cell(n).Fill(program); !checked[filled] {
 			if err := runner.Startable(filled); err != nil {
 				return err
 			}
@@ -64,47 +66,47 @@ func (x *Experiment) startable(program string) error {
 // units returns the most units that the sweep can give, unless they come from
 // the command's results.
 func (x *Experiment) units() (n int, known bool) {
-	if a := x.grid.axis(x.options.Unit); a != nil {
-		return len(a.words), true
+	if a := x.grid.Axis(x.options.Unit); a != nil {
+		return len(a.Values), true
 	}
-	return x.grid.size(), len(x.grid) > 0 && x.options.Unit == ""
+	return x.grid.Size(), len(x.grid) > 0 && x.options.Unit == ""
 }
 
-// cannotGive says why the cells would not give exactly one result for a
-// quantity, and what to do about it. It returns "" if they may.
-func (x *Experiment) cannotGive(variable string, q event.Quantity) (why, hint string) {
+// whyNoResult says why the cells would not give exactly one result for a
+// quantity, and what to do about it. It returns "" if it sees no obstacle.
+func (x *Experiment) whyNoResult(variable string, q event.Quantity) (why, hint string) {
 	axes := x.grid
 	hint = "change --each, or correct the plan so that its quantity names one cell"
-	derived := strings.HasPrefix(variable, differencePrefix) || strings.HasPrefix(variable, unitsPrefix)
+	derived := compare.IsDerived(variable)
 	if derived && len(x.contrasts) == 0 {
 		hint = "add --compare NAME=ARM:COMPARATOR and --unit NAME"
 	} else if derived {
-		giving := slices.DeleteFunc(slices.Clone(x.contrasts), func(c Contrast) bool { return !c.mayGive(q) })
+		matching := slices.DeleteFunc(slices.Clone(x.contrasts), func(c Contrast) bool { return !canMatch(c, q) })
 		units, known := x.units()
 		switch {
-		case len(giving) == 0:
+		case len(matching) == 0:
 			return "no --compare gives those conditions", "give --compare the plan's arm and then its comparator; a comparator is text, even if it is a number"
-		case len(giving) > 1:
+		case len(matching) > 1:
 			return "each --compare gives one, and exactly one result must match", "leave out the other comparisons, or name the arm in the plan's quantity"
-		case known && units < leastUnits && (strings.HasPrefix(q.Field, "interval") || strings.HasPrefix(q.Field, "uncertainty")):
-			return fmt.Sprintf("an interval needs %d units, and the sweep gives %d", leastUnits, units), "give --each more values"
+		case known && units < compare.MinUnits && (strings.HasPrefix(q.Field, "interval") || strings.HasPrefix(q.Field, "uncertainty")):
+			return fmt.Sprintf("an interval needs %d units, and the sweep gives %d", compare.MinUnits, units), "give --each more values"
 		}
-		axes = slices.DeleteFunc(slices.Clone(axes), func(a *axis) bool { return a.name == giving[0].Factor || a.name == giving[0].Unit })
+		axes = slices.DeleteFunc(slices.Clone(axes), func(a *sweep.Axis) bool { return a.Name == matching[0].Factor || a.Name == matching[0].Unit })
 	}
 	for _, a := range axes {
-		wanted, named := q.Conditions.Lookup(a.name)
-		if named && !slices.ContainsFunc(a.words, func(word string) bool { return canon.Equal(canon.Guess(word), wanted) }) {
+		wanted, named := q.Conditions.Lookup(a.Name)
+		if named && !slices.ContainsFunc(a.Values, func(word string) bool { return canon.Equal(canon.Guess(word), wanted) }) {
 			return fmt.Sprintf("the sweep has only %s", a), hint
-		} else if !named && len(a.words) > 1 {
-			return fmt.Sprintf("the sweep gives one for each %s, and exactly one result must match", a.name), hint
+		} else if !named && len(a.Values) > 1 {
+			return fmt.Sprintf("the sweep gives one for each %s, and exactly one result must match", a.Name), hint
 		}
 	}
 	return "", ""
 }
 
-// mayGive reports whether the contrast's results can have a quantity's conditions.
-func (c Contrast) mayGive(q event.Quantity) bool {
-	for _, own := range c.conditions() {
+// canMatch reports whether the contrast's results can have a quantity's conditions.
+func canMatch(c Contrast, q event.Quantity) bool {
+	for _, own := range c.Conditions() {
 		if wanted, named := q.Conditions.Lookup(own.Key); named && !canon.Equal(wanted, own.Value) {
 			return false
 		}

@@ -1,245 +1,130 @@
 package experiment
 
 import (
-	"errors"
 	"fmt"
-	"math"
 	"slices"
-	"strconv"
-	"strings"
 
 	"claimset/git-claimset/canon"
 	"claimset/git-claimset/event"
+	"claimset/git-claimset/internal/compare"
 	"claimset/git-claimset/record"
 )
 
-const (
-	// The results of comparing a variable are named by these prefixes.
-	differencePrefix = record.DifferencePrefix
-	unitsPrefix      = "units of " + differencePrefix
-	unpairedPrefix   = "unpaired " + unitsPrefix
-	// comparatorKey is the specification's condition for the other side of a contrast.
-	comparatorKey = "comparator"
-	// leastUnits is how many units each arm needs for an interval.
-	leastUnits = 3
+type (
+	// A Contrast asks for the mean under one value of a condition, minus the mean under another.
+	Contrast = compare.Contrast
+	// A Difference is the comparison of one variable under one set of other conditions.
+	Difference = compare.Difference
+	// A Comparison is the outcome of some contrasts.
+	Comparison = compare.Comparison
 )
 
-// A Contrast asks for the mean under one value of a condition, less that under another.
-type Contrast struct {
-	Factor          string
-	Arm, Comparator canon.Value
-	// Unit is the condition that tells the repetitions apart.
-	Unit string
-}
-
 // ParseContrasts reads each NAME=ARM:COMPARATOR. An arm with a colon is in double quotes.
-func ParseContrasts(texts []string, unit string) (contrasts []Contrast, err error) {
-	if (len(texts) == 0) != (unit == "") {
-		return nil, errors.New("--compare and --unit go together, as in --compare variant=int8:fp32 --unit seed")
-	}
-	for _, text := range texts {
-		factor, arms, _ := strings.Cut(text, "=")
-		sides, err := splitList(arms, ':')
-		if factor = strings.TrimSpace(factor); err != nil || len(sides) != 2 || factor == "" {
-			return nil, fmt.Errorf(`--compare takes NAME=ARM:COMPARATOR, not %q; put an arm that has a colon in "double quotes"`, text)
-		}
-		c := Contrast{factor, canon.Guess(sides[0]), canon.Guess(sides[1]), unit}
-		switch {
-		case identity(c.Arm) == identity(c.Comparator):
-			return nil, fmt.Errorf("--compare %s compares an arm with itself", text)
-		case factor == unit:
-			return nil, fmt.Errorf("%s cannot be both what is compared and the unit", unit)
-		case !slices.Contains(contrasts, c):
-			contrasts = append(contrasts, c)
-		}
-	}
-	return contrasts, nil
-}
-
-// conditions are those that every result of the contrast has. A comparator is always text.
-func (c Contrast) conditions() canon.Object {
-	return canon.Object{{Key: c.Factor, Value: c.Arm}, {Key: comparatorKey, Value: canon.Text(c.Comparator.String())}}
-}
-
-// identity is the same for values that name the same arm or unit: 1, 1.0 and "1".
-func identity(v canon.Value) string {
-	if exact, isNumber := canon.Guess(v.String()).Exact(); isNumber && v.String() != "true" && v.String() != "false" {
-		return exact.RatString()
-	}
-	return v.String()
-}
-
-// A Difference is the comparison of one variable under one set of other conditions.
-type Difference struct {
-	event.Observation
-	Paired bool `json:"paired"`
-	// Units counts the pairs, or else the units of both arms together.
-	Units int `json:"units"`
-	// Unpaired counts the units that were left out because only one arm has them.
-	Unpaired int `json:"unpaired,omitempty"`
-}
-
-// Results returns the difference, and its counts as results of their own.
-func (d Difference) Results() []event.Observation {
-	count := func(prefix string, n int) event.Observation {
-		name := prefix + strings.TrimPrefix(d.Variable, differencePrefix)
-		return event.Observation{Named: event.Named{Variable: name}, Value: canon.Int(n), Conditions: d.Conditions}
-	}
-	all := []event.Observation{d.Observation, count(unitsPrefix, d.Units)}
-	if d.Unpaired > 0 {
-		all = append(all, count(unpairedPrefix, d.Unpaired))
-	}
-	return all
-}
-
-func (d Difference) String() string {
-	short := func(v canon.Value) string {
-		f, _ := v.Float()
-		return strconv.FormatFloat(f, 'g', 5, 64)
-	}
-	interval, method := "no interval", "Welch"
-	if d.Interval != "" {
-		interval = fmt.Sprintf("95%% CI %s to %s", short(d.Interval.Get("lower")), short(d.Interval.Get("upper")))
-	}
-	if d.Paired {
-		method = "paired"
-	}
-	return fmt.Sprintf("%s = %s, %s (%s, n = %d)", d.Label(), short(d.Value), interval, method, d.Units)
-}
-
-// A Comparison is what came of some contrasts.
-type Comparison struct {
-	Differences []Difference `json:"differences"`
-	// Remarks say what was left out or could not be compared.
-	Remarks []string `json:"remarks"`
+func ParseContrasts(texts []string, unit string) ([]Contrast, error) {
+	return compare.ParseContrasts(texts, unit)
 }
 
 // Compare works out each contrast for every variable. A difference with fewer
 // than minUnits units gets no interval.
 func Compare(contrasts []Contrast, observations []event.Observation, minUnits int) *Comparison {
-	out := new(Comparison)
+	return compare.Compare(contrasts, observations, minUnits)
+}
+
+// runKey is the condition that stands for the run which a result comes from.
+const runKey = "run"
+
+// A Review is a comparison made afterwards, from recorded runs. It is always
+// exploratory, since the runs were chosen with their results known.
+type Review struct {
+	Label    event.Label `json:"label"`
+	Runs     []event.ID  `json:"runs"`
+	Imported []event.ID  `json:"imported"`
+	*Comparison
+}
+
+// CompareRuns compares the results of runs, which r must hold. A result also has
+// as conditions its run's seed and parameters, where the runs differ in them.
+func CompareRuns(r *record.Record, ids []event.ID, contrasts []Contrast) Review {
+	review := Review{Label: event.Exploratory, Runs: ids}
+	var remarks []string
+	settings := make([]canon.Object, len(ids))
+	for i, id := range ids {
+		settings[i] = settingsOf(record.Body[event.Run](r, id))
+	}
+	var observations []event.Observation
+	for i, id := range ids {
+		run := record.Body[event.Run](r, id)
+		if run.Imported() {
+			review.Imported = append(review.Imported, id)
+		}
+		if run.ExitStatus != event.Success {
+			remarks = append(remarks, fmt.Sprintf("%s ended as %s", id, run.ExitStatus))
+		}
+		candidates, complete := r.Candidates([]*event.Event{r.Get(id)})
+		if !complete {
+			remarks = append(remarks, fmt.Sprintf("results of %s are withheld or absent", id))
+		} else if len(candidates) == 0 {
+			remarks = append(remarks, fmt.Sprintf("%s has no results", id))
+		}
+		added := extraConditions(id, settings[i], settings, contrasts)
+		for _, c := range candidates {
+			o, conditions := *c.Observation, c.Conditions.Object()
+			for _, e := range added {
+				if conditions.Get(e.Key) == "" {
+					conditions.Set(e.Key, e.Value)
+				}
+			}
+			o.Conditions = canon.Marshal(conditions)
+			observations = append(observations, o)
+		}
+	}
+	review.Comparison = Compare(contrasts, observations, 0)
+	review.Remarks = append(remarks, review.Remarks...)
+	return review
+}
+
+// settingsOf returns the parameters and seed that the user gave a run.
+func settingsOf(run *event.Run) canon.Object {
+	settings := slices.Clone(run.Parameters)
+	settings.Delete(ParamOptions)
+	settings.Delete(event.ParamImported)
+	settings.Delete(event.ParamDirectory)
+	if run.Reproduces() != "" {
+		settings.Delete(event.ParamReproduces)
+		settings.Delete(event.ParamTolerance)
+	}
+	if len(run.Seeds) == 1 && settings.Get("seed") == "" {
+		settings.Set("seed", run.Seeds[0])
+	}
+	return settings
+}
+
+// extraConditions returns the settings of one run that become conditions of its results.
+func extraConditions(id event.ID, own canon.Object, all []canon.Object, contrasts []Contrast) (conditions canon.Object) {
+	var asked []string
 	for _, c := range contrasts {
-		groups := c.groups(observations)
-		if len(groups) == 0 {
-			out.remark("nothing is compared: no result has %s=%s or %[1]s=%[3]s", c.Factor, c.Arm, c.Comparator)
-		}
-		for _, g := range groups {
-			out.compare(c, g, minUnits)
+		asked = append(asked, c.Factor, c.Unit)
+	}
+	byRun := slices.Contains(asked, runKey)
+	if byRun {
+		conditions.Set(runKey, canon.Text(string(id)))
+	}
+	// Runs that are the arms differ on purpose, and runs that are the units differ in their seeds.
+	areArms := slices.ContainsFunc(contrasts, func(c Contrast) bool { return c.Factor == runKey })
+	for _, e := range own {
+		differs := slices.ContainsFunc(all, func(other canon.Object) bool { return !canon.Equal(other.Get(e.Key), e.Value) })
+		if slices.Contains(asked, e.Key) || differs && !areArms && (!byRun || e.Key != "seed") {
+			conditions.Set(e.Key, e.Value)
 		}
 	}
-	return out
+	return conditions
 }
 
-func (out *Comparison) remark(format string, args ...any) {
-	out.Remarks = append(out.Remarks, fmt.Sprintf(format, args...))
-}
-
-// A group holds the results that differ in nothing but their arm and unit.
-type group struct {
-	event.Observation        // what they share
-	arms              [2]arm // the arm and the comparator
-	problem           string // why they cannot be compared
-}
-
-// An arm holds one value for each of its units.
-type arm struct {
-	units  []canon.Value
-	values map[string]float64 // by the unit's identity
-}
-
-func (c Contrast) groups(observations []event.Observation) (groups []*group) {
-	byKey, sides := map[string]*group{}, []string{identity(c.Arm), identity(c.Comparator)}
-	for _, o := range observations {
-		others := o.Conditions.Object()
-		factor, unit := others.Get(c.Factor), others.Get(c.Unit)
-		side := slices.Index(sides, identity(factor))
-		value, isNumber := o.Value.Float()
-		if side < 0 || !isNumber || others.Get(comparatorKey) != "" {
-			continue
-		}
-		others.Delete(c.Factor)
-		others.Delete(c.Unit)
-		shared := event.Observation{Named: event.Named{Variable: o.Name()}, Unit: o.Unit, Statistic: o.Statistic, Conditions: canon.Marshal(others)}
-		key := string(canon.Marshal(&shared).Canonical())
-		g := byKey[key]
-		if g == nil {
-			g = &group{Observation: shared, arms: [2]arm{{values: map[string]float64{}}, {values: map[string]float64{}}}}
-			byKey[key], groups = g, append(groups, g)
-		}
-		a := &g.arms[side]
-		if _, repeated := a.values[identity(unit)]; unit.IsNull() {
-			g.problem = fmt.Sprintf("a result with %s=%s has no %s", c.Factor, factor, c.Unit)
-		} else if repeated {
-			g.problem = fmt.Sprintf("several results have %s=%s and %s=%s, and no condition tells them apart", c.Factor, factor, c.Unit, unit)
-		}
-		a.units, a.values[identity(unit)] = append(a.units, unit), value
+// Lines returns the review as text.
+func (r Review) Lines() []string {
+	heading := fmt.Sprintf("%s comparison of %s; nothing is recorded", r.Label, event.Join(r.Runs, ", "))
+	if len(r.Imported) > 0 {
+		heading += "; imported: " + event.Join(r.Imported, ", ")
 	}
-	return groups
-}
-
-// split returns the units that other has too, and those that it lacks.
-func (a arm) split(other arm) (shared, own []canon.Value) {
-	for _, unit := range a.units {
-		if _, both := other.values[identity(unit)]; both {
-			shared = append(shared, unit)
-		} else {
-			own = append(own, unit)
-		}
-	}
-	return shared, own
-}
-
-func (a arm) sample(units []canon.Value) []float64 {
-	sample := make([]float64, len(units))
-	for i, unit := range units {
-		sample[i] = a.values[identity(unit)]
-	}
-	return sample
-}
-
-func (out *Comparison) compare(c Contrast, g *group, minUnits int) {
-	a, b := g.arms[0], g.arms[1]
-	for side, name := range []canon.Value{c.Arm, c.Comparator} {
-		if len(g.arms[side].units) == 0 {
-			g.problem = fmt.Sprintf("it has no result with %s=%s", c.Factor, name)
-		}
-	}
-	if g.problem != "" {
-		out.remark("%q is not compared: %s", g.Label(), g.problem)
-		return
-	}
-	shared, onlyA := a.split(b)
-	_, onlyB := b.split(a)
-	d := Difference{Paired: len(shared) > 0}
-	var e estimate
-	smaller := len(shared)
-	if d.Paired {
-		e, d.Units, d.Unpaired = paired(a.sample(shared), b.sample(shared)), len(shared), len(onlyA)+len(onlyB)
-	} else {
-		e, d.Units, smaller = welch(a.sample(onlyA), b.sample(onlyB)), len(onlyA)+len(onlyB), min(len(onlyA), len(onlyB))
-	}
-	if d.Unpaired > 0 {
-		out.remark("%q: the arms share only some units; %d are paired, and left out is %s %.200s",
-			g.Label(), d.Units, c.Unit, canon.Marshal(slices.Concat(onlyA, onlyB)))
-	}
-	d.Variable, d.Value, d.Unit = differencePrefix+g.Variable, canon.Float(e.value), g.Unit
-	d.Conditions = canon.Marshal(append(c.conditions(), g.Conditions.Object()...))
-	switch {
-	case !d.Value.Finite() || smaller >= leastUnits && math.IsInf(e.se, 0):
-		out.remark("%q is not compared: its values are too large", g.Label())
-		return
-	case smaller < leastUnits:
-		out.remark("%q has no interval: that needs %d units in each arm, and there are %d", g.Label(), leastUnits, smaller)
-	case d.Units < minUnits:
-		out.remark("%q has no interval: the plan needs %d units, and there are %d", g.Label(), minUnits, d.Units)
-	default:
-		if e.se <= 1e-12*math.Abs(e.value) {
-			out.remark("%q differs by the same for each %s, so its interval has no width", g.Label(), c.Unit)
-		}
-		margin := e.margin()
-		d.Interval = canon.Marshal(canon.Object{{Key: "level", Value: canon.Float(level)},
-			{Key: "lower", Value: canon.Float(e.value - margin)}, {Key: "upper", Value: canon.Float(e.value + margin)}})
-		d.Uncertainty = canon.Marshal([]canon.Object{{{Key: "kind", Value: `"se"`}, {Key: "value", Value: canon.Float(e.se)}}})
-	}
-	out.Differences = append(out.Differences, d)
+	return append([]string{heading}, r.Comparison.Lines()...)
 }

@@ -1,5 +1,5 @@
-// Package experiment makes runs of scripts as they are. It takes results from
-// the files that they write, repeats them over a grid, and compares the arms.
+// Package experiment runs existing scripts without changes to them. It repeats a
+// script over a grid, reads results from the files it writes, and compares the arms.
 //
 // All of that happens inside one ordinary run and ends up in its results file.
 // The options are one of the run's parameters, so that it can be made again.
@@ -13,6 +13,10 @@ import (
 	"claimset/git-claimset/canon"
 	"claimset/git-claimset/datafile"
 	"claimset/git-claimset/event"
+	"claimset/git-claimset/internal/collect"
+	"claimset/git-claimset/internal/compare"
+	"claimset/git-claimset/internal/sweep"
+	"claimset/git-claimset/prose"
 	"claimset/git-claimset/record"
 	"claimset/git-claimset/runner"
 )
@@ -60,16 +64,16 @@ func (o Options) Flags() (words []string) {
 	return words
 }
 
-// An Experiment is a set of options that make sense together.
+// An Experiment is a set of options that have been checked.
 type Experiment struct {
 	options   Options
-	grid      grid
+	grid      sweep.Grid
 	contrasts []Contrast
 }
 
 // New checks options. An error is a mistake in how they were written.
 func New(o Options) (*Experiment, error) {
-	g, err := parseGrid(o.Each)
+	g, err := sweep.ParseGrid(o.Each)
 	if err != nil {
 		return nil, err
 	}
@@ -79,13 +83,13 @@ func New(o Options) (*Experiment, error) {
 	}
 	for _, c := range contrasts {
 		for _, arm := range []canon.Value{c.Arm, c.Comparator} {
-			if a := g.axis(c.Factor); a != nil && !a.has(arm) {
+			if a := g.Axis(c.Factor); a != nil && !a.Has(arm) {
 				return nil, fmt.Errorf("--compare names %q, which is not among --each %s", arm.String(), a)
 			}
 		}
 	}
 	for i, file := range o.ResultsFrom {
-		if err := datafile.CheckName(g.cell(0).fill(file)); err != nil {
+		if err := datafile.CheckName(g.Cell(0).Fill(file)); err != nil {
 			return nil, fmt.Errorf("%q cannot give results: %w", file, err)
 		} else if slices.Contains(o.ResultsFrom[:i], file) {
 			return nil, fmt.Errorf("%q is named twice", file)
@@ -94,7 +98,7 @@ func New(o Options) (*Experiment, error) {
 	if len(o.Labels) > 0 && len(o.ResultsFrom) == 0 {
 		return nil, errors.New("--label names a column of the file that --results-from names")
 	}
-	if o.Appends && !slices.ContainsFunc(o.ResultsFrom, func(file string) bool { return datafile.IsTable(g.cell(0).fill(file)) }) {
+	if o.Appends && !slices.ContainsFunc(o.ResultsFrom, func(file string) bool { return datafile.IsTable(g.Cell(0).Fill(file)) }) {
 		return nil, errors.New("--appends goes with a CSV, TSV or JSON Lines file that --results-from names")
 	}
 	return &Experiment{o, g, contrasts}, nil
@@ -106,21 +110,37 @@ func (x *Experiment) Job(job runner.Job) (runner.Job, error) {
 	if len(x.grid)+len(x.contrasts)+len(x.options.ResultsFrom) == 0 {
 		return job, nil
 	}
-	if err := x.grid.checkPlaceholders(job.Command); err != nil {
+	if err := x.grid.CheckPlaceholders(job.Command); err != nil {
 		return job, err
 	}
 	job.Parameters = slices.Clone(job.Parameters)
 	job.Parameters.Set(ParamOptions, canon.Marshal(x.options))
 	if len(job.Seeds) == 0 {
-		job.Seeds = x.grid.seeds()
+		job.Seeds = x.grid.Seeds()
 	}
-	w := &work{Experiment: x, command: job.Command}
+	minUnits := 0
 	job.Prepare = func(view *record.Record, run *event.Run) (_ []runner.Input, err error) {
-		w.minUnits, err = x.admit(view, run)
+		minUnits, err = x.checkPlan(view, run)
 		return nil, err
 	}
-	job.Work = w.do
+	cells := &sweep.Sweep{Grid: x.grid, Command: job.Command, Files: x.options.ResultsFrom, Reading: x.reading()}
+	cells.Analyse = func(results *collect.Results, log sweep.Log) {
+		for _, label := range results.MissingLabels(x.options.Labels) {
+			log.Warn(fmt.Sprintf("no file has the column %q that --label names", label))
+		}
+		log.Warn(results.CheckDuplicates()...)
+		x.compare(results, minUnits, log)
+	}
+	job.Work = cells.Run
 	return job, nil
+}
+
+// compare adds the differences between the arms to a run's results, and prints them.
+func (x *Experiment) compare(results *collect.Results, minUnits int, log sweep.Log) {
+	c := compare.Compare(x.contrasts, results.Observations, minUnits)
+	results.Add(c.Results()...)
+	log.Warn(c.Remarks...)
+	log.Print(prose.Abridge(c.Lines())...)
 }
 
 // Repeat returns an exploratory job that does again what a recorded run did, in
@@ -148,22 +168,23 @@ func Repeat(run *event.Run) (runner.Job, error) {
 	return x.Job(job)
 }
 
-// Warnings returns what is worth knowing before a command runs with these options.
+// Warnings returns likely mistakes in running a command with these options.
 func (x *Experiment) Warnings(command []string) (warnings []string) {
-	for _, a := range x.grid.unused(command) {
-		warnings = append(warnings, fmt.Sprintf("the command has no {%s}, so it is the same for each %[1]s", a.name))
+	for _, a := range x.grid.Unused(command) {
+		warnings = append(warnings, fmt.Sprintf("the command has no {%s}, so it is the same for each %[1]s", a.Name))
 	}
 	return warnings
 }
 
-// labels returns the names that are conditions wherever a file has them.
-func (x *Experiment) labels() []string {
+// reading returns how results files are read. The names that are swept or
+// compared are conditions in any file that has them.
+func (x *Experiment) reading() collect.Options {
 	labels := slices.Clone(x.options.Labels)
 	for _, a := range x.grid {
-		labels = append(labels, a.name)
+		labels = append(labels, a.Name)
 	}
 	for _, c := range x.contrasts {
 		labels = append(labels, c.Factor, c.Unit)
 	}
-	return labels
+	return collect.Options{Labels: labels, Appends: x.options.Appends}
 }

@@ -13,9 +13,9 @@ import (
 	"claimset/git-claimset/runner"
 )
 
-// A Setting is a value, and the file of a script's configuration that holds it.
+// A Setting is a value in a script's configuration file.
 type Setting struct {
-	File  event.File // whose path is the caller's to give, as the record names it
+	File  event.File // the caller sets its Path, as the record names the file
 	Key   string
 	Value canon.Value
 }
@@ -57,8 +57,8 @@ func (s Setting) RecordIn(job *runner.Job) {
 
 // RereadSettings returns a plan's settings as they now are in the checkout at top.
 // Someone else may have written the plan, so only files that the code tracks are
-// read: no other's content gets into the record unasked. One that is passed over
-// is warned of as not recorded.
+// read; otherwise a plan could copy any file's content into the record. A setting
+// that cannot be read is left out, and the run then warns that it is not recorded.
 func RereadSettings(plan *event.Plan, top string, tracks func(file string) bool) (settings []Setting) {
 	for _, planned := range record.Settings(plan) {
 		file, key, _ := record.SplitSetting(planned.Key)

@@ -11,7 +11,7 @@ import (
 	"claimset/git-claimset/record"
 )
 
-// A Reproduction sets each result of a rerun beside the original's.
+// A Reproduction compares each result of a rerun with the original's.
 type Reproduction struct {
 	Original event.ID `json:"original"`
 	Rerun    event.ID `json:"rerun"`
@@ -34,11 +34,11 @@ func Compare(r *record.Record, original, rerun *event.Event, tolerance float64) 
 	c := Reproduction{Original: original.ID, Rerun: rerun.ID, Agrees: true}
 	before, complete := r.Candidates([]*event.Event{original})
 	after, _ := r.Candidates([]*event.Event{rerun})
-	pairs, extra := pairUp(before, after)
+	pairs, extra := pairResults(before, after)
 	for _, p := range pairs {
 		row := Beside{Result: p.original.Label(), Original: p.original.Value, Agrees: p.agrees(tolerance)}
-		if p.again.Observation != nil {
-			row.Rerun = p.again.Value
+		if p.rerun.Observation != nil {
+			row.Rerun = p.rerun.Value
 		}
 		c.Results = append(c.Results, row)
 	}
@@ -60,7 +60,7 @@ func Compare(r *record.Record, original, rerun *event.Event, tolerance float64) 
 	return c
 }
 
-// agreeingRows is the number of results that agree which a table shows.
+// agreeingRows is the most agreeing results that a table shows.
 const agreeingRows = 10
 
 // Lines returns the comparison as a table, and its outcome. Every result that
@@ -69,7 +69,7 @@ func (c Reproduction) Lines() []string {
 	agreeing := 0
 	var text strings.Builder
 	table := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
-	_, _ = fmt.Fprintf(table, "result\t%s\t%s\n", c.Original, c.Rerun) // a builder takes all
+	_, _ = fmt.Fprintf(table, "result\t%s\t%s\n", c.Original, c.Rerun) // writing to a strings.Builder cannot fail
 	for _, row := range c.Results {
 		if row.Agrees {
 			if agreeing++; agreeing > agreeingRows {

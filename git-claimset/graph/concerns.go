@@ -78,9 +78,9 @@ func (g *Graph) Assess() Assessment {
 		a.Concerns = append(a.Concerns, g.concerns(s)...)
 	}
 	if len(a.Concerns) > 0 {
-		looks := g.looks()
+		followUps := g.followUps()
 		for i, c := range a.Concerns {
-			a.Concerns[i].LookedAt = g.lookedAt(c, looks[c.ID])
+			a.Concerns[i].LookedAt = g.firstFollowUp(c, followUps[c.ID])
 		}
 	}
 	return a
@@ -95,31 +95,32 @@ func (g *Graph) concerns(s Standing) []Concern {
 	return concerns
 }
 
-// looks returns, for each event, the events that speak of it.
-func (g *Graph) looks() map[event.ID][]*event.Event {
-	looks := map[event.ID][]*event.Event{}
+// followUps returns, for each event, the notes, checks and decisions that refer to it.
+func (g *Graph) followUps() map[event.ID][]*event.Event {
+	followUps := map[event.ID][]*event.Event{}
 	for _, t := range []event.Type{event.TypeNote, event.TypeCheck, event.TypeDecision} {
 		for _, e := range g.Record.Current(t) {
 			for _, ref := range event.Refs(e.Body()) {
-				// To build on something is not to look at it again.
+				// A decision that is prompted by an event does not review it.
 				if id := g.node(ref.ID); ref.Field != "prompted_by" {
-					looks[id] = append(looks[id], e)
+					followUps[id] = append(followUps[id], e)
 				}
 			}
 		}
 	}
-	return looks
+	return followUps
 }
 
-func (g *Graph) lookedAt(c Concern, looks []*event.Event) event.ID {
+// firstFollowUp returns the first event that deals with all of a concern's causes, or "".
+func (g *Graph) firstFollowUp(c Concern, followUps []*event.Event) event.ID {
 	if c.Mark == MarkContested {
 		return "" // only a resolution ends a dispute
 	}
 	if e := g.Record.Get(c.ID); e.Supersedes != "" {
-		looks = append(slices.Clip(looks), e)
+		followUps = append(slices.Clip(followUps), e)
 	}
-	for _, e := range looks {
-		// A file's change has no place in the log, so a look at it names the new hash.
+	for _, e := range followUps {
+		// The log does not say when a file changed, so a follow-up must name the new hash.
 		missed := func(cause Cause) bool {
 			return !g.Record.Before(cause.Since, e.ID) || !strings.Contains(string(e.Raw), canon.Short(cause.Hash))
 		}

@@ -12,7 +12,7 @@ import (
 // A Relation says what one event is to another. It reads as a verb between them.
 type Relation string
 
-// The relations by which one event rests on another, so that risk travels back.
+// The relations by which one event depends on another. A fault in To puts From at risk.
 const (
 	Cites      Relation = "cites"       // a status, note, assumption or planned estimate, and its evidence
 	Follows    Relation = "follows"     // a verdict, and its plan
@@ -31,7 +31,7 @@ const (
 	Voids       Relation = "voids"        // a decision, and the plan that it sets aside
 )
 
-// Bears reports whether the relation is one of resting on.
+// Bears reports whether the relation is a dependency, rather than context.
 func (r Relation) Bears() bool {
 	return r != Answers && r != MotivatedBy && r != Tests && r != Executes && r != Voids
 }
@@ -64,8 +64,8 @@ func (s *edges) add(relation Relation, ids ...event.ID) {
 	}
 }
 
-// cite is add for evidence. A run that is cited beside one of its results is left
-// to be reached through that result.
+// cite is add for evidence. If both a run and one of its results are cited, only
+// the result gets an edge.
 func (s *edges) cite(relation Relation, ids ...event.ID) {
 	r, narrowed := s.graph.Record, map[event.ID]bool{}
 	for _, id := range ids {
@@ -76,13 +76,12 @@ func (s *edges) cite(relation Relation, ids ...event.ID) {
 	s.add(relation, slices.DeleteFunc(slices.Clone(ids), func(id event.ID) bool { return narrowed[id] })...)
 }
 
-// Whole reports whether the edge cites a run as such, which then stands for all
-// its results.
+// Whole reports whether the edge cites a whole run, and so all its results.
 func (e Edge) Whole() bool {
 	return (e.Relation == Cites || e.Relation == BasedOn) && e.To.Type() == event.TypeRun
 }
 
-// Basis returns the edges to what id rests on directly.
+// Basis returns the edges to what id depends on directly.
 func (g *Graph) Basis(id event.ID) []Edge {
 	e := g.Record.Latest(id)
 	if e == nil {
@@ -98,28 +97,29 @@ func (g *Graph) Basis(id event.ID) []Edge {
 	}
 	switch b := e.Body().(type) {
 	case *event.Status:
-		s.cite(Cites, slices.Concat(b.Evidence, g.bound(b))...)
+		s.cite(Cites, slices.Concat(b.Evidence, g.boundResults(b))...)
 		s.add(Follows, b.Plan)
 	case *event.Hypothesis:
-		s.add(SettledBy, event.IDs(g.settling(e.ID))...)
+		s.add(SettledBy, event.IDs(g.currentFindings(e.ID))...)
 	case *event.Decision:
 		s.cite(BasedOn, b.PromptedBy...)
 	case *event.Plan:
-		s.cite(Cites, estimated(g.Record.Test(e.ID))...)
+		s.cite(Cites, estimateEvidence(g.Record.Test(e.ID))...)
 	case *event.Assumption:
 		s.cite(Cites, b.CheckEvidence)
 	case *event.Note:
 		s.cite(Cites, slices.DeleteFunc(slices.Clone(b.RefersTo), func(id event.ID) bool { return g.Record.RunOf(id) == "" })...)
 	case *event.Run:
 		for _, file := range b.Data {
-			s.add(Reads, g.holder(file.Hash, e.ID))
+			s.add(Reads, g.producer(file.Hash, e.ID))
 		}
 	}
 	g.basis[e.ID] = s.list
 	return s.list
 }
 
-// Context returns the edges that place id in the study without bearing it.
+// Context returns the edges from id that are not dependencies, such as that from a
+// plan to its hypothesis.
 func (g *Graph) Context(id event.ID) []Edge {
 	e := g.Record.Latest(id)
 	if e == nil || e.Type == event.TypeResult {
@@ -143,7 +143,7 @@ func (g *Graph) Context(id event.ID) []Edge {
 	return s.list
 }
 
-// Dependants returns the edges from what rests directly on id.
+// Dependants returns the edges from the events that depend directly on id.
 func (g *Graph) Dependants(id event.ID) []Edge {
 	r := g.Record
 	if g.dependants == nil {
@@ -185,40 +185,41 @@ func (g *Graph) rule(status *event.Status) (*record.Test, decision.Rule) {
 	return t, decision.RuleFor(t.Plan.Decision, h)
 }
 
-// bound returns what a verdict was computed from, which it may cite only in part.
-func (g *Graph) bound(status *event.Status) []event.ID {
+// boundResults returns the results that a verdict was computed from. The status
+// may cite only some of them.
+func (g *Graph) boundResults(status *event.Status) []event.ID {
 	if t, rule := g.rule(status); rule.Computed() {
 		return t.Evidence(record.Verdict{Rule: rule})
 	}
 	return nil
 }
 
-// settling returns the findings that give a hypothesis its present standing.
-func (g *Graph) settling(hypothesis event.ID) []*event.Event {
+// currentFindings returns the findings that give a hypothesis its present standing.
+func (g *Graph) currentFindings(hypothesis event.ID) []*event.Event {
 	standing, _ := g.Record.Standing(hypothesis)
 	return slices.DeleteFunc(g.Record.Statuses(hypothesis), func(e *event.Event) bool {
 		return !g.isFinding(e) || event.As[event.Status](e).To != standing
 	})
 }
 
-// holder returns the event that had brought a file into the record when a run read
-// it, or "". Of several it is the last, and a failed run only for want of another.
-func (g *Graph) holder(hash canon.Hash, reader event.ID) event.ID {
+// producer returns the event that had brought a file into the record when a run read
+// it, or "". If several had, it returns the last, preferring any to a failed run.
+func (g *Graph) producer(hash canon.Hash, reader event.ID) event.ID {
 	r := g.Record
-	if g.holders == nil {
-		g.holders = map[canon.Hash][]*event.Event{}
+	if g.producers == nil {
+		g.producers = map[canon.Hash][]*event.Event{}
 		for _, t := range []event.Type{event.TypeRun, event.TypeArtefact, event.TypeSource} {
 			for _, e := range r.All(t) {
-				for _, file := range held(e) {
-					g.holders[file.Hash] = append(g.holders[file.Hash], e)
+				for _, file := range filesOf(e) {
+					g.producers[file.Hash] = append(g.producers[file.Hash], e)
 				}
 			}
 		}
-		delete(g.holders, canon.EmptyHash)
-		delete(g.holders, "")
+		delete(g.producers, canon.EmptyHash)
+		delete(g.producers, "")
 	}
 	var found *event.Event
-	for _, e := range g.holders[hash] {
+	for _, e := range g.producers[hash] {
 		if r.Before(e.ID, reader) && (found == nil || !failed(e)) {
 			found = e
 		}
@@ -229,8 +230,8 @@ func (g *Graph) holder(hash canon.Hash, reader event.ID) event.ID {
 	return found.ID
 }
 
-// held returns the files that e brings into the record.
-func held(e *event.Event) []event.File {
+// filesOf returns the files that e brings into the record.
+func filesOf(e *event.Event) []event.File {
 	switch b := e.Body().(type) {
 	case *event.Run:
 		return b.Outputs

@@ -1,10 +1,10 @@
-// Package graph reads a record as evidence: what rests on what, how strong each
+// Package graph reads a record as evidence: what depends on what, how strong each
 // finding is, and what needs a second look. Nothing here is stored, and nothing
 // alters a verdict.
 //
 // The nodes are events, each known by the ID of its latest version. Edges are
-// found when they are asked for, so the standing of a study's findings costs
-// nothing for the thousands of results that none of them rests on.
+// found when they are asked for, so assessing a study's findings does not read
+// the thousands of results that none of them depends on.
 package graph
 
 import (
@@ -23,7 +23,7 @@ type Files interface {
 	DataHash(path string) canon.Hash
 	// KeptHash returns the present hash of a file in the lab's folder.
 	KeptHash(path string) canon.Hash
-	// Blob names the content that a file has in a commit of the code.
+	// Blob returns the git object ID of a file in a commit of the code.
 	Blob(commit, path string) string
 }
 
@@ -45,7 +45,7 @@ type Graph struct {
 	// These are filled as they are needed.
 	basis      map[event.ID][]Edge
 	dependants map[event.ID][]Edge
-	holders    map[canon.Hash][]*event.Event
+	producers  map[canon.Hash][]*event.Event
 	declared   map[string]canon.Hash
 	changes    map[event.ID][]Cause
 	supported  map[event.ID]bool
@@ -67,11 +67,11 @@ func New(r *record.Record, files Files) *Graph {
 			g.checks[target] = append(g.checks[target], e)
 		}
 	}
-	g.noteVoids()
+	g.indexVoids()
 	return g
 }
 
-// node returns the ID that the graph knows id by, or "" if there is no such event.
+// node returns the ID of the latest version of id, or "" if there is no such event.
 func (g *Graph) node(id event.ID) event.ID {
 	if e := g.Record.Latest(id); e != nil {
 		return e.ID
@@ -87,17 +87,17 @@ type Part struct {
 
 // Overview returns the part of the graph that is worth drawing: the questions,
 // hypotheses, plans and deciding runs, the findings, assumptions and decisions,
-// and all that these rest on.
+// and all that these depend on.
 func (g *Graph) Overview() Part {
 	r := g.Record
-	tops := slices.Concat(r.Current(event.TypeQuestion), r.Current(event.TypeHypothesis), r.Current(event.TypePlan),
+	roots := slices.Concat(r.Current(event.TypeQuestion), r.Current(event.TypeHypothesis), r.Current(event.TypePlan),
 		g.findings(), r.Current(event.TypeAssumption), r.Current(event.TypeDecision))
 	for _, t := range r.Tests() {
-		tops = append(tops, t.Runs...)
+		roots = append(roots, t.Runs...)
 	}
 	var part Part
 	drawn := map[event.ID]bool{}
-	for _, id := range g.upstream(event.IDs(tops), nil) {
+	for _, id := range g.upstream(event.IDs(roots), nil) {
 		drawn[id] = true
 		part.Nodes = append(part.Nodes, r.Get(id))
 	}
@@ -114,8 +114,8 @@ func (g *Graph) Overview() Part {
 	return part
 }
 
-// upstream returns ids and all that they rest on, nearest first. It does not look
-// behind an event of which stop, if there is one, is true.
+// upstream returns ids and all that they depend on, nearest first. It does not follow
+// the edges of an event for which stop returns true. Stop may be nil.
 func (g *Graph) upstream(ids []event.ID, stop func(event.ID) bool) []event.ID {
 	var found []event.ID
 	seen := map[event.ID]bool{}

@@ -7,13 +7,13 @@ import (
 	"claimset/git-claimset/decision"
 )
 
-// A pair is a result of an original run, and a rerun's result on the same
-// subject; that has no Observation if the rerun gave none.
-type pair struct{ original, again decision.Candidate }
+// A pair is a result of an original run, and the rerun's result with the same
+// variable and conditions. rerun.Observation is nil if there is no such result.
+type pair struct{ original, rerun decision.Candidate }
 
-// pairUp returns a pair for each original result, and the rerun's results that
+// pairResults returns a pair for each original result, and the rerun's results that
 // are left over. Repeated subjects are paired in order.
-func pairUp(original, rerun []decision.Candidate) (pairs []pair, extra []decision.Candidate) {
+func pairResults(original, rerun []decision.Candidate) (pairs []pair, extra []decision.Candidate) {
 	unpaired := map[string][]int{}
 	for i, c := range original {
 		subject := c.Subject()
@@ -22,7 +22,7 @@ func pairUp(original, rerun []decision.Candidate) (pairs []pair, extra []decisio
 	for _, c := range rerun {
 		subject := c.Subject()
 		if waiting := unpaired[subject]; len(waiting) > 0 {
-			pairs[waiting[0]].again, unpaired[subject] = c, waiting[1:]
+			pairs[waiting[0]].rerun, unpaired[subject] = c, waiting[1:]
 		} else {
 			extra = append(extra, c)
 		}
@@ -33,10 +33,10 @@ func pairUp(original, rerun []decision.Candidate) (pairs []pair, extra []decisio
 // agrees reports whether the rerun's value differs from the original by no more
 // than a fraction of the original. Values that are not numbers must be equal.
 func (p pair) agrees(tolerance float64) bool {
-	if p.again.Observation == nil {
+	if p.rerun.Observation == nil {
 		return false
 	}
 	a, isNumber := p.original.Value.Float()
-	b, alsoNumber := p.again.Value.Float()
-	return canon.Equal(p.original.Value, p.again.Value) || isNumber && alsoNumber && tolerance > 0 && math.Abs(a-b) <= tolerance*math.Abs(a)
+	b, alsoNumber := p.rerun.Value.Float()
+	return canon.Equal(p.original.Value, p.rerun.Value) || isNumber && alsoNumber && tolerance > 0 && math.Abs(a-b) <= tolerance*math.Abs(a)
 }

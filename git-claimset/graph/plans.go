@@ -7,8 +7,8 @@ import (
 	"claimset/git-claimset/record"
 )
 
-// noteVoids makes each void plan, and each of its deciding runs, known as void.
-func (g *Graph) noteVoids() {
+// indexVoids fills g.void with each void plan and its deciding runs.
+func (g *Graph) indexVoids() {
 	for _, void := range g.Record.Voidings() {
 		if t := g.Record.Test(void.Plan); t != nil {
 			g.void[g.node(void.Plan)] = void
@@ -19,9 +19,9 @@ func (g *Graph) noteVoids() {
 	}
 }
 
-// repeatedIn returns the verdict that stands in the place of a void plan's, or
+// repeatVerdict returns the verdict that replaces the verdict of a void plan, or
 // "" if the plan is not void or the repeat's verdict is not recorded.
-func (g *Graph) repeatedIn(status *event.Status) event.ID {
+func (g *Graph) repeatVerdict(status *event.Status) event.ID {
 	void := g.void[g.node(status.Plan)]
 	if void == nil {
 		return ""
@@ -34,9 +34,9 @@ func (g *Graph) repeatedIn(status *event.Status) event.ID {
 	return ""
 }
 
-// estimated returns what the values of a decided estimation plan rest on: the
-// result of each single value or, once there is a table or a gap, the whole runs.
-func estimated(t *record.Test) []event.ID {
+// estimateEvidence returns the results that give the values of a decided estimation
+// plan. If an estimate is a table or is missing, it returns the whole runs.
+func estimateEvidence(t *record.Test) []event.ID {
 	if !t.IsEstimation() || !t.Decided() {
 		return nil
 	}
@@ -63,7 +63,7 @@ func (g *Graph) estimates() []Standing {
 }
 
 // premiseChanged returns a cause if an edge cites a hypothesis whose outcome has
-// since become another.
+// changed since.
 func (g *Graph) premiseChanged(edge Edge) []Cause {
 	if edge.Relation != Cites || edge.To.Type() != event.TypeHypothesis {
 		return nil

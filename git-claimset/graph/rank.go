@@ -40,8 +40,8 @@ func (r Rank) String() string { return rankNames[r].label }
 // AppendJSON implements canon.Marshaler.
 func (r Rank) AppendJSON(dst []byte) []byte { return canon.AppendText(dst, rankNames[r].key) }
 
-// weigh sets a finding's rank, lines and reruns from the evidence that has not fallen.
-func (g *Graph) weigh(f *Finding, status *event.Status) {
+// setStrength sets a finding's Rank, Lines and Reruns from its valid evidence.
+func (g *Graph) setStrength(f *Finding, status *event.Status) {
 	r := g.Record
 	var cited, recorded []event.ID
 	var lines lines
@@ -51,7 +51,7 @@ func (g *Graph) weigh(f *Finding, status *event.Status) {
 		}
 		cited = append(cited, edge.To)
 		e := r.Get(edge.To)
-		if e.Withheld() || len(g.Fallen(e.ID)) > 0 || len(g.AtRisk(e.ID)) > 0 || g.allResultsFell(edge) {
+		if e.Withheld() || len(g.Fallen(e.ID)) > 0 || len(g.AtRisk(e.ID)) > 0 || g.allResultsInvalid(edge) {
 			continue
 		}
 		rank := g.rank(e)
@@ -73,7 +73,7 @@ func (g *Graph) weigh(f *Finding, status *event.Status) {
 	f.Lines = len(lines)
 }
 
-func (g *Graph) allResultsFell(edge Edge) bool {
+func (g *Graph) allResultsInvalid(edge Edge) bool {
 	if !edge.Whole() {
 		return false
 	}
@@ -81,32 +81,32 @@ func (g *Graph) allResultsFell(edge Edge) bool {
 	return len(all) > 0 && !slices.ContainsFunc(all, func(e *event.Event) bool { return len(g.Fallen(e.ID)) == 0 })
 }
 
-// rank returns what one piece of evidence is worth by itself.
+// rank returns the rank of one piece of evidence, without regard to reruns.
 func (g *Graph) rank(e *event.Event) Rank {
 	r := g.Record
 	switch e.Type {
 	case event.TypeResult:
-		if g.witnessed(r.RunOf(e.ID)) && !e.Withheld() && e.BodyHash() == e.ContentHash {
+		if g.recordedSuccess(r.RunOf(e.ID)) && !e.Withheld() && e.BodyHash() == e.ContentHash {
 			return LabRecorded
 		}
 	case event.TypeRun:
 		all := r.Results(e.ID)
 		if slices.ContainsFunc(all, func(result *event.Event) bool { return g.rank(result) == LabRecorded }) {
 			return LabRecorded
-		} else if len(all) == 0 && g.witnessed(e.ID) {
+		} else if len(all) == 0 && g.recordedSuccess(e.ID) {
 			return AgentReported
 		}
 	case event.TypeNote:
-		if slices.ContainsFunc(g.Basis(e.ID), func(edge Edge) bool { return g.witnessed(r.RunOf(edge.To)) }) {
+		if slices.ContainsFunc(g.Basis(e.ID), func(edge Edge) bool { return g.recordedSuccess(r.RunOf(edge.To)) }) {
 			return AgentReported
 		}
 	}
 	return Unverified
 }
 
-// witnessed reports whether the tool saw a run succeed, and its results file is
+// recordedSuccess reports whether the tool saw a run succeed, and its results file is
 // not known to have been altered since.
-func (g *Graph) witnessed(id event.ID) bool {
+func (g *Graph) recordedSuccess(id event.ID) bool {
 	run := event.As[event.Run](g.Record.Get(id))
 	if run == nil || run.ExitStatus != event.Success || run.Imported() {
 		return false
@@ -128,7 +128,7 @@ func (g *Graph) altered(dir string, file event.File) bool {
 }
 
 // provenance returns the runs, sources and data that a piece of evidence comes
-// from. All evidence that comes from none has the same.
+// from. Evidence that has none of these shares one key.
 func (g *Graph) provenance(id event.ID) []string {
 	var keys []string
 	for _, id := range g.upstream([]event.ID{id}, nil) {
@@ -148,7 +148,8 @@ func (g *Graph) provenance(id event.ID) []string {
 	return keys
 }
 
-// lines groups evidence that shares any provenance.
+// lines are independent lines of evidence. Each is a set of provenance keys, and
+// no two share a key.
 type lines []map[string]bool
 
 func (l *lines) add(keys []string) {

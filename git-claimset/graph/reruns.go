@@ -23,7 +23,7 @@ const (
 	OtherData        Difference = "new_data"
 )
 
-// Rank returns what an agreeing rerun with this difference lifts a finding to.
+// Rank returns the rank that a finding gets from an agreeing rerun with this difference.
 func (d Difference) Rank() Rank {
 	switch d {
 	case OtherData:
@@ -41,11 +41,11 @@ type Rerun struct {
 	Differs Difference `json:"differs"`
 	Agrees  bool       `json:"agrees"`
 	// Void is set if it failed, or is disputed, withheld or altered. It then counts
-	// as a rerun, but speaks neither for nor against.
+	// as a rerun, but neither supports nor challenges the finding.
 	Void bool `json:"void,omitempty"`
 }
 
-// Challenges reports whether the rerun speaks against the finding.
+// Challenges reports whether the rerun contradicts the finding.
 func (r Rerun) Challenges() bool { return !r.Agrees && !r.Void }
 
 // Reruns are all the reruns of a finding. Since they can be repeated at will, those
@@ -71,7 +71,7 @@ type comparison struct {
 	test   *record.Test // nil unless the status is a verdict
 	rule   decision.Rule
 	cited  []event.ID
-	runs   []*event.Event // those behind cited
+	runs   []*event.Event // the runs that the cited evidence comes from
 }
 
 func (g *Graph) reruns(status *event.Status, cited []event.ID) Reruns {
@@ -81,28 +81,28 @@ func (g *Graph) reruns(status *event.Status, cited []event.ID) Reruns {
 		return nil
 	}
 	c.test, c.rule = g.rule(status)
-	var barred []*event.Event
+	var excluded []*event.Event
 	if h := record.Body[event.Hypothesis](r, status.Target); h != nil {
-		barred = r.RunsBehind(h.PromptedBy) // L6
+		excluded = r.RunsBehind(h.PromptedBy) // L6
 	}
 	if c.test != nil {
-		barred = append(barred, c.test.Runs...)
+		excluded = append(excluded, c.test.Runs...)
 	}
 	var reruns Reruns
 	all := r.All(event.TypeRun)
 	for _, e := range all[slices.Index(all, c.runs[0])+1:] {
-		if run := event.As[event.Run](e); run == nil || run.Imported() || slices.Contains(barred, e) {
+		if run := event.As[event.Run](e); run == nil || run.Imported() || slices.Contains(excluded, e) {
 			continue
 		}
 		if original, differs := c.original(e); original != nil {
-			reruns = append(reruns, c.judge(original, e, differs))
+			reruns = append(reruns, c.compareRerun(original, e, differs))
 		}
 	}
 	return reruns
 }
 
-// original returns the cited run that e repeats, or nil. Of several it is the one
-// with e's seeds. The first of them precedes e.
+// original returns the cited run that e repeats, or nil. If there are several,
+// it prefers one with e's seeds. The caller ensures that c.runs[0] precedes e.
 func (c comparison) original(e *event.Event) (found *event.Event, differs Difference) {
 	b := event.As[event.Run](e)
 	for i, cited := range c.runs {
@@ -202,7 +202,8 @@ func (c comparison) otherScript(a, b *event.Run) bool {
 	return blobA != "" && blobB != "" && blobA != blobB && pathA != pathB
 }
 
-// script returns the first word of a command that is a file of its commit, data aside.
+// script returns the first word of a command that is a file in the run's commit
+// and is not declared as data.
 func (c comparison) script(run *event.Run) (file, blob string) {
 	for _, word := range run.Command {
 		file = path.Clean(word)
@@ -222,21 +223,21 @@ func (c comparison) pairs(original, later *event.Event) (pairs []pair, complete 
 	before, completeBefore := c.Record.Candidates([]*event.Event{original})
 	after, completeAfter := c.Record.Candidates([]*event.Event{later})
 	whole := slices.Contains(c.cited, original.ID)
-	pairs, _ = pairUp(before, after)
+	pairs, _ = pairResults(before, after)
 	pairs = slices.DeleteFunc(pairs, func(p pair) bool { return !whole && !slices.Contains(c.cited, p.original.ID) })
 	return pairs, completeBefore && completeAfter
 }
 
 func (c comparison) measuresTheSame(original, later *event.Event) bool {
 	pairs, _ := c.pairs(original, later)
-	return len(pairs) > 0 && !slices.ContainsFunc(pairs, func(p pair) bool { return p.again.Observation == nil })
+	return len(pairs) > 0 && !slices.ContainsFunc(pairs, func(p pair) bool { return p.rerun.Observation == nil })
 }
 
-func (c comparison) judge(original, later *event.Event, differs Difference) Rerun {
+func (c comparison) compareRerun(original, later *event.Event, differs Difference) Rerun {
 	rerun := Rerun{Run: later.ID, Of: original.ID, Differs: differs}
 	b := event.As[event.Run](later)
 	pairs, complete := c.pairs(original, later)
-	rerun.Void = !complete || failed(original) || !c.witnessed(later.ID) || len(c.fallenAt(Edge{Relation: Cites, To: later.ID})) > 0
+	rerun.Void = !complete || failed(original) || !c.recordedSuccess(later.ID) || len(c.faultsAt(Edge{Relation: Cites, To: later.ID})) > 0
 	if rerun.Void {
 		return rerun
 	}

@@ -25,8 +25,7 @@ func causef(id, since event.ID, format string, args ...any) Cause {
 	return Cause{ID: id, Since: since, Text: string(id) + " " + fmt.Sprintf(format, args...)}
 }
 
-// checksOf returns the checks of a node. Those of a hypothesis are also checks of
-// what was found about it.
+// checksOf returns the checks of a node. A finding also has the checks of its hypothesis.
 func (g *Graph) checksOf(id event.ID) []*event.Event {
 	if e := g.Record.Get(id); e != nil && e.Type == event.TypeStatus {
 		if status := event.As[event.Status](e); status != nil {
@@ -36,7 +35,7 @@ func (g *Graph) checksOf(id event.ID) []*event.Event {
 	return g.checks[id]
 }
 
-// Fallen returns why nothing can safely rest on id: it is disputed, or is a run
+// Fallen returns why id is not valid as evidence: it is disputed, or is a run
 // that did not succeed, a hypothesis that was abandoned, or a void plan or its run.
 func (g *Graph) Fallen(id event.ID) []Cause {
 	e := g.Record.Latest(id)
@@ -61,7 +60,7 @@ func (g *Graph) Fallen(id event.ID) []Cause {
 	return causes
 }
 
-// AtRisk returns what has fallen among all that id rests on.
+// AtRisk returns the faults (see Fallen) of everything that id depends on.
 func (g *Graph) AtRisk(id event.ID) []Cause {
 	id = g.node(id)
 	var causes []Cause
@@ -70,7 +69,7 @@ func (g *Graph) AtRisk(id event.ID) []Cause {
 			continue
 		}
 		for _, edge := range g.Basis(from) {
-			for _, cause := range g.fallenAt(edge) {
+			for _, cause := range g.faultsAt(edge) {
 				if cause.ID != id && !slices.Contains(causes, cause) {
 					causes = append(causes, cause)
 				}
@@ -80,14 +79,14 @@ func (g *Graph) AtRisk(id event.ID) []Cause {
 	return causes
 }
 
-func (g *Graph) fallenAt(edge Edge) []Cause {
+func (g *Graph) faultsAt(edge Edge) []Cause {
 	causes := append(g.Fallen(edge.To), g.premiseChanged(edge)...)
 	if !edge.Whole() {
 		return causes
 	}
 	results := g.Record.Results(edge.To)
 	if edge.Relation == BasedOn && len(results) == 0 {
-		// A decision that answers a crash rests on no number of that run.
+		// A decision that was prompted by a crash uses no result of that run.
 		return slices.DeleteFunc(causes, func(c Cause) bool { return c.Since == edge.To })
 	}
 	for _, result := range results {
@@ -99,7 +98,7 @@ func (g *Graph) fallenAt(edge Edge) []Cause {
 }
 
 // stillSupported reports whether id is a hypothesis with several findings, of
-// which one is sound. It then does not matter what became of the others.
+// which one has no fault. Faults in the others then do not matter.
 func (g *Graph) stillSupported(id event.ID) bool {
 	if len(g.Record.Statuses(id)) < 2 {
 		return false
@@ -113,7 +112,7 @@ func (g *Graph) stillSupported(id event.ID) bool {
 	return g.supported[id]
 }
 
-// Stale returns the changes in the data that id, or any run it rests on, declared.
+// Stale returns the changes in the data that id, or any run it depends on, declared.
 func (g *Graph) Stale(id event.ID) []Cause {
 	var causes []Cause
 	for _, id := range g.upstream([]event.ID{id}, nil) {
@@ -142,7 +141,7 @@ func (g *Graph) changedData(e *event.Event) []Cause {
 }
 
 // PresentHash returns the hash that a data file of a run has now. Where the file
-// is not at hand, that is the last hash that the record gives for its path.
+// is not available, that is the last hash that the record gives for its path.
 func (g *Graph) PresentHash(run *event.Event, file event.File) canon.Hash {
 	where := g.locate(run, file)
 	if hash := g.files.DataHash(where); hash != "" {
@@ -171,7 +170,7 @@ func declared(e *event.Event) []event.File {
 	if run := event.As[event.Run](e); run != nil {
 		return run.Data
 	}
-	return slices.DeleteFunc(held(e), func(file event.File) bool { return file.Hash == "" })
+	return slices.DeleteFunc(filesOf(e), func(file event.File) bool { return file.Hash == "" })
 }
 
 // basisChanged returns what has changed in a decision's basis since it was written.

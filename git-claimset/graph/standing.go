@@ -7,7 +7,7 @@ import (
 	"claimset/git-claimset/record"
 )
 
-// A Review says what independent checks have made of an event.
+// A Review is the outcome of the independent checks of an event.
 type Review string
 
 // The states of review.
@@ -24,7 +24,7 @@ const (
 type Standing struct {
 	ID     event.ID `json:"id"`
 	Review Review   `json:"review"`
-	// Fallen is what is wrong with the event itself; AtRisk, with what it rests on.
+	// Fallen is what is wrong with the event itself; AtRisk, with what it depends on.
 	Fallen []Cause `json:"fallen,omitempty"`
 	AtRisk []Cause `json:"at_risk,omitempty"`
 	Stale  []Cause `json:"stale,omitempty"`
@@ -32,7 +32,7 @@ type Standing struct {
 	BasisChanged []Cause `json:"basis_changed,omitempty"`
 }
 
-// A Mark is a kind of trouble, as it is printed.
+// A Mark is the printed label of a kind of problem.
 type Mark string
 
 // The marks.
@@ -46,7 +46,7 @@ const (
 	MarkChallenged   Mark = "challenged"
 )
 
-// Marks returns the kinds of trouble that the event is in.
+// Marks returns the kinds of problem that the event has.
 func (s Standing) Marks() []Mark {
 	var marks []Mark
 	for _, c := range s.concerns() {
@@ -100,7 +100,7 @@ type Finding struct {
 	Reruns Reruns `json:"reruns"`
 }
 
-// Findings returns the findings that stand, in the order of the log.
+// Findings returns the findings that have not been replaced, in the order of the log.
 func (g *Graph) Findings() []Finding {
 	var findings []Finding
 	for _, e := range g.findings() {
@@ -116,7 +116,7 @@ func (g *Graph) Finding(id event.ID) *Finding {
 		return nil
 	}
 	f := &Finding{Standing: g.Standing(id), Hypothesis: g.node(status.Target), Outcome: status.To, Plan: status.Plan}
-	g.weigh(f, status)
+	g.setStrength(f, status)
 	return f
 }
 
@@ -129,9 +129,9 @@ func (g *Graph) isFinding(e *event.Event) bool {
 	return status != nil && status.To.IsOutcome() && g.Successor(e.ID) == ""
 }
 
-// Successor returns the status that has taken the place of a finding, or "". A
-// verdict gives way only to that of its plan's repeat, and an outcome without a
-// plan to the next such.
+// Successor returns the status that replaces a finding, or "". A verdict is replaced
+// only by the verdict of its plan's repeat. An outcome without a plan is replaced
+// by the next outcome without a plan.
 func (g *Graph) Successor(id event.ID) event.ID {
 	unplanned := func(e *event.Event) bool {
 		status := event.As[event.Status](e)
@@ -144,7 +144,7 @@ func (g *Graph) Successor(id event.ID) event.ID {
 			return later[i].ID
 		}
 	} else if status := event.As[event.Status](e); status != nil {
-		return g.repeatedIn(status)
+		return g.repeatVerdict(status)
 	}
 	return ""
 }

@@ -40,7 +40,7 @@ type Scope struct {
 	Title string `json:"title"`
 }
 
-// Policy names those whose reviews count.
+// Policy lists the actors whose reviews count.
 type Policy struct {
 	Reviewers []event.ID `json:"reviewers"`
 }
@@ -56,7 +56,7 @@ type Node struct {
 
 	version     int
 	placeholder bool  // it stands for a withheld body, and takes no edges
-	owned       []int // the edges that its version gave, by ID
+	owned       []int // the IDs of the edges that its current version added
 }
 
 // A Stamp says when something was done, and by whom.
@@ -65,7 +65,7 @@ type Stamp struct {
 	By string `json:"by"`
 }
 
-// A Version is a body of a node. Body is the very text that is hashed.
+// A Version is a body of a node. Body is the exact text that is hashed.
 type Version struct {
 	Node string `json:"node"`
 	V    int    `json:"v"`
@@ -87,14 +87,14 @@ type Edge struct {
 	Why string `json:"why"`
 }
 
-// A Withdrawal takes a node back.
+// A Withdrawal withdraws a node.
 type Withdrawal struct {
 	Node string `json:"node"`
 	Stamp
 	Why string `json:"why"`
 }
 
-// A Retraction takes an edge back.
+// A Retraction retracts an edge.
 type Retraction struct {
 	Edge int `json:"edge"`
 	Stamp
@@ -145,8 +145,8 @@ const (
 	// importer is the only actor who may backdate an event or credit its author.
 	importer      = "importer"
 	investigation = string(event.InitID)
-	// excerpt is how many characters of a reason the chain repeats.
-	excerpt = 300
+	// excerptLength is how many characters of a reason the chain repeats.
+	excerptLength = 300
 )
 
 func sha(text string) string { return canon.Sum([]byte(text)).Hex() }
@@ -155,7 +155,7 @@ func canonical(v any) string { return string(canon.Marshal(v).Canonical()) }
 
 func timeOf(t event.Time) string { return strings.TrimSuffix(string(t), "Z") + "+00:00" }
 
-func first(text string, characters int) string {
+func truncate(text string, characters int) string {
 	runes := []rune(text)
 	return string(runes[:min(len(runes), characters)])
 }
@@ -179,8 +179,8 @@ func (w *writer) chain(kind, ref string, p payload) {
 	w.Events = append(w.Events, Event{len(w.Events) + 1, w.Head, body})
 }
 
-// unsigned is the stamp of a row whose event cannot credit an author.
-func (w *writer) unsigned() Stamp { return Stamp{w.stamp.At, importer} }
+// importerStamp is the stamp of a row whose event cannot credit an author.
+func (w *writer) importerStamp() Stamp { return Stamp{w.stamp.At, importer} }
 
 func (w *writer) addNode(id, code, kind, body string) *Node {
 	n := &Node{ID: id, Type: kind, Code: code, CreatedAt: w.stamp.At, CreatedBy: w.stamp.By, version: 1}
@@ -200,8 +200,8 @@ func (w *writer) create(id, code, kind, body string) *Node {
 
 func (w *writer) revise(n *Node, body, reason string) {
 	n.version++
-	w.Versions = append(w.Versions, Version{n.ID, n.version, w.unsigned(), reason, body})
-	w.chain("revise", n.ID, payload{V: n.version, Reason: first(reason, excerpt), BodySHA: sha(body), ReasonSHA: sha(reason)})
+	w.Versions = append(w.Versions, Version{n.ID, n.version, w.importerStamp(), reason, body})
+	w.chain("revise", n.ID, payload{V: n.version, Reason: truncate(reason, excerptLength), BodySHA: sha(body), ReasonSHA: sha(reason)})
 }
 
 func (w *writer) review(id string, target *Node, verdict string, official bool, body string) *Node {
@@ -224,14 +224,14 @@ type link struct {
 }
 
 func (w *writer) link(l link) int {
-	e := Edge{len(w.Edges) + 1, l.src.ID, l.src.version, l.rel, l.dst.ID, l.dst.version, canonical(l.data), w.unsigned(), l.why}
+	e := Edge{len(w.Edges) + 1, l.src.ID, l.src.version, l.rel, l.dst.ID, l.dst.version, canonical(l.data), w.importerStamp(), l.why}
 	w.Edges = append(w.Edges, e)
 	w.chain("link", e.Src, payload{Edge: e.ID, Rel: e.Rel, Dst: e.Dst, SrcV: e.SrcV, DstV: e.DstV, DataSHA: sha(e.Data), WhySHA: sha(e.Why)})
 	return e.ID
 }
 
-// relink makes links the edges that a node gives. An edge that it gave before
-// stays, unless it is dropped or its far end has a new version to be pinned to.
+// relink replaces the edges that a node owns with links. An existing edge is kept
+// if links has it too and its target has no newer version; otherwise it is retracted.
 func (w *writer) relink(n *Node, links []link, why string) {
 	old := n.owned
 	n.owned = nil
@@ -249,7 +249,7 @@ func (w *writer) relink(n *Node, links []link, why string) {
 		}
 	}
 	for _, id := range old {
-		w.Retractions = append(w.Retractions, Retraction{id, w.unsigned(), why})
+		w.Retractions = append(w.Retractions, Retraction{id, w.importerStamp(), why})
 		w.chain("retract", w.Edges[id-1].Src, payload{Edge: id, WhySHA: sha(why)})
 	}
 }
@@ -257,6 +257,6 @@ func (w *writer) relink(n *Node, links []link, why string) {
 func (w *writer) withdraw(n *Node, why string) {
 	if !slices.ContainsFunc(w.Withdrawals, func(done Withdrawal) bool { return done.Node == n.ID }) {
 		w.Withdrawals = append(w.Withdrawals, Withdrawal{n.ID, w.stamp, why})
-		w.chain("withdraw", n.ID, payload{Why: first(why, excerpt), WhySHA: sha(why), As: w.stamp.By})
+		w.chain("withdraw", n.ID, payload{Why: truncate(why, excerptLength), WhySHA: sha(why), As: w.stamp.By})
 	}
 }

@@ -8,14 +8,14 @@ import (
 	"claimset/git-claimset/canon"
 )
 
-// How many characters HypGraph asks of a required text, and of a required name.
+// The fewest characters that HypGraph accepts in a required text, and in a name.
 const (
-	shortest     = 10
-	shortestName = 3
+	minTextLength = 10
+	minNameLength = 3
 )
 
 // A body is the content of a node. Its methods fit a value to the limit that the
-// schema sets on its field, and say what that lost.
+// schema sets on its field, and record what was cut.
 type body struct {
 	*replay
 	fields canon.Object
@@ -46,7 +46,7 @@ func (b *body) object(field string, limit int, value any) *body {
 	switch text := canonical(value); {
 	case text == "null" || text == "{}" || text == "[]":
 	case utf8.RuneCountInString(text) > limit:
-		b.lose("%s is left out, being longer than %d characters", field, limit)
+		b.recordLoss("%s is left out, being longer than %d characters", field, limit)
 	default:
 		b.set(field, value)
 	}
@@ -55,22 +55,22 @@ func (b *body) object(field string, limit int, value any) *body {
 
 func list[T any](b *body, field string, limit int, items []T) {
 	if len(items) > limit {
-		b.lose("%s keeps only its first %d items", field, limit)
+		b.recordLoss("%s keeps only its first %d items", field, limit)
 	}
 	if len(items) > 0 {
 		b.set(field, items[:min(len(items), limit)])
 	}
 }
 
-// padded returns text as a required field can hold it.
+// padded returns text, lengthened if it is too short for a required field.
 func (p *replay) padded(field, text string) string {
 	switch text = strings.TrimSpace(text); {
 	case p.event.Withheld():
 		return fmt.Sprintf("Withheld in lab event %s.", p.event.ID)
 	case text == "":
-		p.lose("%s is required, and the record has none", field)
+		p.recordLoss("%s is required, and the record has none", field)
 		return fmt.Sprintf("Not recorded in lab event %s.", p.event.ID)
-	case utf8.RuneCountInString(text) < shortest:
+	case utf8.RuneCountInString(text) < minTextLength:
 		return fmt.Sprintf("Lab event %s: %s", p.event.ID, text)
 	}
 	return text
@@ -80,9 +80,9 @@ func (p *replay) cut(field string, limit int, text string) string {
 	if utf8.RuneCountInString(text) <= limit {
 		return text
 	}
-	p.lose("%s is cut to %d characters", field, limit)
-	end := first(fmt.Sprintf("… [full text: %s]", p.event.ID), limit)
-	return first(text, limit-utf8.RuneCountInString(end)) + end
+	p.recordLoss("%s is cut to %d characters", field, limit)
+	end := truncate(fmt.Sprintf("… [full text: %s]", p.event.ID), limit)
+	return truncate(text, limit-utf8.RuneCountInString(end)) + end
 }
 
 // paragraphs joins those of texts that are not empty.

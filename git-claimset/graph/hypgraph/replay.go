@@ -36,7 +36,7 @@ type replay struct {
 	code   record.Code
 
 	event *event.Event // the one being replayed
-	links []link       // the edges that it gives
+	links []link       // the edges that it adds
 
 	nodes      map[event.ID]*Node // by the first ID of an event
 	artifacts  map[canon.Hash]*Node
@@ -64,7 +64,7 @@ func Of(g *graph.Graph, o Options) Bundle {
 		}
 		p.replay()
 	}
-	p.compare()
+	p.linkFindings()
 	for _, log := range o.Unmerged {
 		if len(log.Events) > 0 {
 			p.Losses = append(p.Losses, Loss{"the log of " + log.Name + " is not merged, and is left out", event.IDs(log.Events)})
@@ -88,7 +88,7 @@ func citedNotes(r *record.Record) map[event.ID]bool {
 func (p *replay) replay() {
 	e := p.event
 	if blocks, ok := e.Body().(interface{ ExtBlocks() canon.Object }); ok && len(blocks.ExtBlocks()) > 0 {
-		p.lose("the blocks of extensions are left out")
+		p.recordLoss("the blocks of extensions are left out")
 	}
 	switch b := e.Body().(type) {
 	case *event.Init:
@@ -124,12 +124,12 @@ func (p *replay) replay() {
 	case *event.Withheld:
 		p.withheld()
 	default:
-		p.lose("events of type %s have no counterpart", e.Type)
+		p.recordLoss("events of type %s have no counterpart", e.Type)
 	}
 }
 
-// lose records that the bundle lacks something of the event being replayed.
-func (p *replay) lose(format string, args ...any) {
+// recordLoss records that the bundle lacks something of the event being replayed.
+func (p *replay) recordLoss(format string, args ...any) {
 	what := fmt.Sprintf(format, args...)
 	i := slices.IndexFunc(p.Losses, func(l Loss) bool { return l.What == what })
 	if i < 0 {
@@ -158,30 +158,30 @@ func (p *replay) putAs(kind string, b *body) *Node {
 	return p.nodes[root]
 }
 
-// ends gives the types of node that a relation can lead to, for the relations whose
-// far end the record does not fix.
-var ends = map[string][]string{
+// allowedTargets gives the types of node that a relation can lead to, for the relations whose
+// target can be any type of event.
+var allowedTargets = map[string][]string{
 	"derived_from": {"artifact", "result", "run", "source"},
 	"based_on":     {"claim", "hypothesis", "result"},
 	"reviews":      {"claim", "experiment", "hypothesis", "result", "run"},
 }
 
-// allows reports whether the schema has room for an edge, and else records the loss.
+// allows reports whether the schema permits an edge. If not, it records the loss.
 func (p *replay) allows(l link) bool {
 	switch {
 	case l.src == nil || l.dst == nil || l.src.placeholder || l.dst.placeholder:
-		p.lose("an edge %s is left out, since one end is withheld or has no node", l.rel)
-	case ends[l.rel] != nil && !slices.Contains(ends[l.rel], l.dst.Type):
-		p.lose("an edge %s cannot lead to a node of type %s", l.rel, l.dst.Type)
+		p.recordLoss("an edge %s is left out, since one end is withheld or has no node", l.rel)
+	case allowedTargets[l.rel] != nil && !slices.Contains(allowedTargets[l.rel], l.dst.Type):
+		p.recordLoss("an edge %s cannot lead to a node of type %s", l.rel, l.dst.Type)
 	case l.rel == "supports" && !slices.Contains([]string{"claim", "result", "source"}, l.src.Type):
-		p.lose("a node of type %s cannot support a claim", l.src.Type)
+		p.recordLoss("a node of type %s cannot support a claim", l.src.Type)
 	default:
 		return true
 	}
 	return false
 }
 
-// add gives the event an edge, which finish writes.
+// add queues an edge, which finish writes.
 func (p *replay) add(l link) {
 	if p.allows(l) {
 		p.links = append(p.links, l)
@@ -206,11 +206,11 @@ func (p *replay) withheld() {
 	b := p.body()
 	kind, hasNode := nodeTypes[p.event.Type]
 	if !hasNode {
-		p.lose("a withheld event is left out")
+		p.recordLoss("a withheld event is left out")
 		p.withdrawEarlier()
 		return
 	}
-	p.lose("a withheld event has a placeholder")
+	p.recordLoss("a withheld event has a placeholder")
 	switch kind {
 	case "investigation":
 		b = p.investigation()
@@ -229,8 +229,8 @@ func (p *replay) withheld() {
 	p.finish(p.put(b))
 }
 
-// withdrawEarlier takes back what an earlier version of the event gave, where the
-// correction cannot be a new version of it.
+// withdrawEarlier withdraws the nodes of an earlier version of the event. It is for
+// corrections that cannot be written as a new version of a node.
 func (p *replay) withdrawEarlier() {
 	root := p.record.Root(p.event.ID)
 	for _, n := range p.reviews[root] {
@@ -242,9 +242,9 @@ func (p *replay) withdrawEarlier() {
 	}
 }
 
-// compare adds the edges that only the whole record can give: between findings,
+// linkFindings adds the edges that need the whole record: between findings,
 // and from their reruns.
-func (p *replay) compare() {
+func (p *replay) linkFindings() {
 	r := p.record
 	replicated := map[[2]event.ID]bool{}
 	join := func(l link) {
@@ -264,7 +264,7 @@ func (p *replay) compare() {
 			pair := [2]event.ID{rerun.Run, rerun.Of}
 			if rerun.Agrees && !replicated[pair] {
 				replicated[pair] = true
-				join(link{src: p.node(rerun.Run), rel: "replicates", dst: p.node(rerun.Of), data: datum("differs", string(rerun.Differs))})
+				join(link{src: p.node(rerun.Run), rel: "replicates", dst: p.node(rerun.Of), data: edgeData("differs", string(rerun.Differs))})
 			}
 			if rerun.Challenges() {
 				for _, result := range r.Results(rerun.Run) {
@@ -275,4 +275,6 @@ func (p *replay) compare() {
 	}
 }
 
-func datum(key, value string) canon.Object { return canon.Object{{Key: key, Value: canon.Text(value)}} }
+func edgeData(key, value string) canon.Object {
+	return canon.Object{{Key: key, Value: canon.Text(value)}}
+}

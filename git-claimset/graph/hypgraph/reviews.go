@@ -24,16 +24,16 @@ func (p *replay) check(b *event.Check) {
 	}
 }
 
-// comment writes an approval or a deviation as a review that judges nothing.
+// comment writes an approval or a deviation as a review with the verdict "comment".
 func (p *replay) comment(target event.ID, notes string) {
 	p.withdrawEarlier()
 	p.addReview("", target, "comment", string(p.event.Type), notes)
 }
 
-// addReview reports whether the target is one that can be reviewed.
+// addReview writes a review, and reports whether the target can have one.
 func (p *replay) addReview(suffix string, target event.ID, verdict, method, notes string) bool {
 	if !p.allows(link{src: &Node{Type: "review"}, rel: "reviews", dst: p.node(target)}) {
-		p.lose("a review is left out with its edge")
+		p.recordLoss("a review is left out with its edge")
 		return false
 	}
 	official, root := verdict != "comment", p.record.Root(p.event.ID)

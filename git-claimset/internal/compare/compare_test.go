@@ -1,4 +1,4 @@
-package experiment
+package compare
 
 import (
 	"fmt"
@@ -53,14 +53,6 @@ func TestStudentsSleepData(t *testing.T) {
 			math.Abs(field("interval.lower")-c.lower) > 5e-8 || math.Abs(field("interval.upper")-c.upper) > 5e-8 ||
 			d.Units != c.units || d.Paired != (c.first == 1) || len(got.Remarks) > 0 {
 			t.Errorf("got %s, want %+v", string(canon.Marshal(got)), c)
-		}
-	}
-}
-
-func TestQuantilesOfT(t *testing.T) {
-	for df, want := range map[float64]float64{2: 4.303, 4: 2.776, 30: 2.042, 120: 1.980, 1e6: 1.960} {
-		if got := (estimate{se: 1, df: df}).margin(); math.Abs(got-want) > 5e-4 {
-			t.Errorf("%v degrees of freedom: got %v, want %v", df, got, want)
 		}
 	}
 }

@@ -43,12 +43,12 @@ func (p *replay) run(b *event.Run) {
 	n := p.put(fields)
 
 	if plan := record.Body[event.Plan](p.record, b.Plan); plan != nil && plan.Planned() && b.Label != event.Confirmatory {
-		p.lose("an exploratory run does not execute its confirmatory plan")
+		p.recordLoss("an exploratory run does not execute its confirmatory plan")
 	} else if b.Plan != "" {
 		p.add(link{src: n, rel: "executes", dst: p.node(b.Plan)})
 	}
 	for _, file := range b.Data {
-		p.add(link{src: n, rel: "uses", dst: p.artifact(file), data: datum("role", "data")})
+		p.add(link{src: n, rel: "uses", dst: p.artifact(file), data: edgeData("role", "data")})
 	}
 	for _, file := range b.Outputs {
 		if name := strings.TrimSuffix(file.Path, event.Compressed); name != "stdout.txt" && name != "stderr.txt" {
@@ -61,7 +61,7 @@ func (p *replay) run(b *event.Run) {
 // artifact returns the one node of a file's content, or nil if it has no hash.
 func (p *replay) artifact(file event.File) *Node {
 	if !file.Hash.Valid() {
-		p.lose("a file without a hash has no artifact")
+		p.recordLoss("a file without a hash has no artifact")
 		return nil
 	}
 	if p.artifacts[file.Hash] == nil {
@@ -90,7 +90,7 @@ func (p *replay) result(b *event.Result) {
 	fields := p.body().set("kind", "computed").required("summary", 2000, summary).
 		object("values", 20000, canon.Map[estimate]{{Key: b.Name(), Value: value}})
 	if b.Interval.Get("level") != "" || !b.Uncertainty.IsNull() || !b.Statistic.IsNull() || !b.Approximate.IsNull() {
-		p.lose("an interval's level, uncertainty, a statistic and approximation have no fields")
+		p.recordLoss("an interval's level, uncertainty, a statistic and approximation have no fields")
 	}
 	run := event.As[event.Run](p.record.Get(b.Run))
 	if run != nil && run.ExitStatus != event.Success {
@@ -98,7 +98,7 @@ func (p *replay) result(b *event.Result) {
 	}
 	n := p.put(fields)
 	if run != nil && run.Imported() {
-		p.lose("an imported result has no edge to its run, so that it ranks as unverified")
+		p.recordLoss("an imported result has no edge to its run, so that it ranks as unverified")
 	} else {
 		p.add(link{src: p.node(b.Run), rel: "produced", dst: n})
 	}
@@ -107,7 +107,7 @@ func (p *replay) result(b *event.Result) {
 
 func (p *replay) note(b *event.Note) {
 	if !p.citedNotes[p.record.Root(p.event.ID)] {
-		p.lose("a note that is not evidence has no counterpart")
+		p.recordLoss("a note that is not evidence has no counterpart")
 		return
 	}
 	n := p.putAs("result", p.body().set("kind", "observed").required("summary", 2000, b.Text))
@@ -123,14 +123,14 @@ func (p *replay) artefact(b *event.Artefact) {
 		p.withdrawEarlier()
 	}
 	p.nodes[p.record.Root(p.event.ID)] = n
-	p.lose("an artefact's kind, licence and description have no fields")
+	p.recordLoss("an artefact's kind, licence and description have no fields")
 }
 
 func (p *replay) source(b *event.Source) {
 	citation := strings.ReplaceAll(paragraphs(b.Title, b.Venue, b.PublishedAt.Date()), "\n", ", ")
 	n := p.put(p.body().required("citation", 1000, cmp.Or(citation, b.URI)).
 		optional("url", 500, b.URI).optional("retrieved", 40, string(b.RetrievedAt)))
-	p.lose("a source's rights, author and description have no fields")
+	p.recordLoss("a source's rights, author and description have no fields")
 	for _, file := range b.Files {
 		p.add(link{src: p.artifact(file), rel: "derived_from", dst: n})
 	}

@@ -13,8 +13,8 @@ import (
 	"claimset/git-claimset/record"
 )
 
-// asOfNow returns the version of id that stands once the present event is written.
-func (p *replay) asOfNow(id event.ID) *event.Event {
+// versionAtEvent returns the version of id that was current just after the event being replayed.
+func (p *replay) versionAtEvent(id event.ID) *event.Event {
 	if p.record.Same(id, p.event.ID) {
 		return p.event
 	}
@@ -23,17 +23,17 @@ func (p *replay) asOfNow(id event.ID) *event.Event {
 
 func (p *replay) investigation() *body {
 	title := "Withheld in lab event INIT."
-	if init := event.As[event.Init](p.asOfNow(event.InitID)); init != nil {
+	if init := event.As[event.Init](p.versionAtEvent(event.InitID)); init != nil {
 		title = init.WorkingTitle
 	}
 	var questions []string
 	for _, id := range p.questions {
-		if q := event.As[event.Question](p.asOfNow(id)); q != nil {
+		if q := event.As[event.Question](p.versionAtEvent(id)); q != nil {
 			questions = append(questions, q.Text)
 		}
 	}
 	b := p.body().set("strict_claims", false).required("objective", 3000, cmp.Or(paragraphs(questions...), title))
-	if len([]rune(title)) < shortestName {
+	if len([]rune(title)) < minNameLength {
 		title = "Lab event INIT: " + title
 	}
 	return b.optional("title", 200, title)
@@ -56,10 +56,10 @@ func (p *replay) hypothesis(b *event.Hypothesis) {
 	statement := p.cut("statement", 1500, p.padded("statement", b.Gist()))
 	n := p.put(p.body().set("statement", statement).set("predictions", []string{statement}))
 	if b.About != nil || statement != b.Statement && strings.Contains(b.Statement, "[[") {
-		p.lose("the terms of a hypothesis are flattened to text")
+		p.recordLoss("the terms of a hypothesis are flattened to text")
 	}
 	if b.Independence != "" {
-		p.lose("the independence of a hypothesis has no field")
+		p.recordLoss("the independence of a hypothesis has no field")
 	}
 	p.add(link{src: n, rel: "answers", dst: p.node(b.Question)})
 	for _, id := range b.PromptedBy {
@@ -80,17 +80,17 @@ func (p *replay) plan(b *event.Plan) {
 		criteria = "Report, whatever their values: " + canon.Marshal(b.Estimands).String()
 	}
 	if len(b.Choices)+len(b.Diagnostics) > 0 {
-		p.lose("a plan's choices and diagnostics have no fields")
+		p.recordLoss("a plan's choices and diagnostics have no fields")
 	}
 	n := p.put(p.body().
 		required("aim", 1500, fmt.Sprintf("%s plan for %s", b.Kind, cmp.Or(event.Join(b.Hypotheses, ", "), string(b.Question), "no hypothesis"))).
 		required("protocol", 4000, paragraphs(protocol...)).
 		required("success_criteria", 2000, criteria).
 		optional("method", 200, d.Framework))
-	p.lose("a plan's setup, data, holdout and commit have no fields")
+	p.recordLoss("a plan's setup, data, holdout and commit have no fields")
 	for _, h := range b.Hypotheses {
 		expected := p.padded("expected", cmp.Or(decision.RuleFor(d, h).Supported, b.Criterion))
-		p.add(link{src: n, rel: "tests", dst: p.node(h), data: datum("expected", expected)})
+		p.add(link{src: n, rel: "tests", dst: p.node(h), data: edgeData("expected", expected)})
 	}
 	p.finish(n)
 }
@@ -104,7 +104,7 @@ func (p *replay) status(b *event.Status) {
 	h, why := p.node(b.Target), p.padded("why", b.Rationale)
 	switch final := p.record.Latest(p.event.ID) == p.event; {
 	case !final:
-		p.lose("a status that was corrected is left out, since it could not be taken back")
+		p.recordLoss("a status that was corrected is left out, since it could not be taken back")
 	case b.To == event.Abandoned && h != nil:
 		p.withdraw(h, why)
 	case b.To == event.Revised:
@@ -112,7 +112,7 @@ func (p *replay) status(b *event.Status) {
 			p.link(l)
 		}
 	default:
-		p.lose("the status %s has no counterpart", b.To)
+		p.recordLoss("the status %s has no counterpart", b.To)
 	}
 }
 
@@ -126,7 +126,7 @@ type measurement struct {
 func (p *replay) claim(b *event.Status) {
 	r := p.record
 	kinds := map[event.Standing]string{event.Supported: "finding", event.NotSupported: "exclusion", event.Inconclusive: "inconclusive"}
-	fields, stated := p.body().set("kind", "lead"), p.asOfNow(b.Target)
+	fields, stated := p.body().set("kind", "lead"), p.versionAtEvent(b.Target)
 	if t := r.Test(b.Plan); t != nil {
 		stated = cmp.Or(r.AsOf(b.Target, t.ID()), stated)
 		p.describeTest(fields.set("kind", kinds[b.To]), t)
@@ -138,13 +138,13 @@ func (p *replay) claim(b *event.Status) {
 	n := p.putAs("claim", fields.required("statement", 1500, strings.ReplaceAll(string(b.To), "_", " ")+": "+statement))
 
 	why := p.padded("why", b.Rationale)
-	if h := event.As[event.Hypothesis](p.asOfNow(b.Target)); h != nil {
+	if h := event.As[event.Hypothesis](p.versionAtEvent(b.Target)); h != nil {
 		p.add(link{src: n, rel: "answers", dst: p.node(h.Question)})
 	}
 	for _, id := range p.cited(b.Evidence) {
 		supporter := p.node(id)
 		if id.Type() == event.TypeRun {
-			supporter = p.reading(id, why)
+			supporter = p.observedResult(id, why)
 		}
 		p.add(link{src: supporter, rel: "supports", dst: n, why: why})
 		p.add(link{src: n, rel: "derived_from", dst: supporter})
@@ -194,8 +194,8 @@ func (p *replay) cited(named []event.ID) []event.ID {
 	return ids
 }
 
-// reading returns a status's rationale as an observation of a run without results.
-func (p *replay) reading(run event.ID, rationale string) *Node {
+// observedResult returns a status's rationale as an observation of a run without results.
+func (p *replay) observedResult(run event.ID, rationale string) *Node {
 	id := string(p.event.ID) + "-" + string(run)
 	n := p.create(id, id, "result", p.body().set("kind", "observed").required("summary", 2000, rationale).String())
 	p.add(link{src: n, rel: "derived_from", dst: p.node(run)})
@@ -213,7 +213,7 @@ func (p *replay) assumption(b *event.Assumption) {
 func (p *replay) decision(b *event.Decision) {
 	var reasons []string
 	for _, id := range b.PromptedBy {
-		if e := p.asOfNow(id); e != nil {
+		if e := p.versionAtEvent(id); e != nil {
 			reasons = append(reasons, string(id)+": "+e.Body().Gist())
 		}
 	}
@@ -222,10 +222,10 @@ func (p *replay) decision(b *event.Decision) {
 		p.add(link{src: n, rel: "based_on", dst: p.node(id)})
 	}
 	if b.Void != nil {
-		p.lose("that a plan is void is said only in the decision's text, and its claims still stand")
+		p.recordLoss("that a plan is void is said only in the decision's text, and its claims still stand")
 	}
 	if len(b.Affects) > 0 {
-		p.lose("what a decision affects has no edge")
+		p.recordLoss("what a decision affects has no edge")
 	}
 	p.finish(n)
 }

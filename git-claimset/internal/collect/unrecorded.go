@@ -1,4 +1,4 @@
-package experiment
+package collect
 
 import (
 	"io/fs"
@@ -27,11 +27,11 @@ func Unrecorded(project fs.FS, r *record.Record, skip func(dir string) bool) (na
 	if len(files) == 0 {
 		return nil
 	}
-	held, anyCompressed := map[canon.Hash]bool{}, false
+	recorded, anyCompressed := map[canon.Hash]bool{}, false
 	for _, e := range r.All(event.TypeRun) {
 		if run := event.As[event.Run](e); run != nil {
 			for _, file := range slices.Concat(run.Outputs, run.Data) {
-				held[file.Hash] = true
+				recorded[file.Hash] = true
 				anyCompressed = anyCompressed || strings.HasSuffix(file.Path, event.Compressed)
 			}
 		}
@@ -41,12 +41,12 @@ func Unrecorded(project fs.FS, r *record.Record, skip func(dir string) bool) (na
 		if file.Size() > budget {
 			continue
 		}
-		// Its copy would be held under another hash, which is too slow to find out.
+		// A run would have stored it compressed, and compressing it to compare hashes is too slow.
 		if anyCompressed && results.Compressible(file.path, file.Size()) {
 			continue
 		}
 		budget -= file.Size()
-		if hash, _, err := lab.HashFile(project, file.path); err == nil && !held[hash] {
+		if hash, _, err := lab.HashFile(project, file.path); err == nil && !recorded[hash] {
 			names = append(names, file.path)
 		}
 	}
@@ -61,7 +61,7 @@ type resultFile struct {
 func resultFiles(project fs.FS, skip func(dir string) bool) (files []resultFile) {
 	for _, top := range []string{"out", "outputs", "results"} {
 		visited := 0
-		// A folder that is absent or unreadable has nothing to name.
+		// This is only a reminder, so missing and unreadable folders are skipped and the walk cannot fail.
 		_ = fs.WalkDir(project, top, func(path string, entry fs.DirEntry, err error) error {
 			switch visited++; {
 			case visited > maxVisited:

@@ -1,0 +1,51 @@
+package collect
+
+import (
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"claimset/git-claimset/lab"
+)
+
+// copiesDir, in the folder of a run or a cell, holds the files that gave results.
+const copiesDir = "results-from"
+
+// SaveCopy writes a copy of a file into the folder of a run or cell, under an unused name.
+func SaveCopy(dir, path string, data []byte) error {
+	to := filepath.Join(dir, copyPath(path))
+	for n := 2; exists(to); n++ {
+		to = filepath.Join(dir, copiesDir, strconv.Itoa(n)+"-"+PortableName(filepath.Base(path)))
+	}
+	return lab.Replace(to, data)
+}
+
+func exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
+}
+
+// copyPath returns where the copy of a file goes, below the folder of its run or cell.
+func copyPath(path string) string {
+	parts := []string{copiesDir}
+	if !filepath.IsLocal(path) {
+		path = filepath.Base(path)
+	}
+	for part := range strings.SplitSeq(filepath.ToSlash(filepath.Clean(path)), "/") {
+		parts = append(parts, PortableName(part))
+	}
+	return filepath.Join(parts...)
+}
+
+// PortableName returns a file name that git and every file system accept.
+func PortableName(name string) string {
+	name = strings.Map(func(r rune) rune {
+		if unicode.IsLetter(r) || unicode.IsDigit(r) || strings.ContainsRune("=,.+-", r) {
+			return r
+		}
+		return '_'
+	}, name)
+	return strings.Trim(name, ".")
+}
