@@ -24,35 +24,32 @@ func Make[T any](n int) []T {
 // Text returns data as a string without copying it. Data must not change again.
 func Text(data []byte) string { return unsafe.String(unsafe.SliceData(data), len(data)) }
 
-// Bytes lends a text to code that only reads it.
+// Bytes returns the bytes of text without copying them. They must not be modified.
 func Bytes(text string) []byte { return unsafe.Slice(unsafe.StringData(text), len(text)) }
 
-// Concat is a + b.
+// Concat returns a + b, copying a in parallel.
 func Concat(a, b string) string {
 	joined := Make[byte](len(a) + len(b))
-	_ = inShares(len(a), func(from, to int) error {
-		copy(joined[from:to], a[from:to])
-		return nil
-	})
+	inParallel(len(a), chunks(len(a)), func(_, from, to int) { copy(joined[from:to], a[from:to]) })
 	copy(joined[len(a):], b)
 	return Text(joined)
 }
 
 // ReadFull fills data from the start of a file.
 func ReadFull(file io.ReaderAt, data []byte) error {
-	return inShares(len(data), func(from, to int) error {
-		_, err := file.ReadAt(data[from:to], int64(from))
-		return err
-	})
+	errs := make([]error, chunks(len(data)))
+	inParallel(len(data), len(errs), func(chunk, from, to int) { _, errs[chunk] = file.ReadAt(data[from:to], int64(from)) })
+	return errors.Join(errs...)
 }
 
-// inShares divides the filling of n bytes among the processors.
-func inShares(n int, fill func(from, to int) error) error {
-	errs := make([]error, min(runtime.GOMAXPROCS(0), n/hugePage+1))
-	var filling sync.WaitGroup
-	for i := range errs {
-		filling.Go(func() { errs[i] = fill(n*i/len(errs), n*(i+1)/len(errs)) })
+// chunks returns how many goroutines should fill n bytes.
+func chunks(n int) int { return min(runtime.GOMAXPROCS(0), n/hugePage+1) }
+
+// inParallel divides n bytes into count chunks, and fills each in its own goroutine.
+func inParallel(n, count int, fill func(chunk, from, to int)) {
+	var wg sync.WaitGroup
+	for i := range count {
+		wg.Go(func() { fill(i, n*i/count, n*(i+1)/count) })
 	}
-	filling.Wait()
-	return errors.Join(errs...)
+	wg.Wait()
 }

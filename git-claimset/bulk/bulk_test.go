@@ -8,7 +8,7 @@ import (
 	"testing"
 )
 
-func TestSharesCoverEveryByte(t *testing.T) {
+func TestChunksCoverEveryByte(t *testing.T) {
 	for _, size := range []int{1, hugePage - 1, 3*hugePage + 1} {
 		data, read := make([]byte, size), Make[byte](size)
 		_, _ = rand.NewChaCha8([32]byte{}).Read(data)

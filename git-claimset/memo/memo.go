@@ -1,5 +1,5 @@
-// Package memo keeps small caches in files. One that is damaged reads as one
-// that is absent; whether it is out of date is for its user to find out.
+// Package memo keeps small caches in files. A damaged or unreadable file is a
+// cache miss. The caller must check whether a value is out of date.
 package memo
 
 import (
@@ -12,17 +12,20 @@ import (
 	"github.com/cespare/xxhash/v2"
 )
 
-// Read returns what Write left at path, or else the zero T.
+// Read returns the value that Write stored at path, or the zero T on a cache miss.
 func Read[T any](path string) (value T) {
-	data, _ := os.ReadFile(path)
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return value
+	}
 	if sum, body, _ := strings.Cut(string(data), "\n"); sum != checksum(body) || json.Unmarshal([]byte(body), &value) != nil {
 		return *new(T)
 	}
 	return value
 }
 
-// Write replaces the file at path. A write that is cut short, or overlaps
-// another, leaves a damaged one.
+// Write replaces the file at path. It is not atomic: an interrupted or concurrent
+// write leaves a file that fails its checksum.
 func Write(path string, value any) error {
 	body, err := json.Marshal(value)
 	if err == nil {

@@ -7,7 +7,7 @@ import (
 	"claimset/git-claimset/graph"
 )
 
-// An answer is each question with where its hypotheses stand.
+// An answer is the first section: each question with the status of its hypotheses.
 type answer struct {
 	Questions list[*question]
 	// Unplaced holds the hypotheses whose question is withheld or not shown.
@@ -17,7 +17,7 @@ type answer struct {
 	Disputes       list[*event.Event]
 }
 
-// An entry is an event with its place on the page.
+// An entry is an event with its HTML id.
 type entry struct {
 	*event.Event
 	Anchor event.ID
@@ -49,7 +49,7 @@ type status struct {
 func (p *page) answer() answer {
 	r := p.Record
 	questions := map[event.ID]*question{}
-	a := answer{Questions: take(r.Current(event.TypeQuestion), p.room.items(), func(e *event.Event) *question {
+	a := answer{Questions: take(r.Current(event.TypeQuestion), p.budget.items(), func(e *event.Event) *question {
 		questions[r.Root(e.ID)] = &question{entry: p.entry(e)}
 		return questions[r.Root(e.ID)]
 	})}
@@ -58,8 +58,8 @@ func (p *page) answer() answer {
 			q.Estimations = append(q.Estimations, t)
 		}
 	}
-	hypotheses := take(r.Current(event.TypeHypothesis), 2*p.room.items(), p.hypothesis)
-	a.Concerns, a.Disputes = first(p.concerns, p.room.details()), first(p.Record.OpenDisputes(), p.room.details())
+	hypotheses := take(r.Current(event.TypeHypothesis), 2*p.budget.items(), p.hypothesis)
+	a.Concerns, a.Disputes = first(p.concerns, p.budget.details()), first(p.Record.OpenDisputes(), p.budget.details())
 	a.MoreHypotheses = hypotheses.More
 	for _, h := range hypotheses.Items {
 		if h.Body != nil && questions[r.Root(h.Body.Question)] != nil {
@@ -87,7 +87,7 @@ func (p *page) hypothesis(e *event.Event) *hypothesis {
 		reports := func(r ruling) bool { return r.Recorded == e && r.Result() == event.As[event.Status](e).To }
 		return e != latest && p.finding(e) == nil || slices.ContainsFunc(h.Rulings, reports)
 	})
-	h.Statuses = take(statuses, p.room.details(), func(e *event.Event) status {
+	h.Statuses = take(statuses, p.budget.details(), func(e *event.Event) status {
 		return status{event.As[event.Status](e), e.ID, p.finding(e)}
 	})
 	return h

@@ -23,19 +23,19 @@ type difference struct {
 func (p *page) corrections() list[correction] {
 	r := p.Record
 	corrects := slices.DeleteFunc(slices.Clone(r.Events()), func(e *event.Event) bool { return r.Root(e.ID) == e.ID || e.Supersedes == "" })
-	return take(corrects, p.room.items(), func(e *event.Event) correction {
+	return take(corrects, p.budget.items(), func(e *event.Event) correction {
 		c := correction{Correction: report.CorrectionOf(r.Get(e.Supersedes), e), Type: e.Type, Private: p.private(e)}
 		if !c.Private {
-			c.Fields = take(c.Changes, p.room.details(), func(change report.Change) difference {
-				return difference{change.Field, first(phrases(change.Edits()), p.room.items())}
+			c.Fields = take(c.Changes, p.budget.details(), func(change report.Change) difference {
+				return difference{change.Field, first(phrases(change.Edits()), p.budget.items())}
 			})
 		}
 		return c
 	})
 }
 
-// phrases joins the edits that only a space keeps apart, so that a rewritten
-// phrase reads whole: first as it was, then as it is.
+// phrases joins edits that are separated only by a space, so that a rewritten
+// phrase shows as one removal followed by one addition.
 func phrases(edits []report.Edit) []report.Edit {
 	var joined []report.Edit
 	removed, added := report.Edit{Removed: true}, report.Edit{Added: true}

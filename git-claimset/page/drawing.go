@@ -11,7 +11,7 @@ import (
 	"claimset/git-claimset/prose"
 )
 
-// The measures of the drawing, in pixels.
+// The dimensions of the drawing, in pixels.
 const (
 	nodeWidth, nodeHeight = 128, 52
 	gutter, rowGap        = 28, 14
@@ -38,7 +38,7 @@ type heading struct {
 type node struct {
 	ID    event.ID
 	Tone  string
-	Tag   string // its trouble, or else its outcome
+	Tag   string // its first warning mark, or else its outcome
 	Lines [2]string
 	Title string
 	X, Y  int
@@ -120,7 +120,7 @@ func (p *page) drawing() drawing {
 	return d
 }
 
-// implied reports whether an edge would only repeat the way from a hypothesis,
+// implied reports whether an edge would only repeat the path from a hypothesis,
 // through its verdict and run, to their plan.
 func (p *page) implied(edge graph.Edge) bool {
 	if edge.Relation != graph.Tests {
@@ -133,12 +133,12 @@ func (p *page) implied(edge graph.Edge) bool {
 func rowY(row int) int { return headingHeight + row*(nodeHeight+rowGap) }
 
 func (l *layout) place(e *event.Event, row int) {
-	if l.placed[e.ID] != nil || len(l.nodes) >= l.room.items()/2 {
+	if l.placed[e.ID] != nil || len(l.nodes) >= l.budget.items()/2 {
 		return
 	}
 	column := columnOf(e.Type)
 	row = max(row, l.free[column])
-	// Keep a node level with the first that it leads to.
+	// Keep a node in the same row as the first node that it leads to.
 	for next := e; len(l.right[next.ID]) > 0 && l.placed[l.right[next.ID][0].ID] == nil; {
 		next = l.right[next.ID][0]
 		row = max(row, l.free[columnOf(next.Type)])

@@ -12,16 +12,17 @@ type estimand struct {
 	Values  list[value] // several for a table, and none if it was not obtained
 }
 
-// estimands returns those of an estimation plan, with their results as a plot binds them.
+// estimands returns the estimands of an estimation plan, and their results as
+// bindings for the plots.
 func (p *page) estimands(t *test) (list[estimand], []decision.Binding) {
 	found, known := t.Test.Estimates()
 	if !known {
 		found = decision.Estimates(t.Test.Plan, nil)
 	}
 	var bound []decision.Binding
-	estimands := take(found, p.room.details(), func(e decision.Estimate) estimand {
+	estimands := take(found, p.budget.details(), func(e decision.Estimate) estimand {
 		q := e.Estimand.Quantity
-		return estimand{e.Name, decision.Describe(e.Name, q), take(e.Rows, p.room.details(), func(c decision.Candidate) value {
+		return estimand{e.Name, decision.Describe(e.Name, q), take(e.Rows, p.budget.details(), func(c decision.Candidate) value {
 			number := decision.Field(c.Observation, q.Field)
 			bound = append(bound, decision.Binding{Name: e.Name, Matches: []decision.Candidate{c}, Value: number})
 			return value{e.Name, number, unitOf(c.Observation), event.Pairs(c.Conditions.Object()), c.ID}

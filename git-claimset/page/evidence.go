@@ -5,13 +5,14 @@ import (
 	"claimset/git-claimset/graph"
 )
 
-// Evidence is what the graph makes of the record, whatever room the page has.
+// evidence is the graph's assessment of the record. It does not depend on the
+// budget, so it is computed once.
 type evidence struct {
 	findings map[event.ID]*graph.Finding // by status
 	concerns []graph.Concern
 }
 
-func weigh(g *graph.Graph) evidence {
+func assess(g *graph.Graph) evidence {
 	assessment := g.Assess()
 	e := evidence{findings: map[event.ID]*graph.Finding{}, concerns: assessment.Concerns}
 	for _, f := range assessment.Findings {
@@ -20,7 +21,7 @@ func weigh(g *graph.Graph) evidence {
 	return e
 }
 
-// finding returns the strength of a status, which may be nil, if it is a finding.
+// finding returns the finding that a status reports, or nil. Status may be nil.
 func (e evidence) finding(status *event.Event) *graph.Finding {
 	if status == nil {
 		return nil

@@ -2,6 +2,7 @@ package page
 
 import (
 	"encoding/base64"
+	"errors"
 	"html/template"
 	"io/fs"
 	"path"
@@ -33,44 +34,59 @@ func imageType(name string) string {
 	return ""
 }
 
-// An album reads figures until its room is used up.
-type album struct {
-	files  fs.FS
-	room   int64
-	each   int
-	barred map[canon.Hash]string // why files with these hashes are not for readers
+// A figureLoader reads figures until its budget of bytes is used up.
+type figureLoader struct {
+	files    fs.FS
+	budget   int64
+	perRun   int
+	excluded map[canon.Hash]string // why the file with each hash must not be shown
+	// excludeAll is set if it is unknown which files must not be shown.
+	excludeAll string
 }
 
-func (p *page) newAlbum() *album {
-	a := &album{files: p.Files, room: p.room.figureBytes(), each: p.room.details(), barred: map[canon.Hash]string{}}
+func (p *page) newFigureLoader() *figureLoader {
+	l := &figureLoader{files: p.Files, budget: p.budget.figureBytes(), perRun: p.budget.details(), excluded: map[canon.Hash]string{}}
 	for _, e := range p.Record.All(event.TypeSource) {
 		if source := event.As[event.Source](e); source != nil && p.private(e) {
 			for _, file := range source.Files {
-				a.barred[file.Hash] = "it is a copy of a private source"
+				l.excluded[file.Hash] = "it is a copy of a private source"
 			}
 		}
 	}
-	if a.files != nil {
-		// Most labs have no such list, and verification reports a broken one.
-		text, _ := fs.ReadFile(a.files, record.KeptOutPath)
-		keptOut, _ := record.ParseLines[record.KeptOut](string(text))
-		for _, file := range keptOut {
-			a.barred[file.Hash] = "it is kept out of git"
-		}
+	if l.files == nil {
+		return l
 	}
-	return a
+	keptOut, err := readKeptOut(l.files)
+	if err != nil {
+		l.excludeAll = "the list of files that are kept out of git cannot be read"
+	}
+	for _, file := range keptOut {
+		l.excluded[file.Hash] = "it is kept out of git"
+	}
+	return l
+}
+
+// readKeptOut reads the list of files that are kept out of git. Most labs have none.
+func readKeptOut(files fs.FS) ([]record.KeptOut, error) {
+	text, err := fs.ReadFile(files, record.KeptOutPath)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	} else if err != nil {
+		return nil, err
+	}
+	return record.ParseLines[record.KeptOut](string(text))
 }
 
 // of returns the figures among a run's outputs.
-func (a *album) of(run event.ID, outputs []event.File) list[figure] {
+func (l *figureLoader) of(run event.ID, outputs []event.File) list[figure] {
 	var images []event.File
 	for _, output := range outputs {
-		if a.files != nil && imageType(output.Path) != "" {
+		if l.files != nil && imageType(output.Path) != "" {
 			images = append(images, output)
 		}
 	}
-	return take(images, a.each, func(image event.File) figure {
-		data, absent := a.read(record.RunDir(run)+"/"+image.Path, image.Hash)
+	return take(images, l.perRun, func(image event.File) figure {
+		data, absent := l.read(record.RunDir(run)+"/"+image.Path, image.Hash)
 		f := figure{Name: image.Path, Absent: absent}
 		if absent == "" {
 			f.Data = template.URL("data:" + imageType(image.Path) + ";base64," + base64.StdEncoding.EncodeToString(data))
@@ -79,23 +95,26 @@ func (a *album) of(run event.ID, outputs []event.File) list[figure] {
 	})
 }
 
-// read returns a file if it is the one that the run recorded, or else why not.
-func (a *album) read(file string, hash canon.Hash) (data []byte, absent string) {
-	info, err := fs.Lstat(a.files, file)
+// read returns a file's content if it has the recorded hash and may be shown.
+// Otherwise it returns the reason.
+func (l *figureLoader) read(file string, hash canon.Hash) (data []byte, absent string) {
+	info, err := fs.Lstat(l.files, file)
 	switch {
-	case a.barred[hash] != "":
-		return nil, a.barred[hash]
+	case l.excluded[hash] != "":
+		return nil, l.excluded[hash]
+	case l.excludeAll != "":
+		return nil, l.excludeAll
 	case err != nil || !info.Mode().IsRegular():
 		return nil, "it is not in this copy of the record"
-	case info.Size() > a.room:
+	case info.Size() > l.budget:
 		return nil, "the page has no room for it"
 	}
-	if data, err = fs.ReadFile(a.files, file); err != nil {
+	if data, err = fs.ReadFile(l.files, file); err != nil {
 		return nil, "it cannot be read"
 	}
 	if canon.Sum(data) != hash {
 		return nil, "it was withheld or altered"
 	}
-	a.room -= int64(len(data))
+	l.budget -= int64(len(data))
 	return data, ""
 }

@@ -9,10 +9,10 @@ import (
 // A chapter lists the events of one type that have no section of their own.
 type chapter struct {
 	Title   string
-	Entries list[remark]
+	Entries list[journalEntry]
 }
 
-type remark struct {
+type journalEntry struct {
 	entry
 	Detail string
 	About  []event.ID
@@ -35,14 +35,14 @@ func (p *page) journal() []chapter {
 			title = "Other plans"
 		}
 		if len(events) > 0 {
-			chapters = append(chapters, chapter{title, take(events, p.room.items(), p.remark)})
+			chapters = append(chapters, chapter{title, take(events, p.budget.items(), p.journalEntry)})
 		}
 	}
 	return chapters
 }
 
-func (p *page) remark(e *event.Event) remark {
-	m := remark{entry: p.entry(e)}
+func (p *page) journalEntry(e *event.Event) journalEntry {
+	m := journalEntry{entry: p.entry(e)}
 	if p.private(e) {
 		return m
 	}

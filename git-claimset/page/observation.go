@@ -9,12 +9,12 @@ import (
 	"claimset/git-claimset/event"
 )
 
-// Subjects are observations that are listed together. What many of them share is
-// said once.
-type subjects []*event.Observation
+// observations are results that are listed together. What they share is
+// printed only once.
+type observations []*event.Observation
 
 // common returns the variable and conditions that all have, or nil.
-func (s subjects) common() *event.Observation {
+func (s observations) common() *event.Observation {
 	if len(s) < 3 || slices.ContainsFunc(s, func(o *event.Observation) bool { return o.Name() != s[0].Name() }) {
 		return nil
 	}
@@ -22,22 +22,22 @@ func (s subjects) common() *event.Observation {
 }
 
 // constant returns the conditions that are the same in all.
-func (s subjects) constant() canon.Object {
+func (s observations) constant() canon.Object {
 	return slices.DeleteFunc(s[0].Conditions.Object(), func(c canon.Entry[canon.Value]) bool {
 		return slices.ContainsFunc(s, func(o *event.Observation) bool { return o.Conditions.Get(c.Key) != c.Value })
 	})
 }
 
 // shared labels what all have in common, if anything.
-func (s subjects) shared() string {
+func (s observations) shared() string {
 	if common := s.common(); common != nil {
 		return common.Label()
 	}
 	return ""
 }
 
-// own labels what shared leaves unsaid of o.
-func (s subjects) own(o *event.Observation) string {
+// own labels o, leaving out what shared already says.
+func (s observations) own(o *event.Observation) string {
 	common := s.common()
 	if common == nil {
 		return o.Label()
@@ -45,7 +45,8 @@ func (s subjects) own(o *event.Observation) string {
 	return event.Pairs(slices.DeleteFunc(o.Conditions.Object(), func(c canon.Entry[canon.Value]) bool { return common.Conditions.Get(c.Key) != "" }))
 }
 
-// unitOf returns the unit as it is printed after a number. UCUM's 1 is none.
+// unitOf returns the unit as it is printed after a number. The UCUM unit 1 is
+// left out.
 func unitOf(o *event.Observation) string {
 	if unit, _ := o.Unit.Text(); unit != "1" {
 		return unit
@@ -53,7 +54,7 @@ func unitOf(o *event.Observation) string {
 	return ""
 }
 
-// spreadOf spells an observation's interval and uncertainty:
+// spreadOf formats an observation's interval and uncertainty:
 // "95% confidence interval 0.15 to 0.21; ± 0.02 se".
 func spreadOf(o *event.Observation) string {
 	var parts []string
@@ -77,6 +78,6 @@ func spreadOf(o *event.Observation) string {
 	return strings.Join(parts, "; ")
 }
 
-// number spells a number that the page worked out. Those of the record are
+// number formats a number that the page computed. Numbers from the record are
 // printed as they were written.
 func number(x float64) string { return strconv.FormatFloat(x, 'g', 9, 64) }

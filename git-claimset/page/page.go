@@ -28,14 +28,14 @@ const MaxSize = 5_000_000
 
 // A Study is what a page is made from.
 type Study struct {
-	// Verified holds the logs, and what verification made of them.
+	// Verified holds the logs, and the result of verifying them.
 	Verified *verify.Report
 	// Files is the lab's folder. If it is nil, no file was verified, and the
 	// page has no figures.
 	Files    fs.FS
 	Code     record.Code // may be nil
 	Attempts []record.Attempt
-	// Graph is that of the main log.
+	// Graph is the evidence graph of the main log.
 	Graph *graph.Graph
 }
 
@@ -45,9 +45,9 @@ var templates embed.FS
 // Render returns the page of a study's main log. The same study always gives
 // the same bytes.
 func Render(s Study) ([]byte, error) {
-	evidence := weigh(s.Graph)
-	for room := fullRoom; ; room /= 2 {
-		p := compose(s, evidence, room)
+	evidence := assess(s.Graph)
+	for budget := fullBudget; ; budget /= 2 {
+		p := compose(s, evidence, budget)
 		t, err := template.New("page.html").Funcs(p.funcs()).ParseFS(templates, "templates/*")
 		if err != nil {
 			return nil, err
@@ -56,7 +56,7 @@ func Render(s Study) ([]byte, error) {
 		if err := t.Execute(&html, p); err != nil {
 			return nil, fmt.Errorf("writing the page: %w", err)
 		}
-		if html.Len() < MaxSize || room == 1 {
+		if html.Len() < MaxSize || budget == 1 {
 			return html.Bytes(), nil
 		}
 	}
@@ -83,17 +83,17 @@ type page struct {
 	Tally        tally
 	Journal      []chapter
 
-	room    room
-	anchors map[event.ID]bool // the events that have a place on the page
-	figures *album
+	budget  budget
+	anchors map[event.ID]bool // the events that have an HTML id on the page
+	figures *figureLoader
 }
 
-func compose(s Study, evidence evidence, room room) *page {
+func compose(s Study, evidence evidence, budget budget) *page {
 	r := s.Verified.Record
-	p := &page{Study: s, evidence: evidence, Record: r, Title: cmp.Or(r.Init().WorkingTitle, "(title withheld)"), room: room, anchors: map[event.ID]bool{}}
-	p.figures = p.newAlbum()
+	p := &page{Study: s, evidence: evidence, Record: r, Title: cmp.Or(r.Init().WorkingTitle, "(title withheld)"), budget: budget, anchors: map[event.ID]bool{}}
+	p.figures = p.newFigureLoader()
 	p.Verification = p.verification()
-	p.Tests = take(r.Tests(), room.items(), p.test)
+	p.Tests = take(r.Tests(), budget.items(), p.test)
 	p.Answer = p.answer()
 	p.Drawing = p.drawing()
 	p.Runs = p.runs()
@@ -103,8 +103,8 @@ func compose(s Study, evidence evidence, room room) *page {
 	return p
 }
 
-// anchor gives an event its one place on the page. An ID that a broken record
-// uses twice keeps the first.
+// anchor returns the HTML id for an event the first time that it is asked for,
+// and "" after that, since a broken record may use an ID twice.
 func (p *page) anchor(id event.ID) event.ID {
 	root := p.Record.Root(id)
 	if p.anchors[root] {
@@ -117,8 +117,8 @@ func (p *page) anchor(id event.ID) event.ID {
 // A link is an ID with the anchor that it leads to, if there is one.
 type link struct{ ID, To event.ID }
 
-// link leads to any version of an event. A result that is not shown is found at
-// its run, and a status at its hypothesis.
+// link links to any version of an event. A result that is not shown links to its
+// run, and a status to its hypothesis.
 func (p *page) link(id event.ID) link {
 	if root := p.Record.Root(id); p.anchors[root] {
 		return link{id, root}
@@ -142,25 +142,25 @@ func (p *page) actor(id event.ID) string {
 func (p *page) funcs() template.FuncMap {
 	return template.FuncMap{
 		"link":   p.link,
-		"links":  func(ids []event.ID) list[link] { return take(ids, p.room.details(), p.link) },
+		"links":  func(ids []event.ID) list[link] { return take(ids, p.budget.details(), p.link) },
 		"actor":  p.actor,
 		"gist":   p.gist,
-		"clip":   p.room.clip,
+		"clip":   p.budget.clip,
 		"count":  prose.Count,
 		"pairs":  event.Pairs,
 		"join":   strings.Join,
 		"words":  words,
-		"time":   clock,
+		"time":   formatTime,
 		"short":  func(hash any) string { return canon.Short(fmt.Sprint(hash)) },
 		"seeds":  func(seeds []canon.Value) string { return event.Join(seeds, ", ") },
 		"number": number,
 	}
 }
 
-// words spells a term of the vocabulary as it is read: "not supported".
+// words formats a vocabulary term for reading: "not supported".
 func words(term any) string { return strings.ReplaceAll(fmt.Sprint(term), "_", " ") }
 
-// clock spells a time as it is read. All times are UTC.
-func clock(t event.Time) string {
+// formatTime formats a time for reading. All times are UTC.
+func formatTime(t event.Time) string {
 	return strings.TrimSuffix(strings.Replace(string(t), "T", " ", 1), "Z")
 }

@@ -96,6 +96,10 @@ func TestTrouble(t *testing.T) {
 			},
 			[]string{`gain.svg is not shown: it is kept out of git`},
 		},
+		"unreadable list of files kept out": {
+			func(l *labtest.Lab) { l.Files[record.KeptOutPath] = "{\n" },
+			[]string{`gain.svg is not shown: the list of files that are kept out of git cannot be read`},
+		},
 		"open log": {func(l *labtest.Lab) { l.Add(id("AC2.NT1"), `{}`) }, []string{`The logs of AC2 are not merged`}},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -12,14 +12,14 @@ import (
 	"claimset/git-claimset/report"
 )
 
-// A test is a planned test with what came of it.
+// A test is a planned test with its outcome.
 type test struct {
 	report.Verdict
 	Anchor    event.ID
 	Rulings   []ruling
 	Estimands list[estimand]
 	Choices   list[event.Choice]
-	Timeline  list[moment]
+	Timeline  list[step]
 	Plots     list[plot]
 	// Imported says that a deciding run took its results from a file made earlier.
 	Imported bool
@@ -48,11 +48,11 @@ type value struct {
 func (p *page) test(planned *record.Test) *test {
 	t := &test{
 		Verdict: report.VerdictOf(planned, p.Code, p.Attempts), Anchor: p.anchor(planned.ID()),
-		Timeline: first(p.timeline(planned), p.room.details()),
+		Timeline: first(p.timeline(planned), p.budget.details()),
 		Imported: slices.ContainsFunc(planned.Runs, func(e *event.Event) bool { return event.As[event.Run](e).Imported() }),
 	}
 	var bound []decision.Binding
-	t.Choices = first(planned.Plan.Choices, p.room.details())
+	t.Choices = first(planned.Plan.Choices, p.budget.details())
 	if planned.IsEstimation() {
 		t.Estimands, bound = p.estimands(t)
 	} else if t.Decided && !planned.Obscured() {
@@ -61,7 +61,7 @@ func (p *page) test(planned *record.Test) *test {
 	for _, verdict := range t.Each {
 		t.Rulings = append(t.Rulings, p.ruling(t, verdict, bound))
 	}
-	t.Plots = first(plots(planned.Plan.Quantities(), t.Each, first(bound, p.room.details()).Items), p.room.details())
+	t.Plots = first(plots(planned.Plan.Quantities(), t.Each, first(bound, p.budget.details()).Items), p.budget.details())
 	return t
 }
 
@@ -71,14 +71,14 @@ func (p *page) ruling(t *test, verdict record.Verdict, bound []decision.Binding)
 		r.Judged = status.Rationale
 	}
 	used := slices.DeleteFunc(slices.Clone(bound), func(b decision.Binding) bool { return !rule.Uses(b.Name) })
-	var subjects subjects
+	var observations observations
 	for _, b := range used {
-		subjects = append(subjects, b.Matches[0].Observation)
+		observations = append(observations, b.Matches[0].Observation)
 	}
-	r.Shared = subjects.shared()
+	r.Shared = observations.shared()
 	var values []value
 	for i, b := range used {
-		v := value{b.Name, b.Value, unitOf(subjects[i]), subjects.own(subjects[i]), b.Matches[0].ID}
+		v := value{b.Name, b.Value, unitOf(observations[i]), observations.own(observations[i]), b.Matches[0].ID}
 		if field := rule.Quantities.Get(b.Name).Field; field != "" && field != "value" {
 			v.Meaning = strings.TrimSuffix(field+", "+v.Meaning, ", ")
 		}
@@ -89,6 +89,6 @@ func (p *page) ruling(t *test, verdict record.Verdict, bound []decision.Binding)
 			values = append(values, value{Name: parameter.Key, Value: parameter.Value, Meaning: "fixed in the plan"})
 		}
 	}
-	r.Values = first(values, p.room.details())
+	r.Values = first(values, p.budget.details())
 	return r
 }

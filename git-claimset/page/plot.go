@@ -25,7 +25,7 @@ type plot struct {
 // An estimate is one row of a plot.
 type estimate struct {
 	Result     event.ID
-	Name       string // in the rule, unless that reads only the interval
+	Name       string // the quantity's name, unless the rule reads only the interval
 	Label      string
 	Written    canon.Value
 	Spread     string
@@ -33,7 +33,7 @@ type estimate struct {
 	Interval   []float64 // its two ends, if it has one
 	Thresholds []float64
 
-	subject *event.Observation
+	observation *event.Observation
 }
 
 // plots draws the results that a test's quantities bind.
@@ -70,21 +70,21 @@ func plots(quantities canon.Map[event.Quantity], verdicts []record.Verdict, boun
 // finish sets what depends on all the rows: the axis and the labels.
 func (p *plot) finish() {
 	var numbers []float64
-	var subjects subjects
+	var observations observations
 	for _, e := range p.Estimates {
 		numbers = slices.Concat(numbers, []float64{e.Value}, e.Interval, e.Thresholds)
-		subjects = append(subjects, e.subject)
+		observations = append(observations, e.observation)
 	}
-	p.axis, p.Shared = axisOver(slices.Min(numbers), slices.Max(numbers)), subjects.shared()
+	p.axis, p.Shared = axisOver(slices.Min(numbers), slices.Max(numbers)), observations.shared()
 	for _, e := range p.Estimates {
-		e.Label = subjects.own(e.subject)
+		e.Label = observations.own(e.observation)
 	}
 }
 
 // estimateOf returns a binding's row, and the title of the plot that it belongs in.
 func estimateOf(b decision.Binding, q event.Quantity) (string, *estimate) {
 	o := b.Matches[0].Observation
-	e := &estimate{Result: b.Matches[0].ID, subject: o, Written: o.Value, Spread: spreadOf(o)}
+	e := &estimate{Result: b.Matches[0].ID, observation: o, Written: o.Value, Spread: spreadOf(o)}
 	title := o.Name()
 	if unit := unitOf(o); unit != "" {
 		title = "unit: " + unit
@@ -143,7 +143,7 @@ func axisOver(low, high float64) axis {
 		low, high = min(low, 0), cmp.Or(max(high, 0), max(-low, 1))
 	}
 	if 0 < low && low < high/2 {
-		low = 0 // which costs little room, and shows proportions
+		low = 0 // starting at zero takes little space, and shows proportions
 	}
 	third := high/3 - low/3
 	step := math.Pow(10, math.Floor(math.Log10(third)))
@@ -168,6 +168,6 @@ func axisOver(low, high float64) axis {
 // fits any screen, and its text keeps its size.
 func (a axis) At(x float64) string {
 	low, high := a.Ticks[0], a.Ticks[len(a.Ticks)-1]
-	size := max(math.Abs(low), math.Abs(high)) // divided out first, lest high-low overflow
+	size := max(math.Abs(low), math.Abs(high)) // divided out first, so that high-low cannot overflow
 	return fmt.Sprintf("%.2f%%", 100*(x/size-low/size)/(high/size-low/size))
 }

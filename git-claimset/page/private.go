@@ -7,7 +7,7 @@ import (
 	"claimset/git-claimset/qualitative"
 )
 
-// private reports whether e is a source that any of its versions calls private,
+// private reports whether e is a source that is private in any of its versions,
 // or a coding of one, which may quote it. The page gives only the ID of these.
 func (p *page) private(e *event.Event) bool {
 	if e == nil || e.Type != event.TypeSource && e.Type != qualitative.TypeCoding {
@@ -25,10 +25,10 @@ func (p *page) private(e *event.Event) bool {
 	})
 }
 
-// gist returns an event's content, as far as readers may see it.
+// gist returns an event's content, or a placeholder if it is private.
 func (p *page) gist(e *event.Event) string {
 	if p.private(e) && !e.Withheld() {
 		return "(private)"
 	}
-	return p.room.clip(e.Body().Gist())
+	return p.budget.clip(e.Body().Gist())
 }

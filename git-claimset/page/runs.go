@@ -9,8 +9,8 @@ import (
 	"claimset/git-claimset/event"
 )
 
-// few is how many runs, or results, can be shown unfolded without burying the rest.
-const few = 40
+// maxUnfolded is the most runs, or results, that are shown unfolded.
+const maxUnfolded = 40
 
 // A run is a run with its results and figures.
 type run struct {
@@ -24,8 +24,8 @@ type run struct {
 	Data, Outputs list[event.File]
 }
 
-// runs returns the runs in the order of the log. Room goes first to those that
-// are tests, and then to the latest.
+// runs returns the runs in the order of the log. If not all fit, it prefers
+// confirmatory runs, and then the latest.
 func (p *page) runs() list[run] {
 	r := p.Record
 	var tests, others []*event.Event
@@ -38,41 +38,41 @@ func (p *page) runs() list[run] {
 			others = append(others, e)
 		}
 	}
-	chosen := first(append(tests, others...), p.room.items())
-	share := p.resultsEach(chosen.Items)
-	runs := take(chosen.Items, len(chosen.Items), func(e *event.Event) run { return p.run(e, share) })
+	chosen := first(append(tests, others...), p.budget.items())
+	limit := p.resultsPerRun(chosen.Items)
+	runs := take(chosen.Items, len(chosen.Items), func(e *event.Event) run { return p.run(e, limit) })
 	runs.More = chosen.More
 	slices.SortFunc(runs.Items, func(a, b run) int { return cmp.Compare(r.Position(a.ID), r.Position(b.ID)) })
 	for i, run := range runs.Items {
-		telling := results <= few || run.Results <= few && (len(run.Figures.Items) > 0 || slices.Contains(tests, run.Event))
-		runs.Items[i].Unfolded = telling && len(runs.Items) <= few
+		unfold := results <= maxUnfolded || run.Results <= maxUnfolded && (len(run.Figures.Items) > 0 || slices.Contains(tests, run.Event))
+		runs.Items[i].Unfolded = unfold && len(runs.Items) <= maxUnfolded
 	}
 	return runs
 }
 
-// resultsEach returns how many results any one run may show.
-func (p *page) resultsEach(runs []*event.Event) int {
-	for share := p.room.results() / 10; ; share = share * 3 / 4 {
+// resultsPerRun returns how many results any one run may show.
+func (p *page) resultsPerRun(runs []*event.Event) int {
+	for limit := p.budget.results() / 10; ; limit = limit * 3 / 4 {
 		shown := 0
 		for _, e := range runs {
-			shown += min(len(p.Record.Results(e.ID)), share)
+			shown += min(len(p.Record.Results(e.ID)), limit)
 		}
-		if shown <= p.room.results() {
-			return share
+		if shown <= p.budget.results() {
+			return limit
 		}
 	}
 }
 
-func (p *page) run(e *event.Event, share int) run {
+func (p *page) run(e *event.Event, limit int) run {
 	results, _ := p.Record.Candidates([]*event.Event{e})
 	shown := run{entry: p.entry(e), Body: event.As[event.Run](e), Results: len(p.Record.Results(e.ID))}
 	shown.Withheld = shown.Results - len(results)
-	shown.Table = tableOf(take(results, share, func(c decision.Candidate) *cell {
+	shown.Table = tableOf(take(results, limit, func(c decision.Candidate) *cell {
 		return &cell{Observation: c.Observation, ID: c.ID, Anchor: p.anchor(c.ID)}
 	}))
 	if shown.Body != nil {
 		shown.Figures = p.figures.of(e.ID, shown.Body.Outputs)
-		shown.Data, shown.Outputs = first(shown.Body.Data, p.room.details()), first(shown.Body.Outputs, p.room.details())
+		shown.Data, shown.Outputs = first(shown.Body.Data, p.budget.details()), first(shown.Body.Outputs, p.budget.details())
 	}
 	return shown
 }

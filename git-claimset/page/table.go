@@ -52,7 +52,7 @@ func pivot(results []*cell) (t table, ok bool) {
 	if len(results) == 0 {
 		return t, false
 	}
-	all := make(subjects, len(results))
+	all := make(observations, len(results))
 	for i, c := range results {
 		all[i] = c.Observation
 	}

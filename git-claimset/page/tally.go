@@ -6,8 +6,8 @@ import (
 	"claimset/git-claimset/event"
 )
 
-// A tally sets what was explored against what is claimed. Each of its bars
-// divides one kind of thing, with the part that claims rest on first.
+// A tally compares how much was explored with how much is claimed. It has a bar
+// each for hypotheses, runs and results, starting with the part that claims rest on.
 type tally []bar
 
 type bar struct {

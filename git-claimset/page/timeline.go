@@ -9,55 +9,55 @@ import (
 	"claimset/git-claimset/record"
 )
 
-// A moment is one step of a test. One without a time did not happen, or not yet.
-type moment struct {
+// A step is one point on a test's timeline. It has no time if it has not happened.
+type step struct {
 	What   string
 	ID     event.ID
 	At     event.Time
 	Detail string
-	// Amiss marks a step that should have happened by now.
-	Amiss bool
+	// Overdue marks a step that should have happened by now.
+	Overdue bool
 
-	place int // twice its place in the log, so that an anchor falls between two events
+	order int // twice its position in the log, so that an anchor falls between two events
 }
 
 // timeline returns the steps of a test in the order of the log, which is what
 // the rules go by: clocks may be wrong.
-func (p *page) timeline(t *record.Test) []moment {
+func (p *page) timeline(t *record.Test) []step {
 	r := p.Record
-	var moments []moment
+	var steps []step
 	add := func(what string, e *event.Event, at event.Time, detail string) {
-		moments = append(moments, moment{What: what, ID: e.ID, At: at, Detail: detail, place: 2 * r.Position(r.Root(e.ID))})
+		steps = append(steps, step{What: what, ID: e.ID, At: at, Detail: detail, order: 2 * r.Position(r.Root(e.ID))})
 	}
 	var firstRun *event.Event
 	start := 2 * len(r.Events())
 	if len(t.Runs) > 0 {
 		firstRun, start = t.Runs[0], 2*r.Position(t.Runs[0].ID)
 	}
-	lack := func(what string) {
-		moments = append(moments, moment{What: what, Amiss: firstRun != nil, place: start - 1})
+	missing := func(what string) {
+		steps = append(steps, step{What: what, Overdue: firstRun != nil, order: start - 1})
 	}
 
 	for i, version := range r.Chain(t.ID()) {
-		m := moment{What: "Plan", ID: version.ID, At: version.At, Detail: "by " + p.actor(version.By), place: 2 * r.Position(version.ID)}
+		m := step{What: "Plan", ID: version.ID, At: version.At, Detail: "by " + p.actor(version.By), order: 2 * r.Position(version.ID)}
 		if i > 0 {
 			m.What = "Corrected"
 		}
 		if r.Before(t.ID(), version.ID) {
 			m.Detail = "after the run, so it does not count"
 		}
-		moments = append(moments, m)
+		steps = append(steps, m)
 	}
 	if approval := r.Approval(t.ID()); approval != nil {
 		add("Approval", approval, approval.At, p.approver(approval))
 	} else if t.Plan.RequiresApproval {
-		lack("No approval")
+		missing("No approval")
 	}
 	if receipt := record.AnchorBetween(p.Verified.Logs.Receipts, t.Version, firstRun); receipt != nil {
-		place := max(2*receipt.Seq-1, 2*r.Position(t.ID())+1)
-		moments = append(moments, moment{What: "Anchor", At: receipt.At, Detail: witness(*receipt), place: min(place, start-1)})
+		order := max(2*receipt.Seq-1, 2*r.Position(t.ID())+1)
+		steps = append(steps, step{What: "Anchor", At: receipt.At, Detail: describeReceipt(*receipt), order: min(order, start-1)})
 	} else {
-		lack("No anchor")
+		missing("No anchor")
 	}
 	for _, e := range t.Runs {
 		run := event.As[event.Run](e)
@@ -73,10 +73,10 @@ func (p *page) timeline(t *record.Test) []moment {
 		add("Void", e, e.At, "by "+p.actor(void.By)+", repeated by "+string(void.RepeatedBy))
 	}
 	if !t.Decided() {
-		moments = append(moments, moment{What: "Run to come", place: 2 * len(r.Events())})
+		steps = append(steps, step{What: "Run to come", order: 2 * len(r.Events())})
 	}
-	slices.SortStableFunc(moments, func(a, b moment) int { return cmp.Compare(a.place, b.place) })
-	return moments
+	slices.SortStableFunc(steps, func(a, b step) int { return cmp.Compare(a.order, b.order) })
+	return steps
 }
 
 func (p *page) approver(e *event.Event) string {
@@ -86,7 +86,7 @@ func (p *page) approver(e *event.Event) string {
 	return "by " + p.actor(e.By)
 }
 
-func witness(r record.Receipt) string {
+func describeReceipt(r record.Receipt) string {
 	switch r.Service {
 	case record.GitRemote:
 		return "pushed in " + canon.Short(r.Push().Commit)

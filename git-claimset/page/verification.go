@@ -15,7 +15,7 @@ type verification struct {
 
 func (p *page) verification() verification {
 	found := report.Verified(p.Verified)
-	discreet := func(f report.Finding) report.Finding {
+	redact := func(f report.Finding) report.Finding {
 		id := event.ID(f.ID)
 		if e := p.Record.Get(id); p.private(e) || e == nil && id.Log() != "" {
 			f.Message = "git claimset verify gives the details, which may be private"
@@ -23,9 +23,9 @@ func (p *page) verification() verification {
 		return f
 	}
 	v := verification{
-		Errors:   take(found.Errors, p.room.details(), discreet),
-		Warnings: take(found.Warnings, p.room.details(), discreet),
-		Notes:    first(found.Notes, p.room.details()),
+		Errors:   take(found.Errors, p.budget.details(), redact),
+		Warnings: take(found.Warnings, p.budget.details(), redact),
+		Notes:    first(found.Notes, p.budget.details()),
 	}
 	for _, log := range p.Verified.Logs.Unmerged() {
 		v.OpenLogs = append(v.OpenLogs, event.ID(log.Name))

@@ -1,5 +1,5 @@
-// Package progress lets long work say how far it has come. Like standard error,
-// the place where that is shown belongs to the whole process; by default there is none.
+// Package progress reports the progress of long tasks. The reports of the whole
+// process go to one function, Show; by default they are discarded.
 package progress
 
 import (
@@ -8,16 +8,16 @@ import (
 )
 
 const (
-	// patience is how long work may take before it is worth mentioning.
-	patience = time.Second
-	refresh  = 100 * time.Millisecond
+	// delay is how long a task runs before its first report.
+	delay   = time.Second
+	refresh = 100 * time.Millisecond
 )
 
-// Show, if it is set before any work starts, is given each report in place of
-// the one before. An empty one only takes that back.
+// Show displays a report in place of the previous one. An empty report erases
+// the previous one. Set it before any task starts.
 var Show func(report string)
 
-// Clear makes room for other output, until the next report.
+// Clear erases the current report, so that other output can be written.
 func Clear() {
 	if Show != nil {
 		Show("")
@@ -32,9 +32,9 @@ type Task struct {
 	shown       bool
 }
 
-// Start begins work of total units, which may be 0 if it only makes remarks.
+// Start begins a task of total units. Total may be 0 if the task only calls Remark.
 func Start[N int | int64](what string, total N) *Task {
-	return &Task{what: what, total: int64(total), due: time.Now().Add(patience)}
+	return &Task{what: what, total: int64(total), due: time.Now().Add(delay)}
 }
 
 // Add counts n more units as done.
@@ -50,14 +50,14 @@ func (t *Task) Write(p []byte) (int, error) {
 	return len(p), nil
 }
 
-// Remark reports, in the words of whoever does the work, how far it has come.
+// Remark reports progress as text instead of a percentage.
 func (t *Task) Remark(words string) {
 	if t.isDue() {
 		Show(t.what + ": " + words)
 	}
 }
 
-// End takes back what was shown.
+// End erases the task's last report.
 func (t *Task) End() {
 	if t.shown {
 		Clear()

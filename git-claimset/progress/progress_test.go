@@ -12,11 +12,11 @@ func TestOnlyLongWorkIsShown(t *testing.T) {
 		steps []time.Duration
 		want  []string
 	}{
-		"quick":         {[]time.Duration{patience / 4, patience / 4}, nil},
-		"slow":          {[]time.Duration{patience / 2, patience / 2, refresh}, []string{"reading: 50%", "reading: 75%", ""}},
-		"not too often": {[]time.Duration{patience, refresh / 2, refresh / 2}, []string{"reading: 25%", "reading: 75%", ""}},
+		"quick":         {[]time.Duration{delay / 4, delay / 4}, nil},
+		"slow":          {[]time.Duration{delay / 2, delay / 2, refresh}, []string{"reading: 50%", "reading: 75%", ""}},
+		"not too often": {[]time.Duration{delay, refresh / 2, refresh / 2}, []string{"reading: 25%", "reading: 75%", ""}},
 		"beyond its total": {
-			[]time.Duration{0, 0, 0, 0, patience}, []string{"reading: 100%", ""},
+			[]time.Duration{0, 0, 0, 0, delay}, []string{"reading: 100%", ""},
 		},
 	} {
 		synctest.Test(t, func(t *testing.T) {

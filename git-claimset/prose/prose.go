@@ -1,4 +1,4 @@
-// Package prose holds the turns of phrase that all messages share. It knows
+// Package prose formats counts, numbers and shortened text for messages. It knows
 // nothing of records, so any package may use it.
 package prose
 
@@ -9,7 +9,7 @@ import (
 	"github.com/sergi/go-diff/diffmatchpatch"
 )
 
-// maxRemarks is how many remarks are given before the rest are counted.
+// maxRemarks is how many remarks Abridge keeps.
 const maxRemarks = 20
 
 // Count returns a number with its noun: "1 run", "2 runs".
@@ -29,7 +29,7 @@ func Brief(text string, width int) string {
 	return text
 }
 
-// Abridge shortens a long list of remarks to what a person will read.
+// Abridge keeps the start of a long list of remarks, and counts the rest.
 func Abridge(remarks []string) []string {
 	if len(remarks) <= maxRemarks {
 		return remarks
@@ -37,7 +37,7 @@ func Abridge(remarks []string) []string {
 	return append(remarks[:maxRemarks:maxRemarks], fmt.Sprintf("and %d more like these", len(remarks)-maxRemarks))
 }
 
-// Distance counts the slips between what was typed and what may have been meant.
+// Distance returns the edit distance between two words, for suggesting a correction.
 func Distance(typed, meant string) int {
 	differ := diffmatchpatch.New()
 	return differ.DiffLevenshtein(differ.DiffMain(typed, meant, false))

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"claimset/git-claimset/canon"
 	"claimset/git-claimset/decision"
 	"claimset/git-claimset/event"
 	"claimset/git-claimset/prose"
@@ -257,3 +258,17 @@ func (t *Test) Deviations() []*event.Event {
 
 // Record returns the record that the test belongs to.
 func (t *Test) Record() *Record { return t.record }
+
+// Values returns the value of each of the plan's quantities that has one. It is
+// empty until the plan is decided, and if a deciding run may be withheld.
+func (t *Test) Values() (values canon.Object) {
+	if !t.Decided() || t.Obscured() {
+		return nil
+	}
+	for _, b := range t.Bindings() {
+		if b.Value != "" {
+			values.Set(b.Name, b.Value)
+		}
+	}
+	return values
+}

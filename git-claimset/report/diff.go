@@ -18,8 +18,8 @@ type Change struct {
 	New   canon.Value `json:"new,omitempty"`
 }
 
-// Changes compares two objects field by field. What does not change a hash,
-// such as the order of keys, is no change.
+// Changes compares two objects field by field. It ignores differences that do not
+// affect a hash, such as the order of keys.
 func Changes(old, now canon.Value) []Change { return appendChanges(nil, "", old, now) }
 
 func appendChanges(changes []Change, path string, old, now canon.Value) []Change {
@@ -69,7 +69,7 @@ const diffContext = 16
 // that 0.05 to 0.01 does not read as a change of one digit.
 var token = regexp.MustCompile(`(?s)\d+\.\d+|[\pL\pM\pN_]+|.`)
 
-// WordDiff returns now with what it lacks of old in [-…-], and what it adds in
+// WordDiff compares old with now, marking removed words [-…-] and added words
 // {+…+}. Long unchanged stretches are left out.
 func WordDiff(old, now string) string { return marked(wordEdits(old, now)) }
 
@@ -113,13 +113,13 @@ func wordEdits(old, now string) []Edit {
 	return edits
 }
 
-// An alphabet gives each distinct token a letter, since go-diff compares runes.
+// An alphabet maps each distinct token to a rune, since go-diff compares runes.
 type alphabet struct {
 	tokens  []string
 	letters map[string]rune
 }
 
-// firstLetter lies above the surrogates, which do not survive in a string.
+// firstLetter is above the surrogate range, whose runes a Go string cannot hold.
 const firstLetter = 0x10000
 
 func (a *alphabet) encode(text string) []rune {

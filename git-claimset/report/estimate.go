@@ -61,7 +61,7 @@ func estimationOf(t *record.Test) *Estimation {
 	return estimation
 }
 
-// findings says what became of each estimand of a decided plan.
+// findings describes the result for each estimand of a decided plan.
 func (e *Estimation) findings() []string {
 	if len(e.Estimates) == 0 {
 		return []string{"the values are not known, because a run or result is withheld or absent"}

@@ -12,10 +12,10 @@ import (
 // gistWidth is how many characters of an event's content a line shows.
 const gistWidth = 160
 
-// Gist returns an event's content in one short line.
+// Gist summarises an event's content in one short line.
 func Gist(e *event.Event) string { return prose.Brief(e.Body().Gist(), gistWidth) }
 
-// Describe is Gist with the event's place among its corrections.
+// Describe is Gist, followed by what the event corrects or is corrected by.
 func Describe(r *record.Record, e *event.Event) string {
 	if e.Type == event.TypeResult {
 		if run := record.Body[event.Run](r, r.RunOf(e.ID)); run != nil && run.Imported() {
@@ -81,7 +81,7 @@ type Correction struct {
 	By      event.ID   `json:"by"`
 	At      event.Time `json:"at"`
 	Changes []Change   `json:"changes"`
-	// Withheld is set when either body is withheld, so that none can be compared.
+	// Withheld is set when either body is withheld, so that they cannot be compared.
 	Withheld bool `json:"withheld,omitempty"`
 }
 

@@ -41,7 +41,7 @@ func Draw(g *graph.Graph) Drawing {
 // Lines returns the flowchart.
 func (d Drawing) Lines() []string {
 	l := lines{"flowchart BT", "  classDef trouble stroke:#d1242f,stroke-width:3px"}
-	names := map[event.ID]string{} // an ID is text from the record too
+	names := map[event.ID]string{} // generated, since an ID could hold Mermaid syntax
 	for i, node := range d.Nodes {
 		names[node.ID] = fmt.Sprint("n", i+1)
 		label, class := mermaidText(string(node.ID)+" "+prose.Brief(node.Text, labelWidth)), ""
@@ -74,7 +74,7 @@ func mermaidShape(t event.Type) string {
 	return "[%s]"
 }
 
-// mermaidText writes as a character reference all that Mermaid could take for
+// mermaidText escapes every character that Mermaid could read as its own
 // syntax, Markdown or HTML.
 func mermaidText(text string) string {
 	var b strings.Builder

@@ -24,7 +24,7 @@ type Reading struct {
 	Runs       RunCounts  `json:"runs"`
 	HeadSeq    int        `json:"head_seq"`
 	HeadHash   canon.Hash `json:"head_hash"`
-	// Continues names the earlier record that this one carries on.
+	// Continues names the earlier record that this one continues.
 	Continues *event.Continuation `json:"continues,omitempty"`
 
 	Actors    []Item   `json:"actors"`
@@ -80,7 +80,7 @@ func Read(logs *record.Logs, r *record.Record, only event.ID) Reading {
 		v.HeadSeq, v.HeadHash = head.Seq, head.Hash()
 	}
 	entry := func(e *event.Event) Entry { return Entry{e.Seq, e.At, e.ID, e.Type, Optional(e.By), fullGist(r, e)} }
-	// What has no known question comes first, under none.
+	// The first thread holds whatever has no known question.
 	threads := append([]Thread{{}}, convert(r.Current(event.TypeQuestion), func(e *event.Event) Thread { return Thread{Item: itemOf(r, e)} })...)
 	threadOf := func(question event.ID) *Thread {
 		return &threads[max(slices.IndexFunc(threads, func(t Thread) bool { return r.Same(t.ID, question) }), 0)]

@@ -3,8 +3,11 @@
 //
 // A view is a value. Its json tags give the shape that scripts rely on, and its
 // Lines method gives the text. Both hold the record's words as they were
-// written, so whoever displays a line escapes it for where it goes. The package
+// written, so the caller must escape a line before displaying it. The package
 // does no I/O.
+//
+// Advice on what to do next, and the building of events, are in internal
+// packages. The commands reach them through the names in advice.go and compose.go.
 package report
 
 import (

@@ -12,15 +12,15 @@ import (
 	"claimset/git-claimset/verify"
 )
 
-// How many decisions a summary holds, and how many unrecorded files it names.
-const recentDecisions, namedFiles = 5, 5
+// A summary shows at most this many decisions and unrecorded files.
+const recentDecisions, maxUnrecorded = 5, 5
 
 // A Summary is the state of a study, for whoever picks up the work (§2).
 type Summary struct {
 	Title          string            `json:"title"`
 	Study          Optional          `json:"study"`
 	Version        Optional          `json:"lab_spec_version"`
-	Log            string            `json:"log,omitempty"` // the agent log that it is seen through
+	Log            string            `json:"log,omitempty"` // set if this is the view from an agent's log
 	Events         int               `json:"events"`
 	Actors         []Item            `json:"actors"`
 	Questions      []Item            `json:"questions"`
@@ -28,7 +28,7 @@ type Summary struct {
 	OpenHypotheses []event.ID        `json:"open_hypotheses"`
 	PendingPlans   []event.ID        `json:"pending_plans"`
 	Tests          []Verdict         `json:"tests"`
-	Approvals      []Approval        `json:"approvals"`
+	Approvals      []record.Approval `json:"approvals"`
 	Disputes       []Item            `json:"open_disputes"`
 	Runs           RunCounts         `json:"runs"`
 	Attempts       []record.Attempt  `json:"open_attempts"`
@@ -36,11 +36,11 @@ type Summary struct {
 	AgentLogs      []verify.AgentLog `json:"agent_logs"`
 	// Assessment is left for the caller to fill, since it needs the project's files.
 	graph.Assessment
-	// Unrecorded names result files that no run holds. It is the caller's to fill too.
+	// Unrecorded names result files that no run holds. The caller fills it too.
 	Unrecorded []string `json:"unrecorded_files,omitempty"`
 }
 
-// An Item is an event's latest ID with its content in a line.
+// An Item is an event's latest ID with its content on one line.
 type Item struct {
 	ID   event.ID `json:"id"`
 	Text string   `json:"text"`
@@ -66,7 +66,7 @@ func (i Item) String() string {
 	return string(i.ID) + when(i.Revision != "", " ("+i.Revision+")") + " " + prose.Brief(i.Text, 2*gistWidth)
 }
 
-// A Hypothesis is a statement with where it stands.
+// A Hypothesis is a hypothesis with its current status.
 type Hypothesis struct {
 	Item
 	Question event.ID       `json:"question,omitempty"` // empty if it is withheld
@@ -139,7 +139,7 @@ func Summarise(logs *record.Logs, r *record.Record, code record.Code, open []rec
 		Tests:          convert(r.Tests(), func(t *record.Test) Verdict { return VerdictOf(t, code, open) }),
 		Runs:           CountRuns(r), Attempts: open,
 		Decisions: itemsOf(r, decisions[max(len(decisions)-recentDecisions, 0):]),
-		Approvals: Approvals(r), AgentLogs: verify.AgentLogs(logs),
+		Approvals: r.Approvals(), AgentLogs: verify.AgentLogs(logs),
 	}
 	for _, e := range r.Current(event.TypeHypothesis) {
 		s.Hypotheses = append(s.Hypotheses, hypothesisOf(r, e))
@@ -177,7 +177,7 @@ func (s Summary) Lines() []string {
 	l.section("Findings", convert(s.Findings, findingLine))
 	l.section("For a second look", convert(s.Concerns, graph.Concern.String))
 	l.section("Open attempts", convert(s.Attempts, record.Attempt.String))
-	l.section("Approvals", convert(s.Approvals, Approval.String))
+	l.section("Approvals", convert(s.Approvals, record.Approval.String))
 	l.section("Open disputes", convert(s.Disputes, Item.String))
 	l.section("Recent decisions", convert(s.Decisions, Item.String))
 	l.section("Agent logs", convert(s.AgentLogs, func(log verify.AgentLog) string {
@@ -188,9 +188,9 @@ func (s Summary) Lines() []string {
 		return fmt.Sprintf("%s %s, %s", log.Actor, state, prose.Count(log.Events, "event"))
 	}))
 	if n := len(s.Unrecorded); n > 0 {
-		named := event.ShellWords(s.Unrecorded[:min(n, namedFiles)]...)
-		if n > namedFiles {
-			named += fmt.Sprintf(" and %d more", n-namedFiles)
+		named := event.ShellWords(s.Unrecorded[:min(n, maxUnrecorded)]...)
+		if n > maxUnrecorded {
+			named += fmt.Sprintf(" and %d more", n-maxUnrecorded)
 		}
 		l.section("Result files that no run holds (run --results-from, or import)", []string{named})
 	}

@@ -18,7 +18,7 @@ const maxIndent = 32
 type Tree struct {
 	ID   event.ID   `json:"id"`
 	Type event.Type `json:"type"`
-	// Relation is that of the edge by which the event was reached.
+	// Relation is the kind of edge that leads to this event.
 	Relation graph.Relation `json:"relation,omitempty"`
 	Text     string         `json:"text"`
 	Marks    []graph.Mark   `json:"marks"`
@@ -41,14 +41,14 @@ type DataFile struct {
 	Changed bool       `json:"changed"`
 }
 
-type grower struct {
+type treeBuilder struct {
 	*graph.Graph
-	grown map[event.ID]bool
+	visited map[event.ID]bool
 }
 
 // Why returns the tree of what id rests on. The record must hold id.
 func Why(g *graph.Graph, id event.ID) Tree {
-	t := grower{g, map[event.ID]bool{}}.why(graph.Edge{To: id})
+	t := treeBuilder{g, map[event.ID]bool{}}.why(graph.Edge{To: id})
 	for _, cause := range g.Standing(id).BasisChanged {
 		t.Remarks = append(t.Remarks, cause.Text)
 	}
@@ -60,18 +60,18 @@ func Why(g *graph.Graph, id event.ID) Tree {
 
 // Impact returns the tree of what rests on id. The record must hold id.
 func Impact(g *graph.Graph, id event.ID) Tree {
-	t := grower{g, map[event.ID]bool{}}.impact(id, "")
+	t := treeBuilder{g, map[event.ID]bool{}}.impact(id, "")
 	if len(g.Dependants(id)) == 0 {
 		t.Remarks = append(t.Remarks, "nothing rests on it")
 	}
 	return t
 }
 
-func (g grower) node(id event.ID, relation graph.Relation) Tree {
+func (g treeBuilder) node(id event.ID, relation graph.Relation) Tree {
 	e := g.Record.Latest(id)
 	standing := g.Standing(e.ID)
-	t := Tree{ID: e.ID, Type: e.Type, Relation: relation, Text: Describe(g.Record, e), Marks: standing.Marks(), Repeated: g.grown[e.ID]}
-	if g.grown[e.ID] = true; t.Repeated {
+	t := Tree{ID: e.ID, Type: e.Type, Relation: relation, Text: Describe(g.Record, e), Marks: standing.Marks(), Repeated: g.visited[e.ID]}
+	if g.visited[e.ID] = true; t.Repeated {
 		return t
 	}
 	for _, cause := range standing.Fallen {
@@ -86,7 +86,7 @@ func (g grower) node(id event.ID, relation graph.Relation) Tree {
 	return t
 }
 
-func (g grower) why(reached graph.Edge) Tree {
+func (g treeBuilder) why(reached graph.Edge) Tree {
 	t := g.node(reached.To, reached.Relation)
 	if t.Repeated {
 		return t
@@ -106,8 +106,8 @@ func (g grower) why(reached graph.Edge) Tree {
 	return t
 }
 
-// describe adds what lies at the bottom of the evidence: code, data and strength.
-func (g grower) describe(t *Tree) {
+// describe adds the event's code and data or, for a finding, its strength.
+func (g treeBuilder) describe(t *Tree) {
 	e := g.Record.Get(t.ID)
 	switch b := e.Body().(type) {
 	case *event.Status:
@@ -134,7 +134,7 @@ func (g grower) describe(t *Tree) {
 	}
 }
 
-func (g grower) impact(id event.ID, relation graph.Relation) Tree {
+func (g treeBuilder) impact(id event.ID, relation graph.Relation) Tree {
 	t := g.node(id, relation)
 	if t.downward = true; t.Repeated {
 		return t
@@ -144,8 +144,8 @@ func (g grower) impact(id event.ID, relation graph.Relation) Tree {
 		if relation == graph.ProducedBy && edge.Whole() {
 			continue // it is shown under the run
 		}
-		ofItsOwn := func(further graph.Edge) bool { return further.To == edge.From }
-		if edge.Relation == graph.ProducedBy && !slices.ContainsFunc(g.Dependants(edge.From), ofItsOwn) {
+		citesResult := func(further graph.Edge) bool { return further.To == edge.From }
+		if edge.Relation == graph.ProducedBy && !slices.ContainsFunc(g.Dependants(edge.From), citesResult) {
 			unused++
 			continue
 		}
@@ -211,13 +211,13 @@ func (t Tree) details() lines {
 	if t.Finding != nil {
 		l.add("%s", Strength(*t.Finding))
 		for _, rerun := range t.Finding.Reruns {
-			said := "does not agree"
+			outcome := "does not agree"
 			if rerun.Agrees {
-				said = "agrees"
+				outcome = "agrees"
 			} else if rerun.Void {
-				said = "says nothing"
+				outcome = "says nothing"
 			}
-			l.add("rerun %s of %s (%s) %s", rerun.Run, rerun.Of, rerun.Differs, said)
+			l.add("rerun %s of %s (%s) %s", rerun.Run, rerun.Of, rerun.Differs, outcome)
 		}
 	}
 	if t.CodeVersion != "" {

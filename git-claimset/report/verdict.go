@@ -7,12 +7,11 @@ import (
 	"claimset/git-claimset/canon"
 	"claimset/git-claimset/decision"
 	"claimset/git-claimset/event"
-	"claimset/git-claimset/prose"
 	"claimset/git-claimset/record"
 	"claimset/git-claimset/rules"
 )
 
-// A Ruling is a pair of rules with what they give.
+// A Ruling holds the rules for supported and not supported, and their outcome.
 type Ruling struct {
 	Framework    Optional `json:"framework"`
 	Supported    Optional `json:"supported"`
@@ -41,7 +40,7 @@ type Verdict struct {
 	Warnings   []string          `json:"warnings"`
 	// Recorded names the status that reports each hypothesis's verdict.
 	Recorded  canon.Map[event.ID] `json:"recorded,omitempty"`
-	Approvals []Approval          `json:"approvals,omitempty"`
+	Approvals []record.Approval   `json:"approvals,omitempty"`
 	// Void is set if the plan was set aside; Repeats names the void plans that it repeats.
 	Void    *record.Voiding `json:"void,omitempty"`
 	Repeats []event.ID      `json:"repeats,omitempty"`
@@ -79,7 +78,7 @@ func VerdictOf(t *record.Test, code record.Code, open []record.Attempt) Verdict 
 	v := Verdict{
 		Plan: t.ID(), Decided: t.Decided(), DecidingRuns: event.IDs(t.Runs), RunsNeeded: t.Plan.RunsNeeded(),
 		Flags: t.Flags(code), Warnings: append(t.Warnings(), t.AttemptWarnings(open)...),
-		Approvals: ApprovalsOf(t.Record(), t.ID()), Test: t, Each: t.Verdicts(),
+		Approvals: t.Record().ApprovalsOf(t.ID()), Test: t, Each: t.Verdicts(),
 		Void: t.Void(), Repeats: convert(t.Repeats(), func(void *record.Voiding) event.ID { return void.Plan }),
 	}
 	if t.IsEstimation() {
@@ -91,24 +90,18 @@ func VerdictOf(t *record.Test, code record.Code, open []record.Attempt) Verdict 
 		}
 		return v
 	}
-	if v.Decided && !t.Obscured() {
-		for _, b := range t.Bindings() {
-			if b.Value != "" {
-				v.Values.Set(b.Name, b.Value)
-			}
-		}
-	}
-	apart := v.ownRules()
+	v.Values = t.Values()
+	differ := v.hasRulesPerHypothesis()
 	for _, one := range v.Each {
 		v.Ruling = rulingOf(one)
 		v.Hypotheses.Set(string(one.Hypothesis), v.Ruling)
 		if one.Recorded != nil {
 			v.Recorded.Set(string(one.Hypothesis), one.Recorded.ID)
 		}
-		apart = apart || one.Result() != v.Each[0].Result()
+		differ = differ || one.Result() != v.Each[0].Result()
 	}
 	switch d := t.Plan.Decision; {
-	case !apart:
+	case !differ:
 		v.Hypotheses = nil
 	case d != nil:
 		v.Ruling = rulingOf(record.Verdict{Rule: decision.RuleFor(d, "")})
@@ -118,7 +111,7 @@ func VerdictOf(t *record.Test, code record.Code, open []record.Attempt) Verdict 
 	return v
 }
 
-func (v Verdict) ownRules() bool {
+func (v Verdict) hasRulesPerHypothesis() bool {
 	d := v.Test.Plan.Decision
 	return d != nil && len(d.Rules) > 0
 }
@@ -134,10 +127,10 @@ func (v Verdict) Unrecorded() []record.Verdict {
 	return missing
 }
 
-// Lines returns the rules and what they gave.
+// Lines returns the rules and their outcome as text.
 func (v Verdict) Lines() []string {
 	l := v.ruleLines()
-	l.each("Approval: ", convert(v.Approvals, Approval.String))
+	l.each("Approval: ", convert(v.Approvals, record.Approval.String))
 	if !v.Decided {
 		l.add("Not decided yet: %s", v.Progress())
 		return l
@@ -172,7 +165,7 @@ func (v Verdict) outcomeLines() lines {
 		l.add("  %s = %s", value.Key, value.Value)
 	}
 	outcome := func(prefix string, r Ruling) {
-		l.add("%sVerdict: %s", prefix, cmp.Or(r.Verdict, v.whyNone()))
+		l.add("%sVerdict: %s", prefix, cmp.Or(r.Verdict, v.whyNoVerdict()))
 		l.each("  problem: ", r.Problems)
 	}
 	if v.Hypotheses == nil {
@@ -193,24 +186,15 @@ func (v Verdict) purpose() string {
 	return "tests " + event.Join(plan.Hypotheses, ", ")
 }
 
-func (v Verdict) whyNone() Optional {
+func (v Verdict) whyNoVerdict() Optional {
 	if d := v.Test.Plan.Decision; d != nil && len(d.Quantities) > 0 {
 		return "unknown"
 	}
 	return "to be judged, since the rules are text"
 }
 
-// Progress says how far an undecided test has come.
-func (v Verdict) Progress() string {
-	text := fmt.Sprintf("%d of %s made", len(v.DecidingRuns), prose.Count(v.RunsNeeded, "deciding run"))
-	if len(v.DecidingRuns) > 0 {
-		text += " (" + event.Join(v.DecidingRuns, ", ") + ")"
-	}
-	if v.Test.AwaitsApproval() {
-		text += "; awaits approval"
-	}
-	return text
-}
+// Progress says how many of the deciding runs have been made.
+func (v Verdict) Progress() string { return v.Test.Progress() }
 
 func (v Verdict) ruleLines() lines {
 	var l lines
@@ -252,7 +236,7 @@ func (v Verdict) Brief() string {
 		return fmt.Sprintf("%s %s: %s", plan, v.purpose(), v.Progress())
 	}
 	outcomes := convert(v.Each, func(one record.Verdict) string {
-		text := fmt.Sprintf("%s %s", one.Hypothesis, cmp.Or(Optional(one.Result()), v.whyNone()))
+		text := fmt.Sprintf("%s %s", one.Hypothesis, cmp.Or(Optional(one.Result()), v.whyNoVerdict()))
 		if one.Recorded == nil {
 			text += " (not recorded yet)"
 		}

@@ -14,7 +14,7 @@ import (
 	"claimset/git-claimset/verify"
 )
 
-// A Verification is what verify found, with each finding given its line.
+// A Verification is what verify found, with the line number of each finding.
 type Verification struct {
 	*verify.Report
 	Errors   []Finding `json:"errors"`
@@ -35,7 +35,7 @@ type Finding struct {
 	Altered []string `json:"altered,omitempty"`
 }
 
-// Verified describes a report, without looking for originals.
+// Verified returns the view of a report. It leaves Altered empty; see Compare.
 func Verified(r *verify.Report) Verification {
 	finding := func(v *rules.Violation) Finding {
 		f := Finding{Rule: v.Rule, ID: Optional(v.Event), Message: v.Message, Log: v.Log, Line: v.Line, Hint: v.Hint}
@@ -73,17 +73,17 @@ func (f *Finding) locate(logs *record.Logs) {
 
 func (f Finding) file() string { return cmp.Or(f.Log, record.MainLogPath) }
 
-// Originals returns a line of a lab's file as it was first kept, if that is known.
+// Originals returns a line of a lab's file as first committed, if that is known.
 type Originals func(file string, line int) (string, bool)
 
-// Compare adds to each break in a chain what was altered there. The files now
-// read as texts.
+// Compare sets Altered on each error that reports a broken hash chain. Texts
+// holds the current content of the logs.
 func (v Verification) Compare(texts lab.Texts, original Originals) {
-	const enough = 20 // a rewritten log breaks at every line
+	const maxLines = 20 // a rewritten log breaks at every line
 	seen := map[string][]int{}
 	for i, f := range v.Errors {
 		file := f.file()
-		if f.Rule != "L1" && f.Rule != "L2" || f.Line == 0 || len(seen[file]) >= enough {
+		if f.Rule != "L1" && f.Rule != "L2" || f.Line == 0 || len(seen[file]) >= maxLines {
 			continue
 		}
 		now := strings.Split(texts[file], "\n")

@@ -1,12 +1,12 @@
-package report
+package advice
 
 import (
 	"cmp"
 	"fmt"
-	"iter"
 	"slices"
 	"strings"
 
+	"claimset/git-claimset/canon"
 	"claimset/git-claimset/decision"
 	"claimset/git-claimset/event"
 	"claimset/git-claimset/graph"
@@ -14,92 +14,8 @@ import (
 	"claimset/git-claimset/record"
 )
 
-// A Step is something that remains to be done. In its command, … and words in
-// capitals are for the user to fill in.
-type Step struct {
-	Step    string `json:"step"`
-	Command string `json:"command"`
-}
-
-func (s Step) String() string { return s.Step + ": " + s.Command }
-
-// A Situation is a record as it stands for whoever is to take the next step.
-type Situation struct {
-	Logs   *record.Logs
-	Record *record.Record // the view of Logs that Actor has
-	Actor  event.ID       // empty if nobody writes by default
-	// InHarness says that an agent is asking, even if it has not registered.
-	InHarness bool
-	Attempts  []record.Attempt
-	// Evidence is empty after a write, which must not wait for data to be hashed.
-	Evidence graph.Assessment
-	Papers   []Paper // none if the study's folder was not looked at
-	// Where holds the flags that a command needs to find the lab, and As those
-	// that it needs to write as Actor.
-	Where, As []string
-}
-
-// A Paper is something to export, and the path of its draft if there is one.
-type Paper struct{ Name, Draft string }
-
-// A Stage finds the open steps of one kind.
-type Stage func(Situation) []Step
-
-// Steps yields the open steps in the order in which to take them; there is always
-// one. Those of further stages come after the study's own, and before the export.
-// A stage is consulted only once it is reached, so the first step is cheap.
-func (s Situation) Steps(further ...Stage) iter.Seq[Step] {
-	own := []Stage{
-		Situation.register, Situation.ask, Situation.hypothesise, Situation.plan,
-		Situation.approve, Situation.run, Situation.recordVerdicts, Situation.confirm,
-		Situation.settle, Situation.lookAgain, Situation.merge,
-	}
-	return func(yield func(Step) bool) {
-		finished := true
-		for _, stage := range slices.Concat(own, further) {
-			for _, step := range stage(s) {
-				if finished = false; !yield(step) {
-					return
-				}
-			}
-		}
-		if finished {
-			slices.Values(s.export())(yield)
-		}
-	}
-}
-
-// export gives the last steps. A bare export would be refused where it replaces
-// a draft, or where there are several papers.
-func (s Situation) export() (steps []Step) {
-	for _, p := range s.Papers {
-		switch {
-		case p.Draft != "":
-			steps = append(steps, Step{"complete the draft, and compare it with the record", s.Command("export", "--check", event.ShellWords(p.Draft))})
-		case len(s.Papers) > 1:
-			steps = append(steps, Step{"export the paper " + p.Name + ", as nothing is open", s.Command("export", "--paper", event.ShellWords(p.Name))})
-		}
-	}
-	if steps == nil {
-		return []Step{{"export the study, as nothing is open", s.Command("export")}}
-	}
-	return steps
-}
-
-// Command returns a command line that finds the situation's lab. Args are shell text.
-func (s Situation) Command(verb string, args ...string) string {
-	words := event.ShellWords(append([]string{"git", "claimset", verb}, s.Where...)...)
-	return strings.Join(append([]string{words}, args...), " ")
-}
-
-// write is Command for a verb that has a writer.
-func (s Situation) write(verb, format string, args ...any) string {
-	s.Where = slices.Concat(s.Where, s.As)
-	return s.Command(verb, fmt.Sprintf(format, args...))
-}
-
-// first returns the first actor of a kind, or "". A withheld actor may be of any.
-func (s Situation) first(kind event.ActorKind) event.ID {
+// firstActor returns the first actor of a kind, or "". A withheld actor counts as any kind.
+func (s Situation) firstActor(kind event.ActorKind) event.ID {
 	for _, e := range s.Record.Current(event.TypeActor) {
 		if k := s.Record.ActorKind(e.ID); k == kind || k == "" {
 			return e.ID
@@ -112,7 +28,7 @@ func (s Situation) byAgent() bool { return s.InHarness || s.Record.ActorKind(s.A
 
 // register asks for an agent only inside a harness, since a person may work alone.
 func (s Situation) register() (steps []Step) {
-	agent := s.first(event.Agent)
+	agent := s.firstActor(event.Agent)
 	if s.InHarness && agent == "" {
 		agent = "AGENT"
 		steps = append(steps, Step{"register yourself", s.Command("actor", `--kind agent --name "…" --model "PROVIDER|NAME|VERSION"`)})
@@ -121,7 +37,7 @@ func (s Situation) register() (steps []Step) {
 	}
 	const person = `--kind human --name "…"`
 	switch {
-	case s.first(event.Human) != "":
+	case s.firstActor(event.Human) != "":
 	case !s.byAgent():
 		steps = append(steps, Step{"register yourself", s.Command("actor", person)})
 	case s.Record.Features.QuotedPeople:
@@ -141,7 +57,10 @@ func (s Situation) ask() []Step {
 
 func (s Situation) hypothesise() (steps []Step) {
 	r, addressed := s.Record, map[event.ID]bool{}
-	basis := when(r.Features.Independence && len(r.All(event.TypeRun)) > 0, ` --independence "…"`)
+	var basis string
+	if r.Features.Independence && len(r.All(event.TypeRun)) > 0 {
+		basis = ` --independence "…"`
+	}
 	for _, e := range r.Current(event.TypeHypothesis) {
 		if h := event.As[event.Hypothesis](e); h != nil {
 			addressed[r.Root(h.Question)] = true
@@ -196,7 +115,7 @@ func (s Situation) approve() (steps []Step) {
 		case s.byAgent():
 			steps = append(steps, Step{
 				fmt.Sprintf("ask a person to approve %s, wait, and record their answer", s.Record.Labelled(plan)),
-				s.write("approve", `%s --on-behalf-of %s --words "their reply"`, plan, cmp.Or(s.first(event.Human), "PERSON")),
+				s.write("approve", `%s --on-behalf-of %s --words "their reply"`, plan, cmp.Or(s.firstActor(event.Human), "PERSON")),
 			})
 		default:
 			steps = append(steps, Step{fmt.Sprintf("have %s approved", s.Record.Labelled(plan)), s.write("approve", "%s", plan)})
@@ -249,7 +168,7 @@ func (s Situation) confirm() []Step {
 	if s.Actor == "" || s.byAgent() {
 		return nil
 	}
-	if n := len(Unconfirmed(s.Record, s.Actor)); n > 0 {
+	if n := len(s.Record.Unconfirmed(s.Actor)); n > 0 {
 		s.Where = slices.Concat(s.Where, s.As)
 		return []Step{{"look over " + prose.Count(n, "approval") + " relayed in your name", s.Command("confirm")}}
 	}
@@ -261,6 +180,65 @@ func (s Situation) merge() (steps []Step) {
 		if len(log.Events) > 0 && (s.Record.Log == "" || s.Record.Log == log.Name) {
 			steps = append(steps, Step{fmt.Sprintf("merge the log of %s once its work is done", log.Name), s.write("merge", "%s", log.Name)})
 		}
+	}
+	return steps
+}
+
+func (s Situation) resolveDisputes() (steps []Step) {
+	for _, e := range s.Record.OpenDisputes() {
+		check := event.As[event.Check](e)
+		s.As = []string{"--by", string(e.By)} // the writer of the target may not check it (L9)
+		steps = append(steps, Step{
+			fmt.Sprintf("settle the dispute %s of %s with %s, who records how it ended", e.ID, check.Target, e.By),
+			s.write("check", `%s --supersedes %s --outcome disputed --extent %s --notes "…" --resolution "…"`, check.Target, e.ID, check.Extent),
+		})
+	}
+	return steps
+}
+
+func (s Situation) reviewConcerns() (steps []Step) {
+	for _, c := range s.Evidence.Concerns {
+		if c.LookedAt == "" {
+			steps = append(steps, Step{fmt.Sprintf("look again at %s, %s: %s", c.ID, c.Mark, c.Why()), s.remedy(c)})
+		}
+	}
+	return steps
+}
+
+// remedy returns the command that deals with a concern.
+func (s Situation) remedy(c graph.Concern) string {
+	switch c.Mark {
+	case graph.MarkContested:
+		return s.Command("why", string(c.ID))
+	case graph.MarkCorrected:
+		return s.Command("check", string(c.ID), "--by CHECKER --outcome OUTCOME --extent full")
+	}
+	var hashes []string
+	for _, cause := range c.Causes {
+		if hash := canon.Short(cause.Hash); hash != "" && !slices.Contains(hashes, hash) {
+			hashes = append(hashes, hash)
+		}
+	}
+	text := "…"
+	if len(hashes) > 0 {
+		text += " (data now " + strings.Join(hashes, ", ") + ")"
+	}
+	return s.write("note", `"%s" --refers-to %s`, text, c.ID)
+}
+
+// export returns the final steps. Plain "export" is refused if a draft exists or
+// there are several papers, so those cases get commands of their own.
+func (s Situation) export() (steps []Step) {
+	for _, p := range s.Papers {
+		switch {
+		case p.Draft != "":
+			steps = append(steps, Step{"complete the draft, and compare it with the record", s.Command("export", "--check", event.ShellWords(p.Draft))})
+		case len(s.Papers) > 1:
+			steps = append(steps, Step{"export the paper " + p.Name + ", as nothing is open", s.Command("export", "--paper", event.ShellWords(p.Name))})
+		}
+	}
+	if steps == nil {
+		return []Step{{"export the study, as nothing is open", s.Command("export")}}
 	}
 	return steps
 }

@@ -2,40 +2,40 @@ package page
 
 import "fmt"
 
-// Room scales every limit on what a page shows. A page that comes out too large
-// is composed again with half the room, so the size holds for a record of any shape.
-type room int
+// A budget scales every limit on what a page shows. If a page comes out too large,
+// it is built again with half the budget, so any record fits within MaxSize.
+type budget int
 
-const fullRoom room = 400
+const fullBudget budget = 400
 
 // items limits the entries of a section.
-func (r room) items() int { return int(r) }
+func (b budget) items() int { return int(b) }
 
 // details limits a list within one entry, such as a run's outputs.
-func (r room) details() int { return max(int(r)/10, 3) }
+func (b budget) details() int { return max(int(b)/10, 3) }
 
 // results limits the results of all runs together.
-func (r room) results() int { return 25 * int(r) }
+func (b budget) results() int { return 25 * int(b) }
 
 // figureBytes limits the figures together, before they are encoded.
-func (r room) figureBytes() int64 { return 6000 * int64(r) }
+func (b budget) figureBytes() int64 { return 6000 * int64(b) }
 
 // clip shortens one of the record's texts.
-func (r room) clip(text any) string {
+func (b budget) clip(text any) string {
 	whole := fmt.Sprint(text)
-	if cut := fmt.Sprintf("%.*s", max(10*int(r), 200), whole); len(cut) < len(whole) {
+	if cut := fmt.Sprintf("%.*s", max(10*int(b), 200), whole); len(cut) < len(whole) {
 		return cut + "…"
 	}
 	return whole
 }
 
-// A list holds as many items as there is room for, and counts the rest.
+// A list holds the items that are shown, and counts those left out.
 type list[T any] struct {
 	Items []T
 	More  int
 }
 
-// take makes a list of what show makes of the first n items.
+// take lists the first n items, each converted by show.
 func take[A, B any](items []A, n int, show func(A) B) list[B] {
 	l := list[B]{More: max(len(items)-n, 0)}
 	for _, item := range items[:len(items)-l.More] {
