@@ -1,5 +1,5 @@
-// Package gate holds a record to more than the rules: conditions that a valid
-// record may well meet, and that a project can choose to fail its checks on.
+// Package gate implements --fail-on: optional checks, stricter than the rules,
+// that a valid record can fail.
 package gate
 
 import (
@@ -51,7 +51,7 @@ func Names() []Name {
 	return names
 }
 
-// Check returns what keeps the study from passing the named gates.
+// Check runs the named gates, and returns their failures.
 func (s Study) Check(names []Name) (found []*rules.Violation) {
 	for _, g := range gates {
 		if slices.Contains(names, g.name) && s.Head() != nil {

@@ -16,7 +16,8 @@ const (
 	SourceText = "The cache made the build faster.\n"
 )
 
-// validBodies tell one story: PL1 supports H1 if the gain that RN1 measures is
+// validBodies are the default bodies. Together they form a valid study: PL1
+// supports H1 if the gain that RN1 measures is
 // above 1, and refutes it if the gain is below 0.
 var validBodies = map[event.Type]string{
 	event.TypeInit: `{"lab_spec_version": "0.21", "working_title": "Build caching", "repository": null,

@@ -30,7 +30,7 @@ func (l *Lab) Withhold(log string, id event.ID) {
 	})
 }
 
-// Remove takes an event out of the named log, and closes the chain over the gap.
+// Remove takes an event out of the named log, and recomputes the chain.
 func (l *Lab) Remove(log string, id event.ID) {
 	l.replace(log, id, func(*event.Event) []*event.Event { return nil })
 }

@@ -50,7 +50,7 @@ func Begin(version string) *Lab {
 	return l
 }
 
-// Read takes up the logs of the lab in dir.
+// Read loads the logs of the lab in dir.
 func Read(dir string) (*Lab, error) {
 	texts, err := lab.ReadTexts(os.DirFS(dir))
 	if err != nil {
@@ -65,7 +65,7 @@ func Read(dir string) (*Lab, error) {
 // agent writes its own log, a contributor theirs, and AC1 the rest.
 func (l *Lab) Add(h event.Header, patch string) *event.Event { return l.AddTo(l.logOf(h.ID), h, patch) }
 
-// logOf returns the log that gives IDs such as id; of a contributor's, the latest.
+// logOf returns the log that id belongs to: the latest, if a contributor has several.
 func (l *Lab) logOf(id event.ID) string {
 	name := id.Log()
 	for _, log := range l.Agents {
@@ -95,7 +95,7 @@ func (l *Lab) AddTo(log string, h event.Header, patch string) *event.Event {
 	return l.chain(log, h, body)
 }
 
-// now gives each event a second of its own, the same in every run of a test.
+// now returns a fixed time that advances by one second for each event.
 func (l *Lab) now() event.Time {
 	t := time.Date(2026, time.October, 15, 10, 0, 0, 0, time.UTC)
 	for _, log := range l.All() {

@@ -16,7 +16,7 @@ import (
 func (l *Lab) Output(run event.ID, name, text string) {
 	if strings.HasSuffix(name, event.Compressed) {
 		var packed strings.Builder
-		_ = results.Compress(&packed, func(w io.Writer) error { // a builder takes all
+		_ = results.Compress(&packed, func(w io.Writer) error { // writing to a strings.Builder cannot fail
 			_, err := io.WriteString(w, text)
 			return err
 		})

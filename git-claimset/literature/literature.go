@@ -1,11 +1,12 @@
 // Package literature is the lab record's part of the review extension, version
 // 0.1: the protocol of a literature review, its searches, the screening of the
-// works found, and extracts from those included. Importing the package registers
-// the extension. Its events are read and verified; no command writes them.
+// works found, and extracts from those included. Its events are read and
+// verified; no command writes them.
 package literature
 
 import (
 	"slices"
+	"sync"
 
 	"claimset/git-claimset/event"
 	"claimset/git-claimset/record"
@@ -24,7 +25,13 @@ const (
 	ProtocolChanged        record.Flag = "protocol_changed_after_search"
 )
 
-func init() {
+// Register makes the extension known to the packages event and rules. Calls after
+// the first do nothing.
+func Register() { registered.Do(register) }
+
+var registered sync.Once
+
+func register() {
 	event.Register[Protocol]("PT")
 	event.Register[Search]("SE")
 	event.Register[Screening]("SC")
@@ -38,7 +45,7 @@ func init() {
 	})
 }
 
-// Flags returns what weakens the record's review.
+// Flags returns the flags of the record's literature review.
 func Flags(r *record.Record) []record.Flag {
 	searches, protocols := r.All(TypeSearch), r.All(TypeProtocol)
 	if len(searches) == 0 {
@@ -55,8 +62,8 @@ func Flags(r *record.Record) []record.Flag {
 	return flags
 }
 
-// mayBeIncluded reports whether the last screening of a work at some stage
-// includes it, and that of no stage excludes it. A withheld one may have.
+// mayBeIncluded reports whether a work has been screened, and the latest screening
+// at every stage includes it. It is also true if any screening is withheld.
 func mayBeIncluded(r *record.Record, work Work) bool {
 	standing := map[string]string{}
 	for _, e := range r.All(TypeScreening) {

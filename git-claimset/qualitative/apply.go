@@ -9,8 +9,8 @@ import (
 	"claimset/git-claimset/source"
 )
 
-// Complete returns b as it is written to r: with the latest versions of its
-// source and its codes, and the place of its excerpt if it has one.
+// Complete fills in b for writing to r. It adds the latest versions of the source
+// and the codes, and the position of the excerpt if there is one.
 func (b Coding) Complete(lab fs.FS, r *record.Record, excerpt *string) (*Coding, error) {
 	e, err := source.Latest(r, b.Source)
 	if err != nil {

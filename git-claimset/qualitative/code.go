@@ -53,8 +53,8 @@ func roots(r *record.Record, ids []event.ID) []event.ID {
 	return first
 }
 
-// reach returns start and all that links lead to from there. Corrections can
-// make the links circular.
+// reach returns the IDs reachable from start, including start. Corrections can
+// create cycles in links.
 func reach(start []event.ID, links map[event.ID][]event.ID) map[event.ID]bool {
 	reached := map[event.ID]bool{}
 	var visit func([]event.ID)

@@ -47,7 +47,7 @@ func (b *Coding) Refs(v event.Visitor) {
 	for i := range b.CodeVersions {
 		version := &b.CodeVersions[i]
 		v.One("code_versions", &version.Value, event.TypeTerm)
-		// A key is spelled as in codes, and so follows its code.
+		// Each key is an ID from Codes, so it is renamed with that ID.
 		if j := slices.Index(before, event.ID(version.Key)); j >= 0 && b.Codes[j] != before[j] {
 			version.Key = string(b.Codes[j])
 		}

@@ -87,7 +87,7 @@ func countParts(plan *event.Plan) canon.Object {
 	return append(part(plan.Blocks, countsKey, "").Object(), oldCounts(plan)...)
 }
 
-// oldCounts returns the counts that stand in a plan's quantities.
+// oldCounts returns the counts in a plan's quantities, the form before v0.20.
 func oldCounts(plan *event.Plan) canon.Object {
 	var counts canon.Object
 	for _, q := range quantities(plan) {
@@ -126,8 +126,8 @@ func isCount(q event.Quantity) bool {
 	return !q.Count.IsNull() || strings.HasPrefix(q.Name(), Variable(""))
 }
 
-// PlaceCounts takes a plan whose counts stand in its quantities, as they are
-// typed, and gives it the form of records with these features.
+// PlaceCounts moves a plan's counts from its quantities, where the user types
+// them, to where a record with these features keeps them.
 func PlaceCounts(plan *event.Plan, f event.Features) {
 	if !f.Extensions || len(oldCounts(plan)) == 0 {
 		return

@@ -18,12 +18,12 @@ import (
 	"claimset/git-claimset/source"
 )
 
-// A Counter makes runs whose code is this tool's own.
+// A Counter sets up runs in which this tool itself counts the codings.
 type Counter struct {
 	Lab fs.FS
-	// Program is a command that does what Answer does, given --counts.
+	// Program is the command to run. It takes --counts, and calls Answer.
 	Program []string
-	// Version is this tool's.
+	// Version is the version of this tool.
 	Version string
 	// Asked are the counts of a job that has no plan.
 	Asked canon.Map[Count]
@@ -65,7 +65,7 @@ func (c Counter) counts(r *record.Record, run *event.Run) (canon.Map[Count], err
 		if counts = Counts(body); len(counts) == 0 {
 			return nil, rules.Refuse(rules.L15, "%s has no counts", plan).Try("git claimset run --plan %s runs your own analysis", plan)
 		}
-		// Its one attempt would be spent on a test that cannot be decided.
+		// Refuse now, or the plan's only attempt is wasted.
 		for _, q := range body.Quantities() {
 			if !isCount(q.Value) && run.Label == event.Confirmatory && body.RunsNeeded() == 1 {
 				return nil, rules.Refuse(rules.L15, "the quantity %s of %s is no count, so the counter cannot decide the plan", q.Key, plan).

@@ -24,7 +24,7 @@ func Flags(t *record.Test) []record.Flag {
 		return nil
 	}
 	r, plan, run := t.Record(), t.ID(), t.Runs[len(t.Runs)-1].ID
-	codes := codesAtStake(r, t.Plan)
+	codes := countedCodes(r, t.Plan)
 	atStake := func(id event.ID) bool { return codes[r.Root(id)] }
 
 	var flags []record.Flag
@@ -42,9 +42,9 @@ func Flags(t *record.Test) []record.Flag {
 	return flags
 }
 
-// codesAtStake returns the first IDs of the codes that a plan counts and of all
+// countedCodes returns the first IDs of the codes that a plan counts and of all
 // narrower terms. A plan without counts may depend on any code in use.
-func codesAtStake(r *record.Record, plan *event.Plan) map[event.ID]bool {
+func countedCodes(r *record.Record, plan *event.Plan) map[event.ID]bool {
 	var codes []event.ID
 	for _, count := range Counts(plan) {
 		codes = append(codes, count.Value.Codes...)

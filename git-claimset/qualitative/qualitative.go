@@ -1,12 +1,14 @@
 // Package qualitative is the lab record's part of the qualitative extension,
 // version 0.1: a codebook of terms, codings that apply it to sources, and plans
-// that count them. Importing the package registers the extension.
+// that count them.
 //
 // Records begun before v0.20 have the same things under other keys and other
 // rule names. Readers here accept both forms; writers use the record's own.
 package qualitative
 
 import (
+	"sync"
+
 	"claimset/git-claimset/canon"
 	"claimset/git-claimset/event"
 	"claimset/git-claimset/record"
@@ -27,7 +29,13 @@ const (
 	codingsKey = "codings"
 )
 
-func init() {
+// Register makes the extension known to the packages event, record, rules and
+// runner. Calls after the first do nothing.
+func Register() { registered.Do(register) }
+
+var registered sync.Once
+
+func register() {
 	event.Register[Coding]("CD")
 	event.RegisterRefs(event.TypePlan, visitCounts)
 	record.RegisterFlags(Flags)
@@ -42,8 +50,8 @@ func init() {
 	})
 }
 
-// part returns what a body holds under key in the extension's block, or else
-// old, the field that held it before there were blocks.
+// part returns the value of key in the extension's block. If there is none it
+// returns old, the field that held the value before v0.20.
 func part(b event.Blocks, key string, old canon.Value) canon.Value {
 	if v := b.Ext.Get(Name).Get(key); !v.IsNull() {
 		return v
@@ -51,7 +59,7 @@ func part(b event.Blocks, key string, old canon.Value) canon.Value {
 	return old
 }
 
-// setPart makes v, under key, the extension's block of a body.
+// setPart sets key to v in the extension's block.
 func setPart(b *event.Blocks, key string, v any) {
 	b.Ext.Set(Name, with(b.Ext.Get(Name), key, v))
 }

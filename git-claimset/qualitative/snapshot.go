@@ -61,7 +61,7 @@ type Passage struct {
 // Take returns the codings in force with their codes and sources. Withheld
 // terms and sources are not listed.
 func Take(r *record.Record) *Snapshot {
-	t := taker{Snapshot: new(Snapshot), record: r, listed: map[event.ID]bool{}}
+	t := snapshotBuilder{Snapshot: new(Snapshot), record: r, listed: map[event.ID]bool{}}
 	for _, e := range InForce(r) {
 		b := event.As[Coding](e)
 		coding := ListedCoding{
@@ -80,14 +80,14 @@ func Take(r *record.Record) *Snapshot {
 	return t.Snapshot
 }
 
-type taker struct {
+type snapshotBuilder struct {
 	*Snapshot
 	record *record.Record
 	listed map[event.ID]bool
 }
 
 // source lists a source, and returns the ID that it is listed under.
-func (t taker) source(id event.ID) event.ID {
+func (t snapshotBuilder) source(id event.ID) event.ID {
 	e := t.record.Latest(id)
 	if e == nil {
 		return id
@@ -99,7 +99,7 @@ func (t taker) source(id event.ID) event.ID {
 	return e.ID
 }
 
-func (t taker) codes(ids []event.ID) {
+func (t snapshotBuilder) codes(ids []event.ID) {
 	for _, id := range ids {
 		e := t.record.Latest(id)
 		if b := event.As[event.Term](e); b != nil && !t.listed[id] {

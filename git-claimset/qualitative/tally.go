@@ -13,7 +13,7 @@ type Tally struct {
 	Value int
 	// Units is how many qualify.
 	Units int
-	// Missing is how many of those lack what they are told apart by.
+	// Missing is how many of those have no value for distinct_by.
 	Missing int
 }
 
@@ -35,8 +35,8 @@ var distinctions = canon.Map[func(*unit) string]{
 
 // filters are the keys of where. Each reports whether a coding is kept.
 var filters = canon.Map[func(c ListedCoding, s ListedSource, want string) bool]{
-	{Key: "pass", Value: func(c ListedCoding, _ ListedSource, want string) bool { return reads(c.Pass, want) }},
-	{Key: "unit", Value: func(c ListedCoding, _ ListedSource, want string) bool { return reads(c.Unit, want) }},
+	{Key: "pass", Value: func(c ListedCoding, _ ListedSource, want string) bool { return equalsText(c.Pass, want) }},
+	{Key: "unit", Value: func(c ListedCoding, _ ListedSource, want string) bool { return equalsText(c.Unit, want) }},
 	{Key: "coder", Value: func(c ListedCoding, _ ListedSource, want string) bool { return string(c.Coder) == want }},
 	{Key: "venue", Value: func(_ ListedCoding, s ListedSource, want string) bool { return s.Venue == want }},
 	{Key: "published_from", Value: func(_ ListedCoding, s ListedSource, bound string) bool {
@@ -47,8 +47,8 @@ var filters = canon.Map[func(c ListedCoding, s ListedSource, want string) bool]{
 	}},
 }
 
-// reads compares as text, so that pass 1 and pass "1" are the same.
-func reads(v canon.Value, want string) bool { return !v.IsNull() && v.String() == want }
+// equalsText compares v as text, so that pass 1 and pass "1" are the same.
+func equalsText(v canon.Value, want string) bool { return !v.IsNull() && v.String() == want }
 
 // published returns the first n characters of the source's date.
 func (s ListedSource) published(n int) string {

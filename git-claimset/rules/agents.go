@@ -15,7 +15,7 @@ func MainOnly(t event.Type) bool {
 	}, t)
 }
 
-// placement checks that the event belongs in the log where it stands (L10).
+// placement checks that the event is in the right log (L10).
 func (c *Case) placement() {
 	r, e := c.Record, c.Event
 	if e.Origin == nil && (c.Writing || !record.Contributed(r.Log)) {
@@ -115,8 +115,8 @@ func (c *Case) noOpenAttempt(logs []string) {
 	}
 }
 
-// AgentLog checks an agent's or a contributor's log as a whole against the main
-// log: its name, its base, and that a merge took in exactly its events (L10).
+// AgentLog checks an agent's or a contributor's log against the main log: its
+// name, its base and, if it was merged, that exactly its events were copied (L10).
 func AgentLog(logs *record.Logs, main *record.Record, log *record.Log) []*Violation {
 	var found []*Violation
 	fail := func(format string, args ...any) {
@@ -168,8 +168,8 @@ func MergedBy(r *record.Record, e *event.Event) []*event.Event {
 	return nil
 }
 
-// Merges checks what the main log alone shows of its merges: each is whole,
-// and keeps the order of §3.5. Ties in time may fall either way.
+// Merges checks, from the main log alone, that each merge is complete and in the
+// order of §3.5. Events with equal times may be in either order.
 func Merges(r *record.Record) []*Violation {
 	var found []*Violation
 	for _, e := range r.All(event.TypeMerge) {

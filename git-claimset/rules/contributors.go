@@ -7,13 +7,13 @@ import (
 	"claimset/git-claimset/record"
 )
 
-// contributed checks an event that was written in a contributor's log, where it
-// stands or after its merge (L34, L35).
+// contributed checks an event from a contributor's log, either in that log or as
+// merged into the main log (L34, L35).
 func (c *Case) contributed(log string) {
 	r, e := c.Record, c.Event
 	key, n := record.ContributorOf(log)
 	if key == "" {
-		return // the log's name is at fault
+		return // contributorLog reports the invalid name
 	}
 	seq := e.Seq
 	if e.Origin != nil {
@@ -60,8 +60,8 @@ func (c *Case) numberContinues(log string) {
 	}
 }
 
-// notByContributor keeps contributors out of the owner's logs, and this tool's
-// commands out of theirs.
+// notByContributor refuses an event by a contributor. They may not write to the
+// owner's logs, and this tool does not write theirs.
 func (c *Case) notByContributor() {
 	if key := c.Record.ContributorOf(c.Event.By); key != "" {
 		c.Fail(WritesElsewhere(c.Event.By, key))
@@ -80,14 +80,14 @@ func (c *Case) contributorsMerged(b *event.Merge) {
 		log, _ := record.LogName(file)
 		if key, _ := record.ContributorOf(log); key == "" {
 			c.Break(L34, "%q is not the path of a contributor's log", file)
-		} else if v := openedInTurn(c.Record, log); v != nil {
+		} else if v := mayOpenLog(c.Record, log); v != nil {
 			c.Fail(v)
 		}
 	}
 }
 
-// openedInTurn checks that a contributor's log may be opened on the main log r.
-func openedInTurn(r *record.Record, log string) *Violation {
+// mayOpenLog checks that a contributor's log may be opened on the main log r.
+func mayOpenLog(r *record.Record, log string) *Violation {
 	switch key, n := record.ContributorOf(log); {
 	case key == "":
 		return Refuse(L34, "%s is not named for a contributor: the name is an ORCID iD, or github- and an account in lower case, with .2, .3 and so on for later logs", record.LogPath(log))
@@ -104,7 +104,7 @@ func contributorLog(logs *record.Logs, main *record.Record, log *record.Log) *Vi
 	if logs.Base(log) >= 0 {
 		main = logs.Before(log.Name)
 	}
-	if v := openedInTurn(main, log.Name); v != nil {
+	if v := mayOpenLog(main, log.Name); v != nil {
 		return v
 	}
 	if _, n := record.ContributorOf(log.Name); n == 1 && len(log.Events) == 0 {

@@ -9,7 +9,8 @@ import (
 	"claimset/git-claimset/event"
 )
 
-// estimationParts checks where the parts that came with v0.22 may stand.
+// estimationParts checks that the fields added in v0.22 are used only in the
+// versions and kinds of plan that allow them.
 func (c *Case) estimationParts(b *event.Plan) {
 	estimates := b.Question != "" || b.Estimands != nil
 	switch f := c.Record.Features; {

@@ -8,24 +8,24 @@ import (
 	"claimset/git-claimset/record"
 )
 
-// An Extension is the part that an extension of the claimset format has in the
-// lab record (§2.1). Its package registers it, and nothing here names it.
+// An Extension describes what an extension of the claimset format adds to the
+// lab record (§2.1).
 type Extension struct {
 	Name, Version string
 	// Types are the types of event that it defines.
 	Types []event.Type
 	// Blocks are the types of event that may carry its block.
 	Blocks []event.Type
-	// BuiltIn is set if records from before extensions have it from their start.
+	// BuiltIn is set if records begun before v0.20 use it without declaring it.
 	BuiltIn bool
 	// Check applies its own rules. It sees every readable event.
 	Check func(*Case)
-	// Flags returns those of its flags that belong to no plan. It may be nil.
+	// Flags returns its flags for the record as a whole. It may be nil.
 	Flags func(*record.Record) []record.Flag
 }
 
 var extensions = []Extension{
-	{Name: "linguistics", Version: "0.1"}, // registered, with no part in the record
+	{Name: "linguistics", Version: "0.1"}, // may be declared, but adds nothing to the lab record
 }
 
 // Register adds an extension.
@@ -59,7 +59,7 @@ func blocksOf(body event.Body) canon.Object {
 	return nil
 }
 
-// ExtensionsUsed returns the known extensions that a body needs declared.
+// ExtensionsUsed returns the known extensions whose types or blocks a body uses.
 func ExtensionsUsed(body event.Body) []Extension {
 	var used []Extension
 	for _, x := range extensions {

@@ -80,7 +80,7 @@ func (c *Case) withheld(b *event.Withheld) {
 	if c.Event.Type == event.TypeMerge {
 		c.Break(L10, "a merge event is never withheld")
 	}
-	// Nothing vouches for what stands beside the marker, since it is not hashed.
+	// A withheld body is not hashed, so any other key could have been forged.
 	for key := range c.Event.Raw.Members() {
 		if !slices.Contains([]string{"withheld", "reason", "comment"}, key) {
 			c.Break(L2, "a withheld body holds only its reason and a comment, not %q", key)
@@ -107,8 +107,8 @@ func (c *Case) malformed(b *event.Malformed) {
 	c.Break(rule, "%s", b.Problem)
 }
 
-// ruleOfField names the rule that covers a field's references, where one does
-// more closely than L12.
+// ruleOfField returns the rule that a bad reference in the field breaks: L12,
+// unless a more specific rule covers the field.
 func ruleOfField(t event.Type, field string) Rule {
 	switch {
 	case t == event.TypeResult:
@@ -128,7 +128,7 @@ func (c *Case) references(b event.Body) {
 			c.Break(L10, "%s names %s, which is not among the events that %s's log can see", ref.Field, ref.ID, c.Record.Log).
 				Try("an agent sees its own log and the main log up to its first event: git claimset list --by %s", c.Record.Log)
 		case target == nil:
-			c.Break(rule, "%s names %s, which is not an earlier event", ref.Field, ref.ID).Try("%s", c.howToFind(ref))
+			c.Break(rule, "%s names %s, which is not an earlier event", ref.Field, ref.ID).Try("%s", c.lookupHint(ref))
 		case len(ref.Types) > 0 && !slices.Contains(ref.Types, target.Type):
 			c.Break(rule, "%s must name a %s, and %s is a %s", ref.Field, event.Join(ref.Types, " or "), ref.ID, target.Type).
 				Try("git claimset list --type %s", ref.Types[0])
@@ -137,8 +137,8 @@ func (c *Case) references(b event.Body) {
 	})
 }
 
-// howToFind is the hint for a reference that names no event.
-func (c *Case) howToFind(ref event.Ref) string {
+// lookupHint is the hint for a reference that names no event.
+func (c *Case) lookupHint(ref event.Ref) string {
 	if upper := event.ID(strings.ToUpper(string(ref.ID))); c.Record.Get(upper) != nil {
 		return "did you mean " + string(upper) + "?"
 	}

@@ -28,14 +28,14 @@ func (c *Case) hypothesis(b *event.Hypothesis) {
 }
 
 // independence checks that a hypothesis stated after a run says how it relates
-// to what was seen (L31). A correction is as old as its first version.
+// to what was seen (L31). A correction is dated by its first version.
 func (c *Case) independence(b *event.Hypothesis) {
 	r := c.Record
 	if !c.Event.Raw.Get("independence").IsNull() && event.Blank(b.Independence) {
 		c.Break(Schema, "independence is left out, or says what the hypothesis rests on")
 	}
 	runs := r.All(event.TypeRun)
-	if c.Event.Origin != nil { // of the runs before it, its writer surely saw only its own
+	if c.Event.Origin != nil { // a merged event: only the runs of its own log certainly came first
 		runs = slices.DeleteFunc(slices.Clone(runs), func(run *event.Event) bool { return run.ID.Log() != c.Event.ID.Log() })
 	}
 	switch {

@@ -19,7 +19,8 @@ func (c *Case) init(b *event.Init) {
 	}
 }
 
-// continues takes any text for the address, since the specification gives it no form.
+// continues checks the link to an earlier record. The address may be any text,
+// since the specification gives it no form.
 func (c *Case) continues(b *event.Continuation) {
 	switch f := record.Of([]*event.Event{c.Event}).Features; {
 	case !f.Continues:
@@ -51,7 +52,8 @@ func KnownVersion(events []*event.Event) *Violation {
 	return nil
 }
 
-// Belongs checks that a lab kept under the given study's name is that study's (L19).
+// Belongs checks that the record is that of the study whose folder or branch it
+// is kept in (L19).
 func Belongs(r *record.Record, study string) *Violation {
 	switch name := r.Study(); {
 	case study == "" || name == study || name == "" && !r.Features.NamedStudy:

@@ -74,8 +74,8 @@ func (c *Case) approval(b *event.Approval) {
 	}
 }
 
-// relay checks an event that an agent may write for a person. If personal,
-// it must come from a person in one way or the other.
+// relay checks an event that an agent may write for a person. If personal is
+// set, a person must either write the event or be quoted in it.
 func (c *Case) relay(rule Rule, what string, relay event.Relay, personal bool) {
 	c.quoted(relay.Quoted)
 	const hint = `ask the person, wait for the answer, and record it: --on-behalf-of AC1 --words "their reply"`

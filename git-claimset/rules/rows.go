@@ -6,7 +6,8 @@ import (
 	"claimset/git-claimset/results"
 )
 
-// rows checks what a run says of its rows. The file itself is for verify (L36).
+// rows checks a run's description of its results file. Package verify checks the
+// file itself (L36).
 func (c *Case) rows(b *event.Run) {
 	switch rows, f := b.Results, c.Record.Features; {
 	case rows == nil:
@@ -21,9 +22,9 @@ func (c *Case) rows(b *event.Run) {
 	}
 }
 
-// valuesAtHand refuses to write a verdict that a reader with the files might
-// find to be wrong, and that could then never be taken out of the log (L17).
-func (c *Case) valuesAtHand(t *record.Test, v record.Verdict) {
+// rowsReadable refuses to write a computed verdict while its results cannot be
+// read. If it were wrong, it would break L17 and could never be removed.
+func (c *Case) rowsReadable(t *record.Test, v record.Verdict) {
 	if !c.Writing || !v.Rule.Computed() {
 		return
 	}

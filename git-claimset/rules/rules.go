@@ -1,6 +1,9 @@
-// Package rules judges one event against the record before it (§6). Writing,
-// merging, verifying and every hook call Check, so a rule is stated once. The
-// package does no I/O: what it must know of the world comes through Env.
+// Package rules checks one event against the record before it (§6). Writing,
+// merging, verifying and every hook all call [Check]. The package does no I/O:
+// facts from outside the logs come through [Env].
+//
+// [Catalogue] lists the rules, including those that other packages check because
+// they need a record's files or its git history.
 package rules
 
 import (
@@ -10,10 +13,11 @@ import (
 	"claimset/git-claimset/record"
 )
 
-// Env is what the rules may ask about the world outside the logs. Its zero
-// value knows nothing, and the checks that would need it are skipped.
+// Env gives the rules facts from outside the logs. A check is skipped if the
+// field that it needs is not set.
 type Env struct {
-	// Writing adds checks that real records are not held to.
+	// Writing turns on the stricter checks for new events, which records written
+	// by other tools do not have to pass.
 	Writing bool
 	// Anchored reports whether a plan was anchored before a run under it.
 	Anchored func(plan, run *event.Event) bool
@@ -25,7 +29,7 @@ type Env struct {
 	Harness string
 }
 
-// A Case is one event being judged.
+// A Case is one event being checked, and collects its violations.
 type Case struct {
 	Record *record.Record
 	Event  *event.Event
@@ -103,7 +107,7 @@ func (c *Case) Break(rule Rule, format string, args ...any) *Reported {
 	return c.Fail(Refuse(rule, format, args...))
 }
 
-// Fail is Break for a violation that is already made.
+// Fail reports an existing violation against the event.
 func (c *Case) Fail(v *Violation) *Reported {
 	c.found = append(c.found, v.At(c.Event))
 	return (*Reported)(v)

@@ -90,8 +90,8 @@ func Attempt(r *record.Record, open []record.Attempt, a record.Attempt) *Violati
 		Try("wait for it; if it has died, record it as crashed: git claimset doctor --close %s", others[0].Name())
 }
 
-// Closes reports whether run, an event of r, accounts for the attempt. It must
-// count as the test, unless other runs had decided the plan first.
+// Closes reports whether the run e is a valid record of the attempt a. The run
+// must be confirmatory, unless other runs had already decided the plan.
 func Closes(r *record.Record, a record.Attempt, e *event.Event) bool {
 	run, t := event.As[event.Run](e), r.Test(a.Plan)
 	return run != nil && t != nil && r.Same(run.Plan, a.Plan) &&

@@ -49,11 +49,11 @@ func (c *Case) notCircular(b *event.Status) {
 	}
 }
 
-// verdict checks a status that reports a planned test, or should (L17).
+// verdict checks a status that names a plan or cites its deciding runs (L17).
 func (c *Case) verdict(b *event.Status) {
 	r := c.Record
 	if b.Plan == "" {
-		c.notAVerdict(b)
+		c.unplannedStatus(b)
 		return
 	}
 	t := r.Test(b.Plan)
@@ -85,12 +85,12 @@ func (c *Case) verdict(b *event.Status) {
 			Try("git claimset verdict %s --record", b.Plan)
 	default:
 		v := t.Verdict(h)
-		c.valuesAtHand(t, v)
+		c.rowsReadable(t, v)
 		c.outcome(b, v)
 	}
 }
 
-func (c *Case) notAVerdict(b *event.Status) {
+func (c *Case) unplannedStatus(b *event.Status) {
 	r := c.Record
 	if c.Writing && b.Rule != "" {
 		c.Break(L17, "--rule says which rule of a plan was met, so it needs --plan")
@@ -121,13 +121,13 @@ func (c *Case) outcome(b *event.Status, v record.Verdict) {
 	}
 }
 
-// notAfterVerdict checks that a result which a plan's rule reads was not held
-// back until the verdict had been computed without it (L17).
+// notAfterVerdict refuses a result that a plan's rule reads, if the verdict has
+// already been recorded without it (L17).
 func (c *Case) notAfterVerdict(b *event.Result) {
 	r := c.Record
 	statuses := r.All(event.TypeStatus)
 	if len(statuses) == 0 || r.Before(statuses[len(statuses)-1].ID, b.Run) {
-		return // as for nearly every result
+		return // the common case: no status since the run
 	}
 	t := r.TestReading(r.Get(b.Run), &b.Observation)
 	if t == nil {

@@ -8,9 +8,9 @@ import (
 	"claimset/git-claimset/record"
 )
 
-// void checks a decision that sets a plan aside (L37). A test gets one attempt,
-// so this must not be a way to a second: the defect is on record before the
-// repeat is planned, the repeat is the same test, and a person decides.
+// void checks a decision that sets a plan aside (L37). So that voiding is not a
+// free second attempt, the defect must be recorded before the repeat is planned,
+// the repeat must be the same test, and a person must make the decision.
 func (c *Case) void(b *event.Decision) {
 	r, void := c.Record, b.Void
 	c.relay(L37, "the decision to void a plan", b.Relay, true)
@@ -22,7 +22,7 @@ func (c *Case) void(b *event.Decision) {
 	if plan == nil || repeat == nil {
 		return // reported as a bad reference
 	}
-	// Two logs may each have voided it unseen by the other, and must still merge.
+	// Two agents may have voided it independently, and their logs must still merge.
 	if earlier := plan.Void(); earlier != nil && c.Event.Origin == nil && !r.Same(earlier.Decision, c.Event.Supersedes) {
 		c.Break(L37, "%s is void already, by %s", void.Plan, earlier.Decision).Try("git claimset verdict %s", void.Plan)
 	}
@@ -65,7 +65,7 @@ func (c *Case) repeatFollows(void *event.Void, plan, repeat *record.Test) {
 	}
 }
 
-// changedParts names the parts of a test that its repeat has otherwise.
+// changedParts returns the fields that must be the same in a repeat, and are not.
 func (c *Case) changedParts(plan, repeat *record.Test) []string {
 	fixed := []string{"hypotheses", "question", "estimands", "analysis", "decision", "criterion", "runs", "data", "holdout", "exclusions", "diagnostics"}
 	if c.Writing {
@@ -75,7 +75,7 @@ func (c *Case) changedParts(plan, repeat *record.Test) []string {
 	return slices.DeleteFunc(fixed, func(key string) bool { return a.Get(key) == b.Get(key) || canon.Equal(a.Get(key), b.Get(key)) })
 }
 
-// normalised returns a plan without the differences that are only of spelling.
+// normalised returns a plan in a form that is equal for equivalent plans.
 func (c *Case) normalised(t *record.Test) canon.Value {
 	plan := event.Decode(event.TypePlan, t.Version.Raw).(*event.Plan)
 	plan.Refs(func(ref event.Ref) event.ID { return c.Record.Root(ref.ID) })
