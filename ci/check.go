@@ -26,7 +26,8 @@ type Options struct {
 // A Result is all that the check found.
 type Result struct {
 	OK bool `json:"ok"`
-	// Compared says whether there was a pull request; Mixed is what refuses it.
+	// Compared is set if a pull request was checked. Mixed lists the ways in
+	// which it mixes record and code.
 	Compared bool               `json:"compared"`
 	Mixed    []*rules.Violation `json:"pull_request_errors"`
 	Studies  []Study            `json:"studies"`
@@ -60,9 +61,9 @@ func Check(repo *git.Repo, o Options) (*Result, error) {
 	return result, nil
 }
 
-// fetched is where the studies are fetched to. The tracking refs are left alone,
+// fetchPrefix is where the studies are fetched to. The tracking refs are left alone,
 // since they are a clone's evidence of what the remote held before.
-const fetched = "refs/claimset-ci/"
+const fetchPrefix = "refs/claimset-ci/"
 
 func fetchStudies(repo *git.Repo, remote string) ([]refs.StudyTip, error) {
 	if repo.Shallow {
@@ -70,7 +71,7 @@ func fetchStudies(repo *git.Repo, remote string) ([]refs.StudyTip, error) {
 			return nil, fmt.Errorf("the check needs the whole history: %w", err)
 		}
 	}
-	stale, err := repo.Refs(fetched)
+	stale, err := repo.Refs(fetchPrefix)
 	if err != nil {
 		return nil, err
 	}
@@ -79,13 +80,13 @@ func fetchStudies(repo *git.Repo, remote string) ([]refs.StudyTip, error) {
 			return nil, err
 		}
 	}
-	if err := repo.Fetch(remote, "+"+refs.Ref("*")+":"+fetched+"*"); err != nil {
+	if err := repo.Fetch(remote, "+"+refs.Ref("*")+":"+fetchPrefix+"*"); err != nil {
 		return nil, fmt.Errorf("the studies could not be fetched, so nothing was checked: %w", err)
 	}
-	found, err := repo.Refs(fetched)
+	found, err := repo.Refs(fetchPrefix)
 	var tips []refs.StudyTip
 	for ref, commit := range found {
-		if study, ok := refs.StudyOf(refs.Ref(strings.TrimPrefix(ref, fetched))); ok {
+		if study, ok := refs.StudyOf(refs.Ref(strings.TrimPrefix(ref, fetchPrefix))); ok {
 			tips = append(tips, refs.StudyTip{Study: study, Commit: commit})
 		}
 	}
@@ -101,20 +102,20 @@ func checkRequest(repo *git.Repo, tips []refs.StudyTip, o Options) ([]*rules.Vio
 				Try("close the pull request; git claimset sync shares a record")}, nil
 		}
 	}
-	base, err := obtain(repo, o.Remote, o.Base)
+	base, err := resolveOrFetch(repo, o.Remote, o.Base)
 	if err != nil {
 		return nil, err
 	}
-	head, err := obtain(repo, o.Remote, o.Head)
+	head, err := resolveOrFetch(repo, o.Remote, o.Head)
 	if err != nil {
 		return nil, err
 	}
 	return refs.Separation(repo, tips, refs.CodeRange{Ref: "the pull request", Tip: head, Known: []git.OID{base}})
 }
 
-// obtain resolves a revision. It fetches a commit that the clone lacks, such as
+// resolveOrFetch resolves a revision. It fetches a commit that the clone lacks, such as
 // the head of a fork, which a host serves from the base repository.
-func obtain(repo *git.Repo, remote, revision string) (git.OID, error) {
+func resolveOrFetch(repo *git.Repo, remote, revision string) (git.OID, error) {
 	commit, err := repo.Resolve(revision)
 	if commit == "" && git.OID(revision).Valid() {
 		if err := repo.Fetch(remote, revision); err != nil {

@@ -23,8 +23,8 @@ var (
 	propertyEscapes = strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A", ":", "%3A", ",", "%2C")
 )
 
-// Defuse keeps text within a line from being taken as a command by the runner,
-// which looks for ##[ anywhere. The other form, ::, counts only at a line's start.
+// Defuse escapes ##[, which the GitHub Actions runner treats as a command anywhere
+// in a line. The other form, ::, counts only at the start of a line.
 func Defuse(text string) string { return strings.ReplaceAll(text, "##[", "## [") }
 
 // Annotations returns the workflow commands that show each finding on the run's page.
@@ -36,8 +36,8 @@ func (r *Result) Annotations() []string {
 	return lines
 }
 
-// summary returns the result as Markdown. Whatever comes from a record stands on
-// one line of an indented code block, which no text can end or mark up.
+// summary returns the result as Markdown. Text from a record goes in an indented
+// code block, so that it cannot add markup.
 func (r *Result) summary() string {
 	var b strings.Builder
 	if r.OK {

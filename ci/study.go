@@ -24,12 +24,13 @@ type Study struct {
 	Verdicts []string `json:"verdicts"`
 }
 
-// audit reports a study that cannot be read as failed, so that the others are still checked.
+// audit checks one study. A study that cannot be read is reported as failed, so
+// that the others are still checked.
 func audit(repo *git.Repo, tip refs.StudyTip, accepted []git.OID, gates []gate.Name) Study {
 	s := Study{Name: tip.Study, Commit: tip.Commit}
 	found, err := refs.AuditStudy(repo, tip.Study, "", tip.Commit, refs.AuditOptions{})
 	if err != nil {
-		s.Errors = append(s.Errors, rules.Refuse("L1", "the study could not be audited: %v", err))
+		s.Errors = append(s.Errors, rules.Refuse(rules.Record, "the study could not be audited: %v", err))
 		return s
 	}
 	s.Events, s.Warnings = found.Events, found.Warnings
@@ -56,7 +57,8 @@ func audit(repo *git.Repo, tip refs.StudyTip, accepted []git.OID, gates []gate.N
 	return s
 }
 
-// resolveAccepted takes only hashes: a branch would accept whatever came next.
+// resolveAccepted resolves the values of --accept. It allows only hashes, since a
+// branch name would also accept future commits.
 func resolveAccepted(repo *git.Repo, hashes []string) ([]git.OID, error) {
 	var commits []git.OID
 	for _, hash := range hashes {

@@ -39,8 +39,9 @@ func ParseSource(text string) (Source, error) {
 	return Source{m[1], strings.ToLower(m[2])}, nil
 }
 
-// WriteWorkflow writes the workflow into a checkout. Of one that is there it
-// changes only the pin, so that edits such as --accept are kept.
+// WriteWorkflow writes the workflow into a checkout. In an existing workflow it
+// changes only the tool's address and commit, so that edits such as --accept are
+// kept.
 func WriteWorkflow(top string, from Source) error {
 	path := filepath.Join(top, WorkflowPath)
 	pinLine := regexp.MustCompile(`(?m)^( +TOOL_(?:URL|COMMIT): )[^\r\n]*`)

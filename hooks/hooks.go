@@ -29,8 +29,8 @@ type Call struct {
 	Tell  func(lab.Notice)
 }
 
-// Run makes a hook's check, in the repository that git is running it for. An
-// error refuses what git was about to do.
+// Run runs a hook's check in the repository that git called the hook for. An error
+// makes git refuse the operation.
 func Run(hook Name, c Call) (err error) {
 	if c.Repo, err = git.OpenInherited("."); err != nil {
 		return err
@@ -47,8 +47,8 @@ func Run(hook Name, c Call) (err error) {
 	return fmt.Errorf("there is no check for the hook %q", hook)
 }
 
-// A pushed is one line of what git gives pre-push or pre-receive.
-type pushed struct {
+// A refUpdate is one line of what git gives pre-push or pre-receive.
+type refUpdate struct {
 	ref      string // on the remote
 	old, tip git.OID
 }

@@ -43,7 +43,7 @@ func (set Set) shimsIn(dir string) []Shim {
 	shims := make([]Shim, len(set))
 	for i, hook := range set {
 		path := filepath.Join(dir, string(hook))
-		if exists(filepath.Join(path+".d", "gitea")) { // which writes the hook itself, again and again
+		if exists(filepath.Join(path+".d", "gitea")) { // Gitea keeps rewriting the hook, but runs this folder
 			path = filepath.Join(path+".d", "claimset")
 		}
 		shims[i] = Shim{hook, path}

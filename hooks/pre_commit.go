@@ -10,7 +10,7 @@ import (
 	"claimset/refs/git"
 )
 
-// checkCommit judges the commit that git is about to make.
+// checkCommit checks the commit that git is about to make.
 func (c Call) checkCommit() error {
 	all, err := c.Repo.Refs("refs/heads", "refs/remotes")
 	if err != nil {
@@ -29,12 +29,12 @@ func (c Call) checkCommit() error {
 	if study, ok := refs.StudyOf(branch); ok {
 		found, err = c.checkStudy(study, staged.Parent(), staged.ID)
 	} else if branch == "" && onStudy(studies, staged.Parent()) {
-		return nil // no branch moves, and pre-push judges what comes of it
+		return nil // no branch moves, and pre-push checks what comes of it
 	} else {
 		found, err = refs.Separation(c.Repo, studies, refs.CodeRange{Ref: cmp.Or(branch, "HEAD"), Tip: staged.ID, Known: []git.OID{staged.Parent()}})
 	}
 	for _, v := range found {
-		// The user has never seen this commit's name, and has no history to mend.
+		// The commit does not exist yet, so its hash would mean nothing to the user.
 		v.Message = strings.ReplaceAll(v.Message, "commit "+staged.ID.Short(), "staged commit")
 		v.Hint = unstageHint(v, staged)
 	}

@@ -14,7 +14,7 @@ import (
 	"claimset/refs/git"
 )
 
-// checkPush judges what a push would add to the remote.
+// checkPush checks what a push would add to the remote.
 func (c Call) checkPush() error {
 	if os.Getenv(git.OwnPush) != "" {
 		return nil
@@ -49,13 +49,13 @@ func (c Call) checkPush() error {
 	return rules.Err(found)
 }
 
-func (c Call) readPush() (remote string, updates []pushed, err error) {
-	// The pre-commit framework keeps git's list to itself, and names one ref of it.
+func (c Call) readPush() (remote string, updates []refUpdate, err error) {
+	// The pre-commit framework consumes git's input, and passes on one ref in variables.
 	if ref := os.Getenv("PRE_COMMIT_REMOTE_BRANCH"); ref != "" && len(c.Args) == 0 {
 		remote = os.Getenv("PRE_COMMIT_REMOTE_NAME")
 		tip, errTip := c.Repo.Resolve(cmp.Or(os.Getenv("PRE_COMMIT_TO_REF"), os.Getenv("PRE_COMMIT_LOCAL_BRANCH")))
 		old, errOld := c.Repo.Resolve("refs/remotes/" + remote + "/" + strings.TrimPrefix(ref, "refs/heads/"))
-		return remote, []pushed{{ref, old, tip}}, cmp.Or(errTip, errOld)
+		return remote, []refUpdate{{ref, old, tip}}, cmp.Or(errTip, errOld)
 	}
 	if len(c.Args) == 0 {
 		return "", nil, errors.New(`pre-push needs the arguments that git gave the hook: git claimset hook pre-push -- "$@"`)
@@ -68,12 +68,12 @@ func (c Call) readPush() (remote string, updates []pushed, err error) {
 		if n < 4 || !git.OID(f[n-1]).Valid() || !git.OID(f[n-3]).Valid() {
 			return "", nil, fmt.Errorf("pre-push was given %q, which is not one of git's lines", line)
 		}
-		updates = append(updates, pushed{f[n-2], git.ParseOID(f[n-1]), git.ParseOID(f[n-3])})
+		updates = append(updates, refUpdate{f[n-2], git.ParseOID(f[n-1]), git.ParseOID(f[n-3])})
 	}
 	return c.Args[0], updates, err
 }
 
-// checkStudy judges a move of a study's branch that was made by hand.
+// checkStudy checks an update of a study's branch that this tool did not make.
 func (c Call) checkStudy(study string, old, tip git.OID) ([]*rules.Violation, error) {
 	ref := refs.Ref(study)
 	// Only the remote knows whether it is a mirror, so the order of pushes is left to it.

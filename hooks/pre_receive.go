@@ -13,23 +13,23 @@ import (
 	"claimset/refs/git"
 )
 
-// readReceive returns the updates that git gives pre-receive. Each is judged from
-// the old tip that it names, not from where the ref is now: git makes the update
-// only if the two agree, and so tells the loser of a race itself.
-func readReceive(stdin io.Reader) ([]pushed, error) {
+// readReceive parses the input of pre-receive. Each update is checked against the
+// old tip given there, and not the ref's current value: if the two differ, git
+// rejects the update itself.
+func readReceive(stdin io.Reader) ([]refUpdate, error) {
 	text, err := io.ReadAll(stdin)
-	var updates []pushed
+	var updates []refUpdate
 	for line := range strings.Lines(string(text)) {
 		f := strings.Split(strings.TrimSuffix(line, "\n"), " ")
 		if len(f) != 3 || !git.OID(f[0]).Valid() || !git.OID(f[1]).Valid() {
 			return nil, fmt.Errorf("pre-receive was given %q, which is not one of git's lines", line)
 		}
-		updates = append(updates, pushed{f[2], git.ParseOID(f[0]), git.ParseOID(f[1])})
+		updates = append(updates, refUpdate{f[2], git.ParseOID(f[0]), git.ParseOID(f[1])})
 	}
 	return updates, err
 }
 
-// checkReceive judges each ref of a push; git refuses them all if one fails.
+// checkReceive checks each ref of a push; git refuses them all if one fails.
 func (c Call) checkReceive() error {
 	updates, err := readReceive(c.Stdin)
 	if err != nil {
@@ -61,8 +61,8 @@ func (c Call) checkReceive() error {
 	return rules.Err(refusals)
 }
 
-// auditRecordRef judges a study branch, an anchor branch or a paper tag.
-func (c Call) auditRecordRef(u pushed) (found []*rules.Violation, err error) {
+// auditRecordRef checks a study branch, an anchor branch or a paper tag.
+func (c Call) auditRecordRef(u refUpdate) (found []*rules.Violation, err error) {
 	switch study, isStudy := refs.StudyOf(u.ref); {
 	case isStudy:
 		report, err := refs.AuditStudy(c.Repo, study, u.old, u.tip, refs.AuditOptions{Push: true, Mirror: c.Repo.Enabled("claimset.mirror")})

@@ -19,8 +19,8 @@ import (
 var shimText string
 
 const (
-	shimMark      = "# Written by git claimset hooks install"
-	earlierSuffix = ".before-claimset"
+	shimMark       = "# Written by git claimset hooks install"
+	previousSuffix = ".before-claimset"
 )
 
 // A Shim is the script at Path, which runs this program's check for one hook.
@@ -29,9 +29,9 @@ type Shim struct {
 	Path string
 }
 
-// Earlier returns where the hook that the shim displaced is kept.
+// Earlier returns the path to which Install moves an existing hook.
 func (s Shim) Earlier() string {
-	return filepath.Join(filepath.Dir(s.Path), string(s.Hook)+earlierSuffix)
+	return filepath.Join(filepath.Dir(s.Path), string(s.Hook)+previousSuffix)
 }
 
 // Installed reports whether the file at Path is a shim.

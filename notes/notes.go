@@ -23,7 +23,7 @@ func Attach(place *refs.Place, commits ...git.OID) error {
 		return nil
 	}
 	repo := place.Code.Repo
-	return update(repo, func(held map[git.OID]git.Entry) (map[git.OID]string, error) {
+	return update(repo, func(existing map[git.OID]git.Entry) (map[git.OID]string, error) {
 		logs, err := place.Load()
 		if err != nil {
 			return nil, err
@@ -32,7 +32,7 @@ func Attach(place *refs.Place, commits ...git.OID) error {
 		wanted := map[git.OID]string{}
 		for _, commit := range commits {
 			var old []byte
-			if entry, found := held[commit]; found {
+			if entry, found := existing[commit]; found {
 				if old, err = repo.Blob(entry.ID); err != nil {
 					return nil, err
 				}
@@ -40,7 +40,7 @@ func Attach(place *refs.Place, commits ...git.OID) error {
 			others := slices.DeleteFunc(slices.Collect(strings.Lines(string(old))), func(line string) bool {
 				return studyOf(line) == place.Name
 			})
-			wanted[commit] = compose(append(others, own[commit]...))
+			wanted[commit] = joinLines(append(others, own[commit]...))
 		}
 		return wanted, nil
 	})
@@ -57,7 +57,7 @@ func Rebuild(w refs.Where) (noted int, err error) {
 		return 0, git.ErrNoRepository
 	}
 	defer code.Close()
-	err = update(code.Repo, func(held map[git.OID]git.Entry) (map[git.OID]string, error) {
+	err = update(code.Repo, func(existing map[git.OID]git.Entry) (map[git.OID]string, error) {
 		studies, err := refs.Studies(w)
 		if err != nil {
 			return nil, err
@@ -76,11 +76,11 @@ func Rebuild(w refs.Where) (noted int, err error) {
 		}
 		noted = len(all)
 		wanted := map[git.OID]string{}
-		for commit := range held {
+		for commit := range existing {
 			wanted[commit] = ""
 		}
 		for commit, lines := range all {
-			wanted[commit] = compose(lines)
+			wanted[commit] = joinLines(lines)
 		}
 		return wanted, nil
 	})

@@ -29,7 +29,7 @@ func Commits(runs ...*event.Event) []git.OID {
 	return commits
 }
 
-// linesOf returns what a study has to say of each commit: runs, then verdicts.
+// linesOf returns a study's note lines for each commit: runs, then verdicts.
 func linesOf(study string, r *record.Record) map[git.OID][]string {
 	lines := map[git.OID][]string{}
 	add := func(text string, runs ...*event.Event) {
@@ -72,8 +72,8 @@ func studyOf(line string) string {
 	return study
 }
 
-// compose orders lines by study, so that a note does not depend on who wrote first.
-func compose(lines []string) string {
+// joinLines orders lines by study, so that a note does not depend on who wrote first.
+func joinLines(lines []string) string {
 	slices.SortStableFunc(lines, func(a, b string) int { return strings.Compare(studyOf(a), studyOf(b)) })
 	return strings.Join(lines, "")
 }

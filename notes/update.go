@@ -9,24 +9,25 @@ import (
 	"claimset/refs/git"
 )
 
-// A derivation returns the text that notes should have; "" removes one.
-type derivation func(held map[git.OID]git.Entry) (map[git.OID]string, error)
+// A noteSource returns the new text of each note that should change, given the
+// existing notes. An empty text removes a note.
+type noteSource func(existing map[git.OID]git.Entry) (map[git.OID]string, error)
 
-// errOvertaken means that another process moved the notes first.
-var errOvertaken = errors.New("the notes were changed meanwhile")
+// errConflict means that another process moved the notes first.
+var errConflict = errors.New("the notes were changed meanwhile")
 
-// update needs no lock. The record is read after the ref, and the ref moves only
-// if it stood still, so an older state never replaces a newer one. Whoever loses
-// a race usually finds that the winner has written its lines too.
-func update(repo *git.Repo, derive derivation) error {
+// update changes the notes, and retries if another process changed them first. It
+// needs no lock: the record is read after the ref, and the ref is updated by
+// compare-and-swap, so older notes never replace newer ones.
+func update(repo *git.Repo, source noteSource) error {
 	for {
-		if err := tryUpdate(repo, derive); !errors.Is(err, errOvertaken) {
+		if err := tryUpdate(repo, source); !errors.Is(err, errConflict) {
 			return err
 		}
 	}
 }
 
-func tryUpdate(repo *git.Repo, derive derivation) error {
+func tryUpdate(repo *git.Repo, source noteSource) error {
 	tip, err := repo.Resolve(Ref)
 	if err != nil {
 		return err
@@ -35,19 +36,19 @@ func tryUpdate(repo *git.Repo, derive derivation) error {
 	if err != nil {
 		return err
 	}
-	held := make(map[git.OID]git.Entry, len(files))
+	existing := make(map[git.OID]git.Entry, len(files))
 	for _, file := range files {
 		// git notes spreads a large tree over folders, as ab/cdef.
-		held[git.OID(strings.ReplaceAll(file.Path, "/", ""))] = git.Entry{Name: file.Path, ID: file.New.ID}
+		existing[git.OID(strings.ReplaceAll(file.Path, "/", ""))] = git.Entry{Name: file.Path, ID: file.New.ID}
 	}
-	wanted, err := derive(held)
+	wanted, err := source(existing)
 	if err != nil {
 		return err
 	}
 	edits := git.Edits{}
 	for _, commit := range slices.Sorted(maps.Keys(wanted)) {
 		text, path := wanted[commit], string(commit)
-		old, found := held[commit]
+		old, found := existing[commit]
 		if found {
 			path = old.Name
 		}
@@ -83,7 +84,7 @@ func commitEdits(repo *git.Repo, tip git.OID, edits git.Edits) error {
 	}
 	if err = repo.MoveRef(Ref, tip, commit); err != nil {
 		if now, readErr := repo.Resolve(Ref); readErr == nil && now != tip {
-			return errOvertaken
+			return errConflict
 		}
 	}
 	return err

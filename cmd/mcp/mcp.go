@@ -24,8 +24,8 @@ const ClientVariable = "CLAIMSET_MCP_CLIENT"
 const (
 	resultLimit  = 100_000 // bytes of a call's standard output
 	noticesLimit = 8_000   // and of its standard error
-	// grace is how long a cancelled call has to record its run and push it.
-	grace = time.Minute
+	// cancelTimeout is how long a cancelled call has to record its run and push it.
+	cancelTimeout = time.Minute
 )
 
 // A Server offers the commands of a program as tools.
@@ -50,12 +50,12 @@ func (s Server) Serve(ctx context.Context, in io.Reader, out io.Writer) error {
 			return result, nil, err
 		})
 	}
-	return server.Run(ctx, &sdk.IOTransport{Reader: io.NopCloser(in), Writer: unclosed{out}})
+	return server.Run(ctx, &sdk.IOTransport{Reader: io.NopCloser(in), Writer: nopCloser{out}})
 }
 
-type unclosed struct{ io.Writer }
+type nopCloser struct{ io.Writer }
 
-func (unclosed) Close() error { return nil }
+func (nopCloser) Close() error { return nil }
 
 // call runs the program, with nothing on its standard input.
 func (s Server) call(ctx context.Context, client string, args []string) (*sdk.CallToolResult, error) {
@@ -63,7 +63,7 @@ func (s Server) call(ctx context.Context, client string, args []string) (*sdk.Ca
 	cmd := exec.CommandContext(ctx, s.Program, args...)
 	cmd.Env, cmd.Stdout, cmd.Stderr = append(os.Environ(), ClientVariable+"="+client), stdout, stderr
 	// An interrupted run is recorded as cancelled; a killed one only by the next command.
-	cmd.Cancel, cmd.WaitDelay = func() error { return cmd.Process.Signal(os.Interrupt) }, grace
+	cmd.Cancel, cmd.WaitDelay = func() error { return cmd.Process.Signal(os.Interrupt) }, cancelTimeout
 	if err := cmd.Run(); cmd.ProcessState == nil {
 		return nil, err
 	}

@@ -38,7 +38,8 @@ const (
 	Boolean Type = "boolean"
 )
 
-// identifier spells a command or a flag as the protocol's clients expect.
+// identifier converts the name of a command or flag to snake_case, as MCP clients
+// expect.
 func identifier(name string) string {
 	return strings.NewReplacer(" ", "_", "-", "_").Replace(strings.ToLower(name))
 }

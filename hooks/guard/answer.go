@@ -25,7 +25,7 @@ type Answer struct {
 	Code           int
 }
 
-// Respond reads a tool call, judges it, and answers as the agent's harness expects.
+// Respond reads a tool call, checks it, and answers as the agent's harness expects.
 func Respond(agent string, input io.Reader, getenv func(string) string) Answer {
 	call, err := Read(input)
 	if agent == Claude { // Cursor and Copilot also run the hooks of Claude Code
@@ -73,7 +73,7 @@ func pass(agent string) Answer {
 	return Answer{}
 }
 
-// fail reports a call that could not be judged, and lets it run: a guard that
+// fail reports a call that could not be checked, and lets it run: a guard that
 // cannot read a harness's input must not stop every call of that harness.
 func fail(agent string, err error) Answer {
 	a := pass(agent)

@@ -12,8 +12,8 @@ import (
 	"claimset/refs/git"
 )
 
-// A checkout is where a git command would act. What ordinary commands need is
-// read from files; git is started only for a question that they cannot answer.
+// A checkout is the worktree in which a git command would run. The common facts
+// are read from files, and git is started only when they are not enough.
 type checkout struct {
 	*shell
 	top, gitDir string
@@ -22,7 +22,8 @@ type checkout struct {
 	repo        *git.Repo
 }
 
-// checkout returns the one around the shell's directory, or that of gitDir.
+// checkout returns the checkout of gitDir or, if that is empty, the one that
+// contains the shell's directory.
 func (s *shell) checkout(gitDir string) *checkout {
 	c := &checkout{shell: s, top: s.dir}
 	if gitDir == "" {
@@ -50,7 +51,7 @@ func (s *shell) checkout(gitDir string) *checkout {
 // open starts git, and returns nil if that finds no repository.
 func (c *checkout) open() *git.Repo {
 	if c.repo == nil && c.gitDir != "" {
-		c.repo, _ = git.Open(c.top) // the command would fail as well
+		c.repo, _ = git.Open(c.top) // if git cannot open it, the agent's command fails too
 	}
 	return c.repo
 }
@@ -67,7 +68,8 @@ func (c *checkout) studies() []string {
 	if c.open() == nil {
 		return nil
 	}
-	all, _ := c.repo.Refs(refs.Ref("*"), refs.TrackingRef("*", "*")) // none are known then
+	all, err := c.repo.Refs(refs.Ref("*"), refs.TrackingRef("*", "*"))
+	c.err = cmp.Or(c.err, err)
 	tips, _ := refs.SortRefs(all)
 	var names []string
 	for _, tip := range tips {
@@ -76,8 +78,8 @@ func (c *checkout) studies() []string {
 	return names
 }
 
-// studyNamed returns the study of a branch or paper tag, named as in its own
-// repository, or "".
+// studyNamed returns the study that a local branch name or paper tag belongs to,
+// or "".
 func studyNamed(ref string) string {
 	ref = strings.TrimPrefix(ref, "refs/")
 	ref = strings.TrimPrefix(strings.TrimPrefix(ref, "heads/"), "tags/")
@@ -116,17 +118,18 @@ func (c *checkout) studyOf(revision string) string {
 	return ""
 }
 
-// studyAt returns the study whose branch a commit was made for: its record says.
+// studyAt returns the study named in the lab configuration of a commit, or "".
 func (c *checkout) studyAt(commit string) string {
 	if c.open() == nil {
 		return ""
 	}
 	id, err := c.repo.Resolve(commit)
-	if err != nil || id == "" {
+	if c.err = cmp.Or(c.err, err); id == "" {
 		return ""
 	}
 	files, err := c.repo.FS(id, refs.LabDir)
 	if err != nil {
+		c.err = cmp.Or(c.err, err)
 		return ""
 	}
 	if config, err := lab.ReadConfig(files); err == nil && config.Record != nil {

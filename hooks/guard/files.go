@@ -9,7 +9,7 @@ import (
 	"claimset/refs"
 )
 
-// changeFiles judges the programs that change the files which they are given.
+// changeFiles checks the programs that change the files which they are given.
 func (s *shell) changeFiles(name string, args []string) {
 	switch name {
 	case "rm":
@@ -69,7 +69,7 @@ func (s *shell) changeFiles(name string, args []string) {
 	}
 }
 
-// unlink judges deleting files, but no folder's content.
+// unlink checks deleting files, but no folder's content.
 func (s *shell) unlink(paths []string) {
 	for _, path := range paths {
 		if path != "" {
@@ -83,7 +83,7 @@ func (s *shell) writeOutputs(paths []string) {
 	s.write(slices.DeleteFunc(paths, func(path string) bool { return path == "-" })...)
 }
 
-// editInPlace judges a filter such as sed, whose first operand is its program
+// editInPlace checks a filter such as sed, whose first operand is its program
 // unless an option gives that.
 func (s *shell) editInPlace(c command, inPlace, program string) {
 	if !c.has(inPlace) {
@@ -93,11 +93,11 @@ func (s *shell) editInPlace(c command, inPlace, program string) {
 	if c.has(program) {
 		files = c.operands
 	}
-	// Only a file that is there can be edited, and BSD's suffix is none.
+	// Skip operands that are not files, such as the backup suffix of BSD sed.
 	s.write(slices.DeleteFunc(files, func(path string) bool { return !exists(s.abs(path)) && !strings.Contains(s.abs(path), unknown) })...)
 }
 
-// transfer judges a program that takes sources and a destination.
+// transfer checks a program that takes sources and a destination.
 func (s *shell) transfer(name string, c command) {
 	if name == "rsync" && c.has("n dry-run") || len(c.operands) == 0 {
 		return
@@ -128,9 +128,9 @@ func (s *shell) transfer(name string, c command) {
 	}
 }
 
-// overlay judges copying one folder over another, which may hold a lab.
+// overlay checks copying one folder over another, which may hold a lab.
 func (s *shell) overlay(source, target string, deleting bool) {
-	if !isFolder(target) || s.isScratch(target) {
+	if !isFolder(target) || s.isTemporary(target) {
 		return
 	}
 	for dir := range s.labsBelow(target) {

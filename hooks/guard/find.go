@@ -29,7 +29,7 @@ func (s *shell) find(args []string) string {
 		starts = []string{"."}
 	}
 	f := &finder{shell: s, words: args[n:], maxDepth: -1}
-	matches := f.either()
+	matches := f.parseOr()
 	for _, start := range starts {
 		f.walk(start, matches)
 	}
@@ -42,7 +42,7 @@ type finder struct {
 	words              []string // yet to be parsed
 	minDepth, maxDepth int
 	negated            bool // at this point of the parse
-	acts               bool // there is an action, so nothing is printed unasked
+	acts               bool // there is an action, so there is no implicit -print
 	pruned             bool
 	printed            []string
 }
@@ -58,14 +58,14 @@ type test func(found) bool
 func (f *finder) walk(start string, matches test) {
 	top := refs.RealPath(f.abs(start))
 	labs := []string{top}
-	if f.labAround(top) == "" {
+	if f.enclosingLab(top) == "" {
 		labs = slices.Collect(f.labsBelow(top))
 	}
 	if len(labs) == 0 {
 		return
 	}
 	tried := 0
-	_ = filepath.WalkDir(top, func(path string, entry fs.DirEntry, err error) error { // it is given no error to return
+	_ = filepath.WalkDir(top, func(path string, entry fs.DirEntry, err error) error { // the function returns no error but SkipDir and SkipAll
 		if err != nil || tried > maxFiles || f.refusal != nil {
 			return fs.SkipAll
 		}
@@ -101,27 +101,27 @@ func (f *finder) at(words ...string) bool {
 	return len(f.words) > 0 && slices.Contains(words, f.words[0])
 }
 
-// either parses alternatives, each a run of tests that must all hold.
-func (f *finder) either() test {
+// parseOr parses alternatives, each a run of tests that must all hold.
+func (f *finder) parseOr() test {
 	var all []test
 	for len(f.words) > 0 && !f.at("-o", "-or", ")") {
-		all = append(all, f.primary())
+		all = append(all, f.parsePrimary())
 	}
 	left := func(file found) bool { return !slices.ContainsFunc(all, func(t test) bool { return !t(file) }) }
 	if word := f.next(); word == "" || word == ")" {
 		return left
 	}
-	right := f.either()
+	right := f.parseOr()
 	return func(file found) bool { return left(file) || right(file) }
 }
 
-func (f *finder) primary() test {
+func (f *finder) parsePrimary() test {
 	switch word := f.next(); word {
 	case "(":
-		return f.either()
+		return f.parseOr()
 	case "!", "-not":
 		f.negated = !f.negated
-		inner := f.primary()
+		inner := f.parsePrimary()
 		f.negated = !f.negated
 		return func(file found) bool { return !inner(file) }
 	case "-name", "-iname":
@@ -158,7 +158,7 @@ func (f *finder) primary() test {
 		f.next()
 		return f.action(func(name string) { f.runEach(command, "{}", []string{name}) })
 	}
-	// Any other test, and its operand, may turn out so that the file is chosen.
+	// Assume that any other test selects the file.
 	chosen := !f.negated
 	return func(found) bool { return chosen }
 }

@@ -16,7 +16,7 @@ import (
 const harmlessGit = "status log diff show blame grep shortlog describe ls-files ls-tree ls-remote cat-file rev-list merge-base " +
 	"for-each-ref show-ref reflog remote config init clone archive bundle format-patch help version fsck gc notes check-ignore submodule"
 
-// git judges a git command.
+// git checks a git command.
 func (s *shell) git(args []string, input string) string {
 	global := scanLeading(args, "C c git-dir work-tree namespace")
 	for _, dir := range global.values("C") {
@@ -53,7 +53,7 @@ func (c *checkout) alias(text string, args []string) {
 	}
 }
 
-// history judges the commands that change what the current branch holds, and
+// history checks the commands that change what the current branch holds, and
 // reports whether name is one.
 func (c *checkout) history(name string, args []string) bool {
 	switch name {
@@ -68,7 +68,7 @@ func (c *checkout) history(name string, args []string) bool {
 		c.join(scan(args, "P prefix").operands)
 	case "commit":
 		if c.study != "" && scan(args, "m F message file").has("amend") {
-			c.refuse(rewritten(c.study))
+			c.refuse(errRewritesStudy(c.study))
 		}
 	case "reset":
 		c.reset(scan(args, ""))
@@ -84,7 +84,7 @@ func (c *checkout) history(name string, args []string) bool {
 		}
 		for _, arg := range append(args, c.branch) {
 			if study := studyNamed(arg); study != "" {
-				c.refuse(rewritten(study).Try("name the code branches that are to be rewritten, and no others"))
+				c.refuse(errRewritesStudy(study).Try("name the code branches that are to be rewritten, and no others"))
 			}
 		}
 	default:
@@ -93,14 +93,14 @@ func (c *checkout) history(name string, args []string) bool {
 	return true
 }
 
-// join judges bringing revisions into the current branch.
+// join checks bringing revisions into the current branch.
 func (c *checkout) join(revisions []string) {
 	if c.study != "" {
-		c.refuse(rewritten(c.study))
+		c.refuse(errRewritesStudy(c.study))
 	}
 	for _, revision := range revisions {
 		if study := c.studyOf(revision); study != "" {
-			c.refuse(mixed(study))
+			c.refuse(errMixesCode(study))
 		}
 	}
 }
@@ -121,9 +121,9 @@ func (c *checkout) reset(cmd command) {
 	}
 	switch study := c.studyOf(revision); {
 	case c.study != "" && revision != "HEAD" && len(paths) == 0:
-		c.refuse(rewritten(c.study))
+		c.refuse(errRewritesStudy(c.study))
 	case study != c.study:
-		c.refuse(mixed(cmp.Or(study, c.study)))
+		c.refuse(errMixesCode(cmp.Or(study, c.study)))
 	}
 }
 
@@ -131,7 +131,7 @@ func (c *checkout) reset(cmd command) {
 // study's branch wins over its folder of the same name.
 func (c *checkout) revisionAndPaths(cmd command) (string, []string) {
 	first := cmd.operand(0)
-	if first == "" || cmd.dashes == 0 || cmd.dashes < 0 && studyNamed(first) == "" && (exists(c.abs(first)) || c.labAround(c.abs(first)) != "") {
+	if first == "" || cmd.dashes == 0 || cmd.dashes < 0 && studyNamed(first) == "" && (exists(c.abs(first)) || c.enclosingLab(c.abs(first)) != "") {
 		return "HEAD", cmd.operands
 	}
 	return first, cmd.from(1)
@@ -166,12 +166,12 @@ func (c *checkout) isFolderOf(study string) bool {
 	return filepath.Base(c.top) == study && filepath.Base(filepath.Dir(c.top)) == refs.Folder
 }
 
-func mixed(study string) *rules.Violation {
+func errMixesCode(study string) *rules.Violation {
 	return rules.Refuse("L20", "this would mix the study branch %s%s with code, and the two are kept apart", refs.BranchPrefix, study).
 		Try("leave the record on its branch, and read it in %s/%s/. git claimset run ties code to it; git claimset sync pushes it", refs.Folder, study)
 }
 
-func rewritten(study string) *rules.Violation {
+func errRewritesStudy(study string) *rules.Violation {
 	return rules.Refuse("L20", "the study branch %s%s only grows: it is never merged into, rewritten, forced, renamed or deleted", refs.BranchPrefix, study).
 		Try("git claimset sync --study %s joins and pushes what clones wrote; correct an event by writing it again with --supersedes ID", study)
 }

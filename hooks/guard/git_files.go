@@ -11,7 +11,7 @@ import (
 	"claimset/refs"
 )
 
-// files judges the git commands that change or stage files, and reports whether
+// files checks the git commands that change or stage files, and reports whether
 // name is one.
 func (c *checkout) files(name string, args []string, input string) bool {
 	cmd := scan(args, "")
@@ -47,9 +47,9 @@ func (c *checkout) files(name string, args []string, input string) bool {
 	return true
 }
 
-// labsAmong returns the labs in the usual places that pathspecs take in.
-func (c *checkout) labsAmong(pathspecs []string) []string {
-	return slices.DeleteFunc(c.usualLabs(c.top), func(dir string) bool {
+// labsMatching returns the labs in the default places that pathspecs match.
+func (c *checkout) labsMatching(pathspecs []string) []string {
+	return slices.DeleteFunc(c.defaultLabs(c.top), func(dir string) bool {
 		return !slices.ContainsFunc(pathspecs, func(spec string) bool {
 			if fromTop, ok := strings.CutPrefix(spec, ":/"); ok {
 				spec = filepath.Join(c.top, fromTop)
@@ -59,18 +59,18 @@ func (c *checkout) labsAmong(pathspecs []string) []string {
 	})
 }
 
-// isOwn reports whether a lab's files belong to this checkout, and not to a
+// inThisCheckout reports whether a lab's files belong to this checkout, and not to a
 // study's checkout within it, which git leaves alone.
-func (c *checkout) isOwn(dir string) bool { return c.in(dir).checkout("").top == c.top }
+func (c *checkout) inThisCheckout(dir string) bool { return c.in(dir).checkout("").top == c.top }
 
 func (c *checkout) forceAdd(cmd command) {
 	pathspecs := cmd.operands
 	if len(pathspecs) == 0 && cmd.has("A all") {
 		pathspecs = []string{c.top}
 	}
-	for _, dir := range c.labsAmong(pathspecs) {
+	for _, dir := range c.labsMatching(pathspecs) {
 		private := filepath.Join(dir, record.PrivateDir)
-		if !c.isOwn(dir) {
+		if !c.inThisCheckout(dir) {
 			c.refuse(rules.Refuse("L20", "this would add the record %s to a code branch, which ignores it on purpose", c.show(dir)).
 				Try("add without --force, or name only the other files. git claimset has committed the record to its own branch"))
 		} else if slices.ContainsFunc(pathspecs, func(spec string) bool { return within(c.abs(spec), private) || within(private, c.abs(spec)) }) {
@@ -80,9 +80,9 @@ func (c *checkout) forceAdd(cmd command) {
 }
 
 func (c *checkout) untrack(cmd command) {
-	for _, dir := range c.labsAmong(cmd.operands) {
+	for _, dir := range c.labsMatching(cmd.operands) {
 		isPublic := func(spec string) bool { return !within(filepath.Join(dir, record.PrivateDir), c.abs(spec)) }
-		if c.isOwn(dir) && (!cmd.has("cached") || slices.ContainsFunc(cmd.operands, isPublic)) {
+		if c.inThisCheckout(dir) && (!cmd.has("cached") || slices.ContainsFunc(cmd.operands, isPublic)) {
 			c.change(dir)
 		}
 	}
@@ -91,32 +91,33 @@ func (c *checkout) untrack(cmd command) {
 	}
 }
 
-// restore judges taking files from a revision.
+// restore checks taking files from a revision.
 func (c *checkout) restore(revision string, paths []string) {
 	if study := c.studyOf(revision); study != c.study {
-		c.refuse(mixed(cmp.Or(study, c.study)))
+		c.refuse(errMixesCode(cmp.Or(study, c.study)))
 	}
 	c.unlink(paths)
 	if revision == "HEAD" {
 		c.discard(paths)
 		return
 	}
-	for _, dir := range c.labsAmong(paths) {
-		if c.isOwn(dir) {
+	for _, dir := range c.labsMatching(paths) {
+		if c.inThisCheckout(dir) {
 			c.change(dir)
 		}
 	}
 }
 
-// discard judges throwing away uncommitted changes. In a lab on a code branch
+// discard checks throwing away uncommitted changes. In a lab on a code branch
 // they may be events that exist nowhere else.
 func (c *checkout) discard(pathspecs []string) {
-	for _, dir := range c.labsAmong(pathspecs) {
-		if !c.isOwn(dir) || c.open() == nil {
+	for _, dir := range c.labsMatching(pathspecs) {
+		if !c.inThisCheckout(dir) || c.open() == nil {
 			continue
 		}
 		path, _ := refs.Within(c.top, dir)
-		if changed, err := c.repo.Status(path); err == nil && len(changed) > 0 {
+		changed, err := c.repo.Status(path)
+		if c.err = cmp.Or(c.err, err); len(changed) > 0 {
 			c.refuse(rules.Refuse("L1", "the lab record %s has uncommitted changes, which this would discard", c.show(dir)).
 				Try("git claimset doctor says what they are. Commit the record first, or name only the other files"))
 		}
@@ -133,9 +134,9 @@ func (c *checkout) clean(cmd command) {
 	if !cmd.has("x X") || spared {
 		return
 	}
-	for _, dir := range c.labsAmong(pathspecs) {
+	for _, dir := range c.labsMatching(pathspecs) {
 		// Git enters another checkout only when forced twice.
-		if c.isOwn(dir) && (c.study != "" || exists(dir, record.PrivateDir)) || !c.isOwn(dir) && len(cmd.values("f force")) > 1 {
+		if c.inThisCheckout(dir) && (c.study != "" || exists(dir, record.PrivateDir)) || !c.inThisCheckout(dir) && len(cmd.values("f force")) > 1 {
 			c.refuse(rules.Refuse("L1", "this would delete ignored files of the lab record %s, such as its private sources", c.show(dir)).
 				Try("git clean -fdx in the code checkout, with one -f, leaves the studies alone"))
 		}
@@ -151,7 +152,7 @@ func (c *checkout) stash(cmd command) {
 	case action == "" || action == "push" || action == "save":
 		c.discard([]string{c.top})
 	case c.study != "" && (action == "pop" || action == "apply"): // all checkouts share one stash
-		c.refuse(mixed(c.study))
+		c.refuse(errMixesCode(c.study))
 	}
 }
 

@@ -8,7 +8,7 @@ import (
 	"claimset/refs"
 )
 
-// refs judges the git commands that make, move or delete refs by name, and
+// refs checks the git commands that make, move or delete refs by name, and
 // reports whether name is one.
 func (c *checkout) refs(name string, args []string) bool {
 	switch name {
@@ -47,25 +47,25 @@ func (c *checkout) refs(name string, args []string) bool {
 	return true
 }
 
-// setRef judges pointing a ref at a revision.
+// setRef checks pointing a ref at a revision.
 func (c *checkout) setRef(ref, revision string, forced bool) {
 	to, from := studyNamed(ref), c.studyOf(revision)
 	switch {
 	case to != "" && (forced || from != "" && from != to):
-		c.refuse(rewritten(to))
+		c.refuse(errRewritesStudy(to))
 	case to != "" && from == "":
 		c.refuse(rules.Refuse("L20", "this would put code on %s, and branches under %s hold only studies", ref, refs.BranchPrefix).
 			Try(`give a code branch another name. A study is begun by git claimset setup --study %s --title "What it is about"`, to))
 	case to == "" && from != "":
-		c.refuse(mixed(from))
+		c.refuse(errMixesCode(from))
 	}
 }
 
-// dropRefs judges deleting, renaming or overwriting refs.
+// dropRefs checks deleting, renaming or overwriting refs.
 func (c *checkout) dropRefs(names []string) {
 	for _, name := range names {
 		if study := studyNamed(name); study != "" {
-			c.refuse(rewritten(study))
+			c.refuse(errRewritesStudy(study))
 		}
 	}
 }
@@ -115,10 +115,10 @@ func (c *checkout) push(cmd command) {
 	}
 }
 
-// forceAll judges forcing every branch of a remote.
+// forceAll checks forcing every branch of a remote.
 func (c *checkout) forceAll() {
 	if studies := c.studies(); len(studies) > 0 {
-		c.refuse(rewritten(studies[0]).Try("name the code branches to push; git claimset sync pushes the studies"))
+		c.refuse(errRewritesStudy(studies[0]).Try("name the code branches to push; git claimset sync pushes the studies"))
 	}
 }
 

@@ -1,4 +1,4 @@
-// Package guard judges a coding agent's tool call before it runs (§4.5, §4.6).
+// Package guard checks a coding agent's tool call before it runs (§4.5, §4.6).
 //
 // It refuses what would change a lab other than through this tool, mix study
 // branches and code, or rewrite a study branch. It prevents accidents and
@@ -14,25 +14,26 @@ import (
 	"claimset/git-claimset/rules"
 )
 
-// Check returns the first reason to refuse a call, or nil. The environment
-// stands in for that of the agent's shell.
+// Check returns the first reason to refuse a call, or nil. It reads variables with
+// getenv, in place of the environment of the agent's shell. The error reports a
+// call that could not be fully checked.
 func Check(call Call, getenv func(string) string) (refusal *rules.Violation, err error) {
 	dir, err := filepath.Abs(call.Dir)
 	if err != nil {
 		return nil, err
 	}
-	j := &judge{start: dir, getenv: getenv, isLab: map[string]bool{}}
-	j.project = sync.OnceValue(j.findProject)
-	j.projectLabs = sync.OnceValue(func() []string { return j.usualLabs(j.project()) })
+	ck := &checker{start: dir, getenv: getenv, isLab: map[string]bool{}}
+	ck.project = sync.OnceValue(ck.findProject)
+	ck.projectLabs = sync.OnceValue(func() []string { return ck.defaultLabs(ck.project()) })
 	// A crash exits with 2, which a harness would take for a refusal.
 	defer func() {
-		if crash := recover(); crash != nil && j.refusal == nil {
+		if crash := recover(); crash != nil && ck.refusal == nil {
 			err = fmt.Errorf("internal error: %v", crash)
 		}
-		refusal = j.refusal
+		refusal = ck.refusal
 	}()
 
-	s := newShell(j, dir)
+	s := newShell(ck, dir)
 	if call.ShellDir != "" {
 		s.dir = s.abs(call.ShellDir)
 	}
@@ -42,27 +43,31 @@ func Check(call Call, getenv func(string) string) (refusal *rules.Violation, err
 	for _, script := range call.Scripts {
 		s.sub().script(script, "")
 	}
-	return j.refusal, nil
+	if ck.refusal != nil {
+		return ck.refusal, nil
+	}
+	return nil, ck.err
 }
 
-// A judge holds what is common to all the parts of one call.
-type judge struct {
+// A checker holds the state shared by all the commands of one call.
+type checker struct {
 	start    string // the agent's working directory
 	getenv   func(string) string
 	refusal  *rules.Violation
-	depth    int // of scripts, functions and aliases within one another
-	steps    int // commands looked at so far
-	searched int // folders looked at so far
+	err      error // of git, if it could not answer a question
+	depth    int   // of scripts, functions and aliases within one another
+	steps    int   // commands looked at so far
+	searched int   // folders looked at so far
 
-	// What the disk says is asked once, since a pattern may name thousands of files.
+	// Cached, since a pattern may name thousands of files.
 	project     func() string
 	projectLabs func() []string
 	isLab       map[string]bool
 }
 
-func (j *judge) refuse(v *rules.Violation) {
-	if j.refusal == nil {
-		j.refusal = v
+func (ck *checker) refuse(v *rules.Violation) {
+	if ck.refusal == nil {
+		ck.refusal = v
 	}
 }
 
@@ -78,15 +83,15 @@ const (
 	maxPatch   = 16 << 20 // bytes read of a patch file
 )
 
-// nested follows a script within a script.
-func (j *judge) nested(follow func()) {
-	if j.depth == maxDepth {
-		j.refuse(tooComplex(errTooDeep))
+// nested calls follow one level deeper, and refuses the call beyond maxDepth.
+func (ck *checker) nested(follow func()) {
+	if ck.depth == maxDepth {
+		ck.refuse(tooComplex(errTooDeep))
 		return
 	}
-	j.depth++
+	ck.depth++
 	follow()
-	j.depth--
+	ck.depth--
 }
 
 func tooComplex(why error) *rules.Violation {

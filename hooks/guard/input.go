@@ -17,7 +17,7 @@ import (
 
 // A Call is what a tool call would do, whichever harness proposed it.
 type Call struct {
-	// Agent is the harness that the input's shape gives away, if any.
+	// Agent is the harness, if the input's format identifies it.
 	Agent string
 	// Dir is the agent's working directory; ShellDir is one named for this call.
 	Dir, ShellDir   string

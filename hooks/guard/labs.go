@@ -22,7 +22,7 @@ const (
 	keepLabs = "leave the record where it is, and name only the other files. To drop a line of work, say so with git claimset note"
 )
 
-// write judges changing or making files.
+// write checks changing or making files.
 func (s *shell) write(paths ...string) {
 	for _, path := range paths {
 		if path != "" {
@@ -32,14 +32,14 @@ func (s *shell) write(paths ...string) {
 }
 
 func (s *shell) change(path string) {
-	if s.labAround(path) != "" || namesLab(path) {
+	if s.enclosingLab(path) != "" || looksLikeLabPath(path) {
 		s.refuse(rules.Refuse("L1", "%s is part of a lab record, which only git claimset writes", s.show(path)).Try(useVerbs))
 	} else if isStudyState(path) {
 		s.refuse(rules.Refuse("L20", "%s is where git keeps a study", s.show(path)).Try("git claimset doctor finds and repairs what is wrong"))
 	}
 }
 
-// remove judges deleting or moving away files, and folders with all they hold.
+// remove checks deleting or moving away files, and folders with all they hold.
 func (s *shell) remove(paths ...string) {
 	for _, given := range paths {
 		if given == "" || s.refusal != nil {
@@ -49,7 +49,7 @@ func (s *shell) remove(paths ...string) {
 		if !isFolder(path) {
 			s.change(path)
 			continue
-		} else if s.isScratch(path) {
+		} else if s.isTemporary(path) {
 			continue
 		}
 		s.change(path)
@@ -73,11 +73,11 @@ func (s *shell) entry(path string) string {
 	return filepath.Join(refs.RealPath(filepath.Dir(full)), filepath.Base(full))
 }
 
-// isScratch reports whether path is a temporary folder apart from the agent's
+// isTemporary reports whether path is a temporary folder apart from the agent's
 // project. Clones, copies and demos are made there, and may be thrown away.
-func (s *shell) isScratch(path string) bool {
+func (s *shell) isTemporary(path string) bool {
 	temporary := slices.ContainsFunc([]string{cmp.Or(s.getenv("TMPDIR"), "/tmp"), s.getenv("TEMP")}, func(dir string) bool { return within(dir, path) })
-	if !temporary || s.labAround(filepath.Dir(path)) != "" {
+	if !temporary || s.enclosingLab(filepath.Dir(path)) != "" {
 		return false
 	}
 	near := []string{s.project(), s.getenv("CLAIMSET_LAB")}
@@ -85,30 +85,30 @@ func (s *shell) isScratch(path string) bool {
 }
 
 // findProject returns the top of the code that the agent works in.
-func (j *judge) findProject() string {
-	for dir := range ancestors(j.start) {
+func (ck *checker) findProject() string {
+	for dir := range ancestors(ck.start) {
 		if exists(dir, ".git") && filepath.Base(filepath.Dir(dir)) != refs.Folder || len(studyLabs(dir)) > 0 {
 			return dir
 		}
 	}
-	return j.start
+	return ck.start
 }
 
-// labAround returns the lab that path is or lies in, or "".
-func (j *judge) labAround(path string) string {
+// enclosingLab returns the lab that path is or lies in, or "".
+func (ck *checker) enclosingLab(path string) string {
 	for dir := range ancestors(path) {
-		if _, asked := j.isLab[dir]; !asked {
-			j.isLab[dir] = isLab(dir)
+		if _, asked := ck.isLab[dir]; !asked {
+			ck.isLab[dir] = isLab(dir)
 		}
-		if j.isLab[dir] {
+		if ck.isLab[dir] {
 			return dir
 		}
 	}
 	return ""
 }
 
-// isLab tells a record from a folder that only has a file of the same name. In
-// a study's place the log may be damaged or gone, and the folder still counts.
+// isLab reports whether dir holds a lab record, and not just a file with the log's
+// name. A study's lab folder counts even if its log is damaged or missing.
 func isLab(dir string) bool {
 	if !isFolder(dir) {
 		return false
@@ -125,9 +125,10 @@ func isLab(dir string) bool {
 	return strings.Contains(first, `"INIT"`) && strings.Contains(first, `"content_hash"`)
 }
 
-// namesLab reports whether a path that cannot be looked up is a study's by its
-// form: part of it is unknown, or it would begin a log by hand.
-func namesLab(path string) bool {
+// looksLikeLabPath reports whether a path has the form claimset/NAME/lab/... and
+// either has unknown parts or names the main log of a study that does not exist
+// yet.
+func looksLikeLabPath(path string) bool {
 	parts := strings.Split(filepath.ToSlash(path), "/")
 	for i := range len(parts) - 2 {
 		if parts[i] == refs.Folder && parts[i+2] == refs.LabDir {
@@ -150,9 +151,9 @@ func isStudyState(path string) bool {
 
 // labsBelow yields the labs in a folder, perhaps more than once: those in the
 // usual places, then those that a short search finds.
-func (j *judge) labsBelow(top string) iter.Seq[string] {
+func (ck *checker) labsBelow(top string) iter.Seq[string] {
 	return func(yield func(string) bool) {
-		for _, dir := range slices.Concat(j.projectLabs(), studyLabs(top)) {
+		for _, dir := range slices.Concat(ck.projectLabs(), studyLabs(top)) {
 			if within(top, dir) && !yield(refs.RealPath(dir)) {
 				return
 			}
@@ -163,19 +164,19 @@ func (j *judge) labsBelow(top string) iter.Seq[string] {
 				if !yield(queue[i]) {
 					return
 				}
-			} else if j.searched < maxFolders {
-				more := subfolders(queue[i], maxFolders-j.searched)
-				queue, j.searched = append(queue, more...), j.searched+len(more)
+			} else if ck.searched < maxFolders {
+				more := subfolders(queue[i], maxFolders-ck.searched)
+				queue, ck.searched = append(queue, more...), ck.searched+len(more)
 			}
 		}
 	}
 }
 
-// usualLabs returns the labs that commands started at top would find (§3.2).
-func (j *judge) usualLabs(top string) []string {
+// defaultLabs returns the labs that commands started at top would find (§3.2).
+func (ck *checker) defaultLabs(top string) []string {
 	labs := studyLabs(top)
-	for _, dir := range []string{filepath.Join(top, refs.LabDir), j.getenv("CLAIMSET_LAB")} {
-		if real := refs.RealPath(absolute(j.start, dir)); dir != "" && isLab(real) {
+	for _, dir := range []string{filepath.Join(top, refs.LabDir), ck.getenv("CLAIMSET_LAB")} {
+		if real := refs.RealPath(absolute(ck.start, dir)); dir != "" && isLab(real) {
 			labs = append(labs, real)
 		}
 	}
@@ -193,10 +194,10 @@ func studyLabs(top string) []string {
 }
 
 // show returns a path as the agent would name it.
-func (j *judge) show(path string) string {
+func (ck *checker) show(path string) string {
 	if i := strings.Index(path, unknown); i >= 0 && strings.Count(path[:i], string(filepath.Separator)) <= 1 {
 		path = path[i:]
-	} else if rel, inside := refs.Within(j.start, path); inside {
+	} else if rel, inside := refs.Within(ck.start, path); inside {
 		path = rel
 	}
 	return strings.ReplaceAll(path, unknown, "...")

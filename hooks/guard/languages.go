@@ -7,8 +7,8 @@ import (
 	"sync"
 )
 
-// Code in another language is searched only for the usual ways to change a file
-// that a string names, or a variable that was set to one.
+// idioms match the common ways in which Python, Node and Ruby code changes a file
+// that is named by a string literal, or by a variable set to one.
 type idioms struct{ assigns, writes, removes *regexp.Regexp }
 
 var codeIdioms = sync.OnceValue(func() idioms {
@@ -25,7 +25,7 @@ var codeIdioms = sync.OnceValue(func() idioms {
 	}
 })
 
-// interpret judges code that is given to Python, Node or Ruby as text.
+// interpret checks code that is given to Python, Node or Ruby as text.
 func (s *shell) interpret(name string, args []string, input string) {
 	if !slices.Contains([]string{"python", "node", "ruby"}, strings.TrimRight(name, "0123456789.")) {
 		return
@@ -71,7 +71,7 @@ func fromPowerShell(script string) string {
 	return strings.NewReplacer(`\`, "/", "`", `\`, "$env:", "$").Replace(script)
 }
 
-// cmdlet judges PowerShell's commands for files.
+// cmdlet checks PowerShell's commands for files.
 func (s *shell) cmdlet(name string, args []string) {
 	var paths []string
 	for i := 0; i < len(args); i++ {

@@ -15,15 +15,15 @@ type command struct {
 // An option's name has no dashes.
 type option struct{ name, value string }
 
-// scan reads arguments as getopt does. Valued lists the options that take a value.
-func scan(args []string, valued string) command { return scanArgs(args, valued, false) }
+// scan reads arguments as getopt does. withValue lists the options that take a value.
+func scan(args []string, withValue string) command { return scanArgs(args, withValue, false) }
 
 // scanLeading is scan for a program whose options end at its first operand.
-func scanLeading(args []string, valued string) command { return scanArgs(args, valued, true) }
+func scanLeading(args []string, withValue string) command { return scanArgs(args, withValue, true) }
 
-func scanArgs(args []string, valued string, leading bool) command {
+func scanArgs(args []string, withValue string, leading bool) command {
 	c := command{dashes: -1}
-	takesValue := func(name string) bool { return slices.Contains(strings.Fields(valued), name) }
+	takesValue := func(name string) bool { return slices.Contains(strings.Fields(withValue), name) }
 	for i := 0; i < len(args); i++ {
 		next := func() string {
 			if i++; i < len(args) {

@@ -5,7 +5,7 @@ import (
 	"strings"
 )
 
-// patchFiles judges a patch in the format of the apply_patch tool.
+// patchFiles checks a patch in the format of the apply_patch tool.
 func (s *shell) patchFiles(patch string) {
 	for line := range strings.Lines(patch) {
 		for _, header := range []string{"*** Add File: ", "*** Update File: ", "*** Delete File: ", "*** Move to: "} {
@@ -16,7 +16,7 @@ func (s *shell) patchFiles(patch string) {
 	}
 }
 
-// patch judges the program of that name.
+// patch checks a call of patch(1).
 func (s *shell) patch(args []string, input string) {
 	c := scan(args, "p i d o strip input directory output")
 	inner := s.in(c.value("d directory"))
@@ -33,7 +33,8 @@ func (s *shell) patch(args []string, input string) {
 	}
 }
 
-// applyDiff judges a unified diff, whose names lose their first few folders.
+// applyDiff checks the files that a unified diff changes. Strip is the value of
+// patch -p.
 func (s *shell) applyDiff(diff, strip string) {
 	folders, _ := strconv.Atoi(strip) // none, if the option was left out
 	var previous string

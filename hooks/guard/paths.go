@@ -10,11 +10,11 @@ import (
 	"claimset/refs"
 )
 
-// unknown stands for text that only running something would tell.
+// unknown is a placeholder for text that could only be found by running a command.
 const unknown = "\uE000"
 
-// absolute returns a path as seen from dir. One that begins with unknown text
-// may lie anywhere, so it is put where nothing exists.
+// absolute resolves path against dir. A path that begins with unknown text could
+// be anywhere, so it is placed under the root, where it matches no file.
 func absolute(dir, path string) string {
 	switch {
 	case filepath.IsAbs(path):

@@ -9,8 +9,8 @@ import (
 	"mvdan.cc/sh/v3/expand"
 )
 
-// run follows one program, and returns what it would print as far as that is
-// known and may name files.
+// run checks one command. It returns what the command would print, as far as that
+// is known and could name files.
 func (s *shell) run(words []string, input string) string {
 	if len(words) == 0 || s.refusal != nil {
 		return ""
@@ -150,7 +150,8 @@ func (s *shell) runEach(command []string, placeholder string, names []string) {
 	}
 }
 
-// output returns what one of the programs that pass names on would print.
+// output returns what a program that prints file names, such as echo or ls, would
+// print.
 func (s *shell) output(name string, args []string, input string) string {
 	c := scan(args, "")
 	switch name {

@@ -11,23 +11,23 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 )
 
-// A shell follows a script without running it. It takes every branch, and keeps
-// track of the directory, the variables and the text that commands pass on.
+// A shell interprets a script without running its commands. It takes every branch,
+// and tracks the directory, the variables and the text sent through pipes.
 type shell struct {
-	*judge
+	*checker
 	dir, previous string
 	pushed        []string
 	vars          map[string][]string // a list has several values
 	functions     map[string]*syntax.Stmt
 }
 
-func newShell(j *judge, dir string) *shell {
-	return &shell{judge: j, dir: dir, vars: map[string][]string{}, functions: map[string]*syntax.Stmt{}}
+func newShell(ck *checker, dir string) *shell {
+	return &shell{checker: ck, dir: dir, vars: map[string][]string{}, functions: map[string]*syntax.Stmt{}}
 }
 
-// sub returns a subshell, whose changes do not come back.
+// sub returns a subshell, whose changes do not affect s.
 func (s *shell) sub() *shell {
-	return &shell{judge: s.judge, dir: s.dir, previous: s.previous, vars: maps.Clone(s.vars), functions: maps.Clone(s.functions)}
+	return &shell{checker: s.checker, dir: s.dir, previous: s.previous, vars: maps.Clone(s.vars), functions: maps.Clone(s.functions)}
 }
 
 // in returns a subshell in another directory; "" is this one.
@@ -46,25 +46,25 @@ func (s *shell) abs(path string) string {
 
 var errTooDeep = errors.New("it is nested too deeply")
 
-// A shallowReader stops the parser, which is recursive and has no limit of its
+// A depthLimitReader stops the parser, which is recursive and has no limit of its
 // own, before it can overflow the stack.
-type shallowReader struct{ io.Reader }
+type depthLimitReader struct{ io.Reader }
 
-func (r shallowReader) Read(p []byte) (int, error) {
+func (r depthLimitReader) Read(p []byte) (int, error) {
 	if runtime.Callers(maxFrames, make([]uintptr, 1)) > 0 {
 		return 0, errTooDeep
 	}
 	return r.Reader.Read(p)
 }
 
-// parse returns the statements of a script in bash or zsh. Of one that is
-// neither, it returns those before the mistake, which a shell would still run.
+// parse parses a script as bash or zsh. If it is valid in neither, parse returns
+// the statements before the syntax error, which a shell would still run.
 func parse(text string) (longest []*syntax.Stmt, err error) {
 	if len(text) > maxScript {
 		return nil, fmt.Errorf("it is over %d MB", maxScript>>20)
 	}
 	for _, language := range []syntax.LangVariant{syntax.LangBash, syntax.LangZsh} {
-		file, err := syntax.NewParser(syntax.Variant(language)).Parse(shallowReader{strings.NewReader(text)}, "")
+		file, err := syntax.NewParser(syntax.Variant(language)).Parse(depthLimitReader{strings.NewReader(text)}, "")
 		if err == nil {
 			return file.Stmts, nil
 		} else if errors.Is(err, errTooDeep) {
@@ -122,8 +122,8 @@ func (s *shell) statement(stmt *syntax.Stmt, input string) string {
 	return s.compound(stmt.Cmd, input)
 }
 
-// contentOf, before a path, stands for the text of that file. Few commands need
-// it, so it is read only by them.
+// contentOf, followed by a path, is a placeholder for the text of that file. The
+// file is read only by the few commands that need its text.
 const contentOf = "\uE001"
 
 func content(input string) string {

@@ -3,12 +3,12 @@ package harness
 
 import "strings"
 
-// A sign is an environment variable by which a harness shows itself. An empty
-// value stands for any.
-type sign struct{ variable, value, harness string }
+// An envMarker is an environment variable that a harness sets. An empty value
+// matches any.
+type envMarker struct{ variable, value, harness string }
 
 // The order matters: some harnesses also set the variable of one they derive from.
-var signs = []sign{
+var envMarkers = []envMarker{
 	{"KILO", "1", "Kilo Code"},
 	{"OPENCODE", "1", "opencode"},
 	{"CRUSH", "1", "Crush"},
@@ -29,7 +29,7 @@ var signs = []sign{
 // Detect returns the name of the harness that an environment belongs to, or ""
 // if it shows none (§4.6).
 func Detect(getenv func(string) string) string {
-	for _, s := range signs {
+	for _, s := range envMarkers {
 		if value := getenv(s.variable); value != "" && (s.value == "" || s.value == value) {
 			return s.harness
 		}

@@ -5,7 +5,8 @@ import (
 	"fmt"
 )
 
-// The harness's name is part of each command, because no one answer suits them all.
+// Each command names the harness, because they expect answers in different
+// formats.
 func guardCommand(harness string) string { return "git claimset guard --agent " + harness }
 func briefCommand(harness string) string { return "git claimset briefing --agent " + harness }
 
@@ -44,15 +45,15 @@ func flatHooks(file string, guard, brief hook) []part {
 	}}}
 }
 
-// copilotHook does nothing where the tool is not installed. Copilot takes any
-// failure for a refusal, and would refuse every call of such a colleague.
+// copilotHook does nothing where the tool is not installed. Copilot treats any
+// failure as a refusal, and would otherwise refuse every call there.
 func copilotHook(command string) hook {
 	return hook{Type: "command", Command: command, Bash: "command -v git-claimset >/dev/null || exit 0; " + command, TimeoutSec: seconds}
 }
 
 func clineHook(event, command string) part {
 	const script = "#!/bin/sh\n# %s\n%s || echo '{\"cancel\":false}'\n"
-	return ownFile{name: ".clinerules/hooks/" + event, text: fmt.Sprintf(script, signature, command), essence: command, executable: true}
+	return ownFile{name: ".clinerules/hooks/" + event, text: fmt.Sprintf(script, signature, command), required: command, executable: true}
 }
 
 //go:embed opencode.js

@@ -12,12 +12,12 @@ type Harness struct {
 	Skills       string // the folder in which it looks for skills
 	Trust        string // what the person must do before its hooks run, if anything
 
-	traces   []string // files that show that a project uses it
-	imports  string   // the line with which Instructions takes in AGENTS.md
+	markers  []string // files that show that a project uses it
+	imports  string   // the line in Instructions that includes AGENTS.md
 	hooks    []part   // the guard and the opening briefing
 	mcp      part     // nil if it takes MCP servers only from the user's own settings
 	briefing func(text string) any
-	network  string // how its sandbox lets a host through
+	network  string // how to allow a host in its sandbox
 }
 
 const (
@@ -25,7 +25,7 @@ const (
 	sharedSkills = ".agents/skills"
 )
 
-// The time that a hook is given.
+// A hook's timeout, in the two units that harnesses use.
 const (
 	seconds      = 30
 	milliseconds = 1000 * seconds
@@ -34,7 +34,7 @@ const (
 // All returns the harnesses that can be set up.
 func All() []Harness {
 	return []Harness{{
-		Name: "claude", Title: "Claude Code", traces: []string{".claude", "CLAUDE.md"},
+		Name: "claude", Title: "Claude Code", markers: []string{".claude", "CLAUDE.md"},
 		Instructions: "CLAUDE.md", imports: "@AGENTS.md", Skills: ".claude/skills",
 		hooks:    groupedHooks("claude", ".claude/settings.json", "PreToolUse", "Bash|PowerShell|Monitor|Write|Edit|MultiEdit|NotebookEdit", seconds),
 		mcp:      mcpServer(".mcp.json"),
@@ -42,7 +42,7 @@ func All() []Harness {
 		Trust:    "trust the folder when it asks",
 		network:  "add the host to sandbox.network.allowedDomains in ~/.claude/settings.json",
 	}, {
-		Name: "codex", Title: "Codex CLI", traces: []string{".codex"},
+		Name: "codex", Title: "Codex CLI", markers: []string{".codex"},
 		Instructions: agentsFile, Skills: sharedSkills,
 		hooks:    groupedHooks("codex", ".codex/hooks.json", "PreToolUse", "Bash|apply_patch", seconds),
 		mcp:      codexServer{},
@@ -50,7 +50,7 @@ func All() []Harness {
 		Trust:    "review and trust both hooks in /hooks",
 		network:  "start it as codex -c sandbox_workspace_write.network_access=true, or set that key in ~/.codex/config.toml",
 	}, {
-		Name: "gemini", Title: "Gemini CLI", traces: []string{".gemini", "GEMINI.md"},
+		Name: "gemini", Title: "Gemini CLI", markers: []string{".gemini", "GEMINI.md"},
 		Instructions: "GEMINI.md", imports: "@./AGENTS.md", Skills: sharedSkills,
 		hooks:    groupedHooks("gemini", ".gemini/settings.json", "BeforeTool", "run_shell_command|write_file|replace", milliseconds),
 		mcp:      mcpServer(".gemini/settings.json"),
@@ -58,7 +58,7 @@ func All() []Harness {
 		Trust:    "trust the folder and accept the hooks when it asks",
 		network:  "set tools.sandboxNetworkAccess to true or, on macOS, use a SEATBELT_PROFILE that ends in -open",
 	}, {
-		Name: "qwen", Title: "Qwen Code", traces: []string{".qwen", "QWEN.md"},
+		Name: "qwen", Title: "Qwen Code", markers: []string{".qwen", "QWEN.md"},
 		Instructions: agentsFile, Skills: sharedSkills,
 		// Newer versions count seconds, but still take 1000 and over as milliseconds.
 		hooks:    groupedHooks("qwen", ".qwen/settings.json", "PreToolUse", "run_shell_command|write_file|edit|notebook_edit", milliseconds),
@@ -67,12 +67,12 @@ func All() []Harness {
 		Trust:    "trust the folder or approve the hooks when it asks",
 		network:  `set tools.executionSandbox.network to "open" in ~/.qwen/settings.json`,
 	}, {
-		Name: "opencode", Title: "opencode", traces: []string{".opencode", "opencode.json", "opencode.jsonc"},
+		Name: "opencode", Title: "opencode", markers: []string{".opencode", "opencode.json", "opencode.jsonc"},
 		Instructions: agentsFile, Skills: sharedSkills,
-		hooks: []part{ownFile{name: ".opencode/plugins/claimset.js", text: opencodePlugin, essence: "claimset"}},
+		hooks: []part{ownFile{name: ".opencode/plugins/claimset.js", text: opencodePlugin, required: "claimset"}},
 		mcp:   opencodeServer{},
 	}, {
-		Name: "copilot", Title: "GitHub Copilot", traces: []string{".github/copilot-instructions.md", ".github/hooks"},
+		Name: "copilot", Title: "GitHub Copilot", markers: []string{".github/copilot-instructions.md", ".github/hooks"},
 		Instructions: agentsFile, Skills: sharedSkills,
 		hooks:    flatHooks(".github/hooks/claimset.json", copilotHook(guardCommand("copilot")), copilotHook(briefCommand("copilot"))),
 		mcp:      mcpServer(".github/mcp.json"),
@@ -80,7 +80,7 @@ func All() []Harness {
 		Trust:    "trust the folder when it asks, and install git claimset for the cloud agent",
 		network:  "allow the host in /sandbox, Network tab; for the cloud agent, an administrator adds a firewall rule",
 	}, {
-		Name: "cursor", Title: "Cursor", traces: []string{".cursor", ".cursorrules"},
+		Name: "cursor", Title: "Cursor", markers: []string{".cursor", ".cursorrules"},
 		Instructions: agentsFile, Skills: sharedSkills,
 		// No matcher, since the names of its editing tools are not settled.
 		hooks:    flatHooks(".cursor/hooks.json", hook{Command: guardCommand("cursor"), Timeout: seconds}, hook{Command: briefCommand("cursor"), Timeout: seconds}),
@@ -89,7 +89,7 @@ func All() []Harness {
 		Trust:    "trust the workspace",
 		network:  "add the host to networkPolicy.allow in .cursor/sandbox.json",
 	}, {
-		Name: "cline", Title: "Cline", traces: []string{".cline", ".clinerules"},
+		Name: "cline", Title: "Cline", markers: []string{".cline", ".clinerules"},
 		Instructions: agentsFile, Skills: sharedSkills,
 		hooks: []part{
 			clineHook("PreToolUse", guardCommand("cline")),

@@ -12,11 +12,11 @@ import (
 var skillText string
 
 func skill(folder string) ownFile {
-	return ownFile{name: folder + "/git-claimset/SKILL.md", text: skillText, essence: "git claimset"}
+	return ownFile{name: folder + "/git-claimset/SKILL.md", text: skillText, required: "git claimset"}
 }
 
-// The opening mark goes on to name the harnesses that are set up. That is the
-// only state there is, and it travels with the project.
+// The opening mark also lists the harnesses that are set up. That list is the
+// only state that init keeps, and it is committed with the project.
 const (
 	beginMark = "<!-- git-claimset:begin"
 	endMark   = "<!-- git-claimset:end -->"
@@ -78,7 +78,7 @@ func (b block) add(text string) (string, error) {
 	if start < 0 {
 		return appendParagraph(text, lines), nil
 	}
-	return text[:start] + like(text, lines) + text[end:], nil
+	return text[:start] + matchLineEnds(text, lines) + text[end:], nil
 }
 
 func (b block) remove(text string) (string, error) {
@@ -89,7 +89,7 @@ func (b block) remove(text string) (string, error) {
 	return cutParagraph(text, start, end), nil
 }
 
-// An importLine has a harness's own file of instructions take in AGENTS.md.
+// An importLine makes a harness's own instructions file include AGENTS.md.
 type importLine struct{ block }
 
 func (l importLine) add(text string) (string, error) {

@@ -20,7 +20,7 @@ type document struct {
 	root node
 }
 
-// A node is a value of a document. It is good until the next edit.
+// A node is a value in a document. It is valid until the next edit.
 type node struct {
 	*hujson.Value        // nil if there is no such value
 	key           string // if it is a member of an object
@@ -106,8 +106,8 @@ func marshalIndented(value any, prefix, indent string) []byte {
 	return bytes.TrimSpace(b.Bytes())
 }
 
-// reach makes sure that keys lead to an object, kind '{', or a list, kind '['.
-func (d *document) reach(keys []string, kind hujson.Kind) error {
+// ensure makes sure that keys lead to an object, kind '{', or a list, kind '['.
+func (d *document) ensure(keys []string, kind hujson.Kind) error {
 	n := d.root.at(keys...)
 	what := map[hujson.Kind]json.RawMessage{'{': []byte("{}"), '[': []byte("[]")}[kind]
 	switch {
@@ -122,7 +122,7 @@ func (d *document) reach(keys []string, kind hujson.Kind) error {
 // put adds the member that keys lead to, and the objects on the way.
 func (d *document) put(keys []string, value any) error {
 	parent, key := keys[:len(keys)-1], keys[len(keys)-1]
-	if err := d.reach(parent, '{'); err != nil {
+	if err := d.ensure(parent, '{'); err != nil {
 		return err
 	}
 	return d.insert(parent, string(marshal(key))+": ", value)
@@ -130,7 +130,7 @@ func (d *document) put(keys []string, value any) error {
 
 // push adds an element to the list that keys lead to.
 func (d *document) push(keys []string, value any) error {
-	if err := d.reach(keys, '['); err != nil {
+	if err := d.ensure(keys, '['); err != nil {
 		return err
 	}
 	return d.insert(keys, "", value)
@@ -151,7 +151,7 @@ func (d *document) insert(keys []string, label string, value any) error {
 	}
 	unit := d.indentation()
 	outer := strings.Repeat(unit, len(keys))
-	item := like(d.text, "\n"+outer+unit+label+string(marshalIndented(value, outer+unit, unit)))
+	item := matchLineEnds(d.text, "\n"+outer+unit+label+string(marshalIndented(value, outer+unit, unit)))
 	switch {
 	case strings.Contains(gap, "\n"):
 	case len(items) == 0:
@@ -193,7 +193,7 @@ func (d *document) cut(parent, item node) error {
 	return d.set(before + after)
 }
 
-// empty reports whether n is an object or a list without so much as a comment.
+// empty reports whether n is an object or a list with no items and no comments.
 func (d *document) empty(n node) bool {
 	return (n.is('{') || n.is('[')) && strings.Trim(d.text[n.StartOffset+1:n.EndOffset-1], space) == ""
 }

@@ -89,7 +89,7 @@ func (s codexServer) add(text string) (string, error) {
 }
 
 func (s codexServer) remove(text string) (string, error) {
-	table := like(text, codexTable)
+	table := matchLineEnds(text, codexTable)
 	start := strings.Index(text, table)
 	if start < 0 {
 		return text, nil
@@ -98,7 +98,7 @@ func (s codexServer) remove(text string) (string, error) {
 	if err != nil {
 		return "", fmt.Errorf("it is not valid TOML: %w", err)
 	}
-	// Keys that the user added would fall to the table before it.
+	// If the header went, keys that the user added would join the previous table.
 	if ours, _ := s.entry(table); !reflect.DeepEqual(found, ours) {
 		return text, nil
 	}

@@ -5,9 +5,9 @@ import (
 	"strings"
 )
 
-// A part is something of ours in one file of a project. Its methods take the
-// file's text and return the new one, where "" stands for no file. Each changes
-// nothing the second time, and remove undoes add.
+// A part is what init adds to one file of a project. Its methods take the file's
+// text and return the new text; an empty text means that there is no file. Both
+// are idempotent, and remove undoes add.
 type part interface {
 	file() string
 	add(text string) (string, error)
@@ -20,7 +20,7 @@ const signature = "Written by git claimset init. Delete this line to keep your o
 // An ownFile is a part that takes a whole file.
 type ownFile struct {
 	name, text string
-	essence    string // a file of the user's that holds this serves as well
+	required   string // the user's own file is accepted if it contains this
 	executable bool
 }
 
@@ -30,10 +30,10 @@ func (f ownFile) add(text string) (string, error) {
 	switch {
 	case text == "" || strings.Contains(text, signature):
 		return f.text, nil
-	case strings.Contains(text, f.essence):
+	case strings.Contains(text, f.required):
 		return text, nil
 	}
-	return "", fmt.Errorf("it is your own file, which is never overwritten; move it away, or have it run %s", f.essence)
+	return "", fmt.Errorf("it is your own file, which is never overwritten; move it away, or have it run %s", f.required)
 }
 
 func (ownFile) remove(text string) (string, error) {
@@ -51,8 +51,8 @@ func lineEnd(text string) string {
 	return "\n"
 }
 
-// like gives lines the line ending of text.
-func like(text, lines string) string { return strings.ReplaceAll(lines, "\n", lineEnd(text)) }
+// matchLineEnds converts lines to the line ending that text uses.
+func matchLineEnds(text, lines string) string { return strings.ReplaceAll(lines, "\n", lineEnd(text)) }
 
 // appendParagraph adds lines after an empty one. The result ends in a line
 // ending if text did, so that cutParagraph can give the same bytes back.
@@ -61,9 +61,9 @@ func appendParagraph(text, lines string) string {
 	case text == "":
 		return lines + "\n"
 	case strings.HasSuffix(text, "\n"):
-		return text + like(text, "\n"+lines+"\n")
+		return text + matchLineEnds(text, "\n"+lines+"\n")
 	}
-	return text + like(text, "\n\n"+lines)
+	return text + matchLineEnds(text, "\n\n"+lines)
 }
 
 // cutParagraph takes out the lines text[start:end], and the empty line before them.

@@ -55,8 +55,11 @@ type Change struct {
 
 // Open returns the project whose top is dir.
 func Open(dir string) (*Project, error) {
-	if info, err := os.Stat(dir); err != nil || !info.IsDir() {
+	switch info, err := os.Stat(dir); {
+	case errors.Is(err, fs.ErrNotExist) || err == nil && !info.IsDir():
 		return nil, rules.Refuse(rules.Layout, "there is no folder %s", dir)
+	case err != nil:
+		return nil, err
 	}
 	top, err := filepath.Abs(dir)
 	if err == nil {
@@ -70,13 +73,14 @@ func (p *Project) has(name string) bool {
 	return err == nil
 }
 
-// follow resolves up to so many links in a path whose end need not exist yet.
-func follow(path string, links int) (string, error) {
+// resolveLinks resolves the symbolic links in a path whose end need not exist yet.
+// It follows at most links dangling ones.
+func resolveLinks(path string, links int) (string, error) {
 	target, err := filepath.EvalSymlinks(path)
 	if !errors.Is(err, fs.ErrNotExist) {
 		return target, err
 	}
-	dir, err := follow(filepath.Dir(path), links)
+	dir, err := resolveLinks(filepath.Dir(path), links)
 	if err != nil {
 		return "", err
 	}
@@ -90,7 +94,7 @@ func follow(path string, links int) (string, error) {
 	if links == 0 {
 		return "", errors.New("its links go round in a circle")
 	}
-	return follow(link, links-1)
+	return resolveLinks(link, links-1)
 }
 
 // locate returns the name that a file has in this project, and where it really is.
@@ -98,7 +102,7 @@ func (p *Project) locate(name string) (found, path string, err error) {
 	if name == opencodeConfig && !p.has(name) && p.has(name+"c") {
 		name += "c" // opencode.jsonc
 	}
-	if path, err = follow(filepath.Join(p.top, name), maxLinks); errors.Is(err, syscall.ENOTDIR) {
+	if path, err = resolveLinks(filepath.Join(p.top, name), maxLinks); errors.Is(err, syscall.ENOTDIR) {
 		return name, "", errors.New("one of the folders in its path is a file; move that away, or into a folder of the same name")
 	} else if err != nil {
 		return name, "", err

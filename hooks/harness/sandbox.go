@@ -5,31 +5,32 @@ import (
 	"strings"
 )
 
-// noNetwork are the words of git, curl, ssh and Go for a connection that a sandbox may have stopped.
+// noNetwork lists what git, curl, ssh and Go print when a sandbox may have blocked
+// a connection.
 var noNetwork = []string{
 	"could not resolve host", "could not resolve proxy", "no such host", "temporary failure in name resolution",
 	"network is unreachable", "couldn't connect to server", "could not connect to server",
 	"connect tunnel failed", "from proxy after connect",
 }
 
-// SandboxAdvice says how the harness of an environment lets a command through
-// its sandbox, if trouble, the text of an error, looks like a sandbox's doing
-// (§4.6). Otherwise, and outside a harness, it returns "".
-func SandboxAdvice(getenv func(string) string, trouble string) string {
+// SandboxAdvice says how to let a command through the sandbox of the current
+// harness, if message holds an error of the system that a sandbox could have
+// caused (§4.6). Otherwise, and outside a harness, it returns "".
+func SandboxAdvice(getenv func(string) string, message string) string {
 	title := Detect(getenv)
 	if title == "" {
 		return ""
 	}
-	trouble = strings.ToLower(trouble)
-	says := func(words ...string) bool {
-		return slices.ContainsFunc(words, func(w string) bool { return strings.Contains(trouble, w) })
+	message = strings.ToLower(message)
+	mentions := func(words ...string) bool {
+		return slices.ContainsFunc(words, func(w string) bool { return strings.Contains(message, w) })
 	}
-	forbidden := says("operation not permitted")
+	forbidden := mentions("operation not permitted")
 	knownOffline := getenv("CODEX_SANDBOX_NETWORK_DISABLED") == "1"
 	switch {
-	case says(noNetwork...) || forbidden && says("connect to host", "dial ") || knownOffline && says("cannot be reached"):
+	case mentions(noNetwork...) || forbidden && mentions("connect to host", "dial ") || knownOffline && mentions("unable to access", "connect to host"):
 		return networkAdvice(title, knownOffline)
-	case says("read-only file system") || (forbidden || says("permission denied")) && says(".git/", `.git\`) && !says("https://", "http://"):
+	case mentions("read-only file system") || (forbidden || mentions("permission denied")) && mentions(".git/", `.git\`) && !mentions("https://", "http://"):
 		return "a sandbox of " + title + " may keep .git read-only, and the record is kept there\n" +
 			"ask the person to approve running git claimset outside the sandbox; opening the network is not enough"
 	}

@@ -12,7 +12,8 @@ type jsonFile struct {
 	entries []jsonEntry
 }
 
-// A jsonEntry leaves alone whatever the user has put in its place.
+// A jsonEntry is one setting in a jsonFile. It never overwrites or removes a value
+// that the user has changed.
 type jsonEntry interface {
 	addTo(*document) error
 	removeFrom(*document) error
@@ -20,7 +21,8 @@ type jsonEntry interface {
 
 func (f jsonFile) file() string { return f.name }
 
-// maxContainers bounds how deep the parser can be led, which it does not do itself.
+// maxContainers bounds the depth of nesting, since the parser has no limit of its
+// own.
 const maxContainers = 10_000
 
 func parseSettings(text string) (*document, error) {
@@ -34,7 +36,7 @@ func parseSettings(text string) (*document, error) {
 	if err := d.set(text); err != nil {
 		return nil, err
 	}
-	return d, d.reach(nil, '{')
+	return d, d.ensure(nil, '{')
 }
 
 func (f jsonFile) add(text string) (string, error) {
@@ -89,7 +91,8 @@ func (m member) removeFrom(d *document) error {
 	return d.drop(m.keys)
 }
 
-// A formatVersion is needed for as long as the file holds anything else.
+// A formatVersion is the "version" member, which is removed only when nothing else
+// is left in the file.
 type formatVersion int
 
 func (v formatVersion) member() member { return member{[]string{"version"}, v} }

@@ -13,7 +13,7 @@ func (h Harness) Among(harnesses []Harness) bool {
 	return slices.ContainsFunc(harnesses, func(other Harness) bool { return other.Name == h.Name })
 }
 
-func those(keep func(Harness) bool) []Harness {
+func filter(keep func(Harness) bool) []Harness {
 	return slices.DeleteFunc(All(), func(h Harness) bool { return !keep(h) })
 }
 
@@ -27,11 +27,12 @@ func (p *Project) Installed() ([]Harness, error) {
 }
 
 // InUse returns the harnesses that the project is set up for or, if there are
-// none, those whose files it has; and in either case the one called running.
+// none, those whose files it has. It always includes the harness whose Title is
+// running.
 func (p *Project) InUse(running string) ([]Harness, error) {
 	installed, err := p.Installed()
-	return those(func(h Harness) bool {
-		return h.Title == running || h.Among(installed) || len(installed) == 0 && slices.ContainsFunc(h.traces, p.has)
+	return filter(func(h Harness) bool {
+		return h.Title == running || h.Among(installed) || len(installed) == 0 && slices.ContainsFunc(h.markers, p.has)
 	}), err
 }
 
@@ -68,7 +69,7 @@ func (p *Project) Add(harnesses []Harness, o Options) error {
 	if err := p.apply(part.add, parts...); err != nil {
 		return err
 	}
-	return p.instruct(those(func(h Harness) bool { return h.Among(installed) || h.Among(harnesses) }))
+	return p.writeInstructions(filter(func(h Harness) bool { return h.Among(installed) || h.Among(harnesses) }))
 }
 
 // Remove undoes Add for some harnesses or, given none, for all. What they share
@@ -81,29 +82,29 @@ func (p *Project) Remove(harnesses []Harness) error {
 	if len(harnesses) == 0 {
 		harnesses = All() // not only those installed: the block that names them may be lost
 	}
-	staying := those(func(h Harness) bool { return h.Among(installed) && !h.Among(harnesses) })
+	kept := filter(func(h Harness) bool { return h.Among(installed) && !h.Among(harnesses) })
 	parts := []part{skill(sharedSkills)}
 	for _, h := range harnesses {
 		parts = append(append(parts, p.ownParts(h, true)...), skill(h.Skills))
 	}
-	// Nothing was ever written behind a link out of the project.
-	parts = slices.DeleteFunc(parts, func(leaving part) bool {
-		_, _, err := p.locate(leaving.file())
+	// Add never writes through a link that leaves the project, so skip those files.
+	parts = slices.DeleteFunc(parts, func(removed part) bool {
+		_, _, err := p.locate(removed.file())
 		return err != nil
 	})
-	if len(staying) == 0 {
+	if len(kept) == 0 {
 		return p.apply(part.remove, append(parts, block{name: agentsFile})...)
 	}
 	// Compared as files, not as names: one harness's may link to another's.
-	for _, h := range staying {
-		parts = slices.DeleteFunc(parts, func(leaving part) bool {
-			return p.sameFile(leaving.file(), skill(h.Skills).name) || p.sameFile(leaving.file(), h.Instructions)
+	for _, h := range kept {
+		parts = slices.DeleteFunc(parts, func(removed part) bool {
+			return p.sameFile(removed.file(), skill(h.Skills).name) || p.sameFile(removed.file(), h.Instructions)
 		})
 	}
 	if err := p.apply(part.remove, parts...); err != nil {
 		return err
 	}
-	return p.instruct(staying)
+	return p.writeInstructions(kept)
 }
 
 func (p *Project) sameFile(a, b string) bool {
@@ -127,8 +128,8 @@ func (p *Project) ownParts(h Harness, guard bool) []part {
 	return parts
 }
 
-// instruct writes the block in AGENTS.md, naming a copy of the skill if there is one.
-func (p *Project) instruct(harnesses []Harness) error {
+// writeInstructions writes the block in AGENTS.md, naming a copy of the skill if there is one.
+func (p *Project) writeInstructions(harnesses []Harness) error {
 	folders := []string{sharedSkills}
 	for _, h := range harnesses {
 		folders = append(folders, h.Skills)

@@ -6,8 +6,8 @@ import (
 	"strings"
 )
 
-// Added returns the commits that tip reaches and none of known does, parents
-// first. Known objects that this repository lacks are passed over.
+// Added returns the commits that are reachable from tip and from none of known,
+// parents first. Objects in known that this repository lacks are ignored.
 func (r *Repo) Added(tip OID, known ...OID) ([]OID, error) {
 	var input strings.Builder
 	fmt.Fprintln(&input, tip)
@@ -41,8 +41,8 @@ func (r *Repo) LastTouching(tip OID, paths ...string) (OID, error) {
 	return OID(id), err
 }
 
-// Unpublished returns how many commits of a history no ref of a remote is known
-// to have, and the path of a file among them that is larger than limit, if any.
+// Unpublished counts the commits reachable from tip that are on none of a remote's
+// tracking refs. If they add a file larger than limit, it also returns its path.
 func (r *Repo) Unpublished(tip OID, remote string, limit int64) (commits int, oversized string, err error) {
 	objects, err := r.command("rev-list", "--objects", "--missing=allow-promisor", string(tip), "--not", "--remotes="+remote, "--").Output()
 	if err != nil || objects == "" {

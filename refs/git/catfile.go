@@ -12,23 +12,23 @@ import (
 	"claimset/git-claimset/bulk"
 )
 
-// A catFile is the reader that asks one long-lived git cat-file --batch.
+// A catFile reads objects through one long-lived git cat-file --batch process.
 type catFile struct {
 	parser
 	repo   *Repo
 	cmd    *command
-	ask    io.WriteCloser
-	answer *bufio.Reader
+	stdin  io.WriteCloser
+	stdout *bufio.Reader
 	stderr strings.Builder
 }
 
 // catFile returns the reader that uses the user's git.
 func (r *Repo) catFile() *catFile {
-	if r.program == nil {
-		r.program = &catFile{repo: r}
-		r.program.parser = newParser(r.program.object)
+	if r.batch == nil {
+		r.batch = &catFile{repo: r}
+		r.batch.parser = newParser(r.batch.object)
 	}
-	return r.program
+	return r.batch
 }
 
 func (c *catFile) start() (err error) {
@@ -36,7 +36,7 @@ func (c *catFile) start() (err error) {
 	cmd.Stderr = &c.stderr
 	cmd.Env = append(cmd.Env, noPrompts...) // a partial clone fetches what it lacks
 	detach(cmd.Cmd)                         // a run that is interrupted must still be committed
-	if c.ask, err = cmd.StdinPipe(); err != nil {
+	if c.stdin, err = cmd.StdinPipe(); err != nil {
 		return err
 	}
 	out, err := cmd.StdoutPipe()
@@ -46,13 +46,13 @@ func (c *catFile) start() (err error) {
 	if err := cmd.Start(); err != nil {
 		return err
 	}
-	c.cmd, c.answer = cmd, bufio.NewReader(out)
+	c.cmd, c.stdout = cmd, bufio.NewReader(out)
 	return nil
 }
 
 func (c *catFile) Close() {
 	if c.cmd != nil {
-		_, _ = c.ask.Close(), c.cmd.Wait() // nothing was written, so nothing can be lost
+		_, _ = c.stdin.Close(), c.cmd.Wait() // nothing was written, so nothing can be lost
 		c.cmd = nil
 	}
 }
@@ -66,18 +66,18 @@ func (c *catFile) object(name, want string) (id OID, data []byte, err error) {
 			return "", nil, err
 		}
 	}
-	_, askErr := io.WriteString(c.ask, name+"\n")
-	head, err := c.answer.ReadString('\n')
+	_, writeErr := io.WriteString(c.stdin, name+"\n")
+	head, err := c.stdout.ReadString('\n')
 	if strings.HasSuffix(head, " missing\n") || strings.HasSuffix(head, " ambiguous\n") {
 		return "", nil, fmt.Errorf("%s: %w", name, ErrMissing)
 	}
 	kind, size := "", 0
-	if err = errors.Join(askErr, err); err == nil {
+	if err = errors.Join(writeErr, err); err == nil {
 		_, err = fmt.Sscan(head, &id, &kind, &size)
 	}
 	if err == nil {
 		data = bulk.Make[byte](size + 1)
-		_, err = io.ReadFull(c.answer, data)
+		_, err = io.ReadFull(c.stdout, data)
 	}
 	switch {
 	case err != nil:

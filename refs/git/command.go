@@ -36,10 +36,18 @@ func exitedWith(err error, code int) bool {
 	return ok && exit.ExitCode() == code
 }
 
+// failedWith reports whether err is git failing with one of these messages. Git
+// has no other way to tell most causes apart, and always runs in English here.
+func failedWith(err error, messages ...string) bool {
+	failure, ok := errors.AsType[*Error](err)
+	return ok && containsAny(failure.Stderr, messages...)
+}
+
 var noHooks = "core.hooksPath=" + os.DevNull
 
-// command prepares git to run in r: in English, blind to replace refs and
-// grafts, which could disguise history, and without the project's hooks.
+// command prepares a git command for r. It runs in English and without the
+// project's hooks, and ignores replace refs and grafts, which could disguise
+// history.
 func (r *Repo) command(args ...string) *command {
 	cmd := exec.Command("git", slices.Concat([]string{"-c", noHooks}, args)...)
 	cmd.Dir = cmp.Or(r.Top, r.GitDir)
@@ -73,12 +81,23 @@ func (c *command) Input(text string) *command {
 	return c
 }
 
+// Start starts the command. Every command is started here, so that all are traced.
+func (c *command) Start() error {
+	trace(c.Args)
+	c.Env = withoutStderrTraces(c.Env)
+	return c.Cmd.Start()
+}
+
 // Output runs the command, and returns what it printed even if it failed.
 func (c *command) Output() (string, error) {
 	var stdout strings.Builder
 	var stderr bytes.Buffer
 	c.Stdout, c.Stderr = &stdout, &stderr
-	if err := c.Cmd.Run(); err != nil {
+	err := c.Start()
+	if err == nil {
+		err = c.Wait()
+	}
+	if err != nil {
 		return stdout.String(), &Error{c.args, stderr.String(), err}
 	}
 	return stdout.String(), nil
@@ -90,7 +109,7 @@ func (c *command) Run() error {
 	return err
 }
 
-// Text is Output without the last line's end.
+// Text is Output without the final newline.
 func (c *command) Text() (string, error) {
 	out, err := c.Output()
 	return strings.TrimSuffix(out, "\n"), err

@@ -9,7 +9,7 @@ import (
 )
 
 // WriteCommit stores a commit as the user, signed if the user signs commits.
-// Someone who has told git no name commits as the tool.
+// If git has no identity for the user, the author is "claimset".
 func (r *Repo) WriteCommit(tree OID, parents []OID, message string) (OID, error) {
 	signs := r.Enabled("commit.gpgsign")
 	if user := r.plainIdentity(); user != "" && !signs && utf8.ValidString(message) && !strings.Contains(message, "\x00") {
@@ -23,23 +23,23 @@ func (r *Repo) WriteCommit(tree OID, parents []OID, message string) (OID, error)
 		args = append(args, "-S")
 	}
 	commit := func(env ...string) (string, error) {
-		cmd := r.command(args...).WithConfig(durable).WithConfig("i18n.commitEncoding=UTF-8").Input(message + "\n")
+		cmd := r.command(args...).WithConfig(fsyncConfig).WithConfig("i18n.commitEncoding=UTF-8").Input(message + "\n")
 		if cmd.Env = append(cmd.Env, env...); signs {
-			stdout, _, err := r.mayPrompt(cmd)
+			stdout, _, err := r.runWithTimeout(cmd)
 			return strings.TrimSpace(stdout), err
 		}
 		return cmd.Text()
 	}
 	id, err := commit()
-	if err != nil && (strings.Contains(err.Error(), "identity unknown") || strings.Contains(err.Error(), "empty ident")) {
+	if failedWith(err, "identity unknown", "empty ident") {
 		id, err = commit("GIT_AUTHOR_NAME=claimset", "GIT_AUTHOR_EMAIL=claimset@localhost",
 			"GIT_COMMITTER_NAME=claimset", "GIT_COMMITTER_EMAIL=claimset@localhost")
 	}
 	return OID(id), err
 }
 
-// plainIdentity returns "Name <address>" if user.name and user.email alone say who
-// commits, in a form that git takes as it is. Anything else is left to git.
+// plainIdentity returns "Name <address>" if the identity comes from user.name and
+// user.email alone, and git would use both unchanged. Otherwise it returns "".
 func (r *Repo) plainIdentity() string {
 	const trimmed = " \t.,:;\"\\'"
 	name, email := r.Config("user.name"), r.Config("user.email")
@@ -56,7 +56,7 @@ func (r *Repo) plainIdentity() string {
 	return name + " <" + email + ">"
 }
 
-// writePlainCommit does what git commit-tree would, without its process.
+// writePlainCommit does what git commit-tree would, without starting a process.
 func (r *Repo) writePlainCommit(tree OID, parents []OID, user, message string) (OID, error) {
 	var data strings.Builder
 	fmt.Fprintf(&data, "tree %s\n", tree)

@@ -10,16 +10,16 @@ import (
 // lower case.
 func (r *Repo) Config(key string) string { return r.settings()[key] }
 
-func readConfig(list *command) map[string]string {
+func readConfig(list *command) (map[string]string, error) {
 	settings := map[string]string{}
-	entries, _ := list.Fields() // a broken file stops Open
+	entries, err := list.Fields()
 	for _, entry := range entries {
 		name, value, hasValue := strings.Cut(entry, "\n")
 		if settings[name] = value; !hasValue {
 			settings[name] = "true"
 		}
 	}
-	return settings
+	return settings, err
 }
 
 // Enabled reports whether a boolean key is set to true.
@@ -45,8 +45,11 @@ func (r *Repo) SetConfig(key, value string) error {
 	if r.Config(key) == value {
 		return nil
 	}
+	if err := r.command("config", "--local", "--", key, value).Run(); err != nil {
+		return err
+	}
 	r.settings()[key] = value
-	return r.command("config", "--local", "--", key, value).Run()
+	return nil
 }
 
 // Remotes returns the names of the remotes, in order.

@@ -20,8 +20,9 @@ func (r *Repo) FirstParents(tip OID) iter.Seq2[*Commit, error] {
 	}
 }
 
-// Since returns the first-parent commits after base up to tip, oldest first,
-// and whether base is on that line at all. If it is not, they are the whole line.
+// Since returns the first-parent commits after base up to tip, oldest first, and
+// whether base is a first-parent ancestor of tip. If it is not, Since returns the
+// whole first-parent history.
 func (r *Repo) Since(base, tip OID) (commits []*Commit, onLine bool, err error) {
 	for c, err := range r.FirstParents(tip) {
 		if err != nil {
@@ -36,7 +37,7 @@ func (r *Repo) Since(base, tip OID) (commits []*Commit, onLine bool, err error) 
 	return commits, onLine, nil
 }
 
-// ForkPoint returns the last commit that the first-parent lines of a and b
+// ForkPoint returns the last commit that the first-parent histories of a and b
 // share, or "". It reads no further back than it must.
 func (r *Repo) ForkPoint(a, b OID) (OID, error) {
 	if a == "" || b == "" {
@@ -63,13 +64,13 @@ func (r *Repo) ForkPoint(a, b OID) (OID, error) {
 	return "", nil
 }
 
-// Messages returns the messages on a first-parent line that match a regular
+// Messages returns the messages on a first-parent history that match a regular
 // expression, oldest first.
 func (r *Repo) Messages(tip OID, pattern string) ([]string, error) {
 	return r.command("rev-list", "--first-parent", "--reverse", "--no-commit-header", "--format=%B%x00", "--grep="+pattern, string(tip), "--").Fields()
 }
 
-// Line returns the names of the commits on a first-parent line, oldest first.
+// Line returns the names of the commits on a first-parent history, oldest first.
 func (r *Repo) Line(tip OID) ([]OID, error) {
 	return r.command("rev-list", "--first-parent", "--reverse", string(tip), "--").oids()
 }

@@ -49,7 +49,7 @@ func (t *treeFS) Open(name string) (fs.File, error) {
 	return f, nil
 }
 
-// ReadFile spares fs.ReadFile a copy, and the reading of the file for its size.
+// ReadFile implements fs.ReadFileFS, which avoids a copy and a second read for the size.
 func (t *treeFS) ReadFile(name string) ([]byte, error) {
 	f, err := t.Open(name)
 	if err != nil {
@@ -71,7 +71,7 @@ type treeFile struct {
 func (f *treeFile) Stat() (fs.FileInfo, error) { return f.entryInfo, nil }
 func (f *treeFile) Close() error               { return nil }
 
-// Bytes spares a reader the copy of a large log.
+// Bytes returns the content without copying it, which matters for a large log.
 func (f *treeFile) Bytes() []byte { return f.data }
 
 func (f *treeFile) ReadDir(n int) ([]fs.DirEntry, error) {

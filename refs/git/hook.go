@@ -17,8 +17,8 @@ func (r *Repo) HooksDir() (string, error) {
 }
 
 // Staged stores the commit that git is about to make, unsigned and under no ref,
-// so that a commit hook can judge it as any other. Its parents are HEAD and
-// whatever is being merged.
+// so that a commit hook can check it like any other commit. Its parents are HEAD
+// and whatever is being merged.
 func (r *Repo) Staged() (*Commit, error) {
 	tree, err := r.command("write-tree").Text()
 	if err != nil {

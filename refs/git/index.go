@@ -35,7 +35,7 @@ func (r *Repo) ResetIndex(commit OID) error {
 }
 
 func (r *Repo) changeIndex(cmd *command) error {
-	outwait(filepath.Join(r.GitDir, "index.lock"))
+	waitForLock(filepath.Join(r.GitDir, "index.lock"))
 	detach(cmd.Cmd)
 	return cmd.WithConfig("core.fsmonitor=false").Run()
 }

@@ -19,17 +19,16 @@ const Backend = "libgit2"
 // a delta on the next, and libgit2 unpacks such a series several times slower.
 const largeBlob = 256 << 10
 
-// A libgit2 is the reader that needs no process. Whatever it fails to read it
-// asks of git, which alone says that an object is missing: git may yet fetch it
-// into a partial clone, or find it in a place that libgit2 does not know.
-//
-// It writes nothing, and libgit2 1.5 knows neither replace refs nor grafts.
+// A libgit2 reads objects in this process, and falls back to git for whatever it
+// cannot read. Only git can say that an object is missing: it may fetch it into a
+// partial clone, or find it where libgit2 does not look. Libgit2 1.5 ignores
+// replace refs and grafts, as we want.
 type libgit2 struct {
 	parser
-	git   *catFile
-	repo  *git2go.Repository
-	store *git2go.Odb
-	plain map[OID]bool // the trees that isPlain has judged
+	git       *catFile
+	repo      *git2go.Repository
+	store     *git2go.Odb
+	canonical map[OID]bool // the results of isCanonical
 }
 
 // skipRehashing stops libgit2 from hashing each object that it reads, which
@@ -37,7 +36,7 @@ type libgit2 struct {
 var skipRehashing = sync.OnceValue(func() error { return git2go.EnableStrictHashVerification(false) })
 
 func newReader(r *Repo) reader {
-	// Libgit2 cannot open SHA-256, walks off the end of a shallow history, and
+	// Libgit2 cannot open SHA-256, fails at the end of a shallow history, and
 	// would apply a namespace to refs that git reads as they are.
 	if r.sha256 || r.Shallow || os.Getenv("GIT_NAMESPACE") != "" || skipRehashing() != nil {
 		return r.catFile()
@@ -55,7 +54,7 @@ func newReader(r *Repo) reader {
 		repo.Free()
 		return r.catFile()
 	}
-	l := &libgit2{git: r.catFile(), repo: repo, store: store, plain: map[OID]bool{}}
+	l := &libgit2{git: r.catFile(), repo: repo, store: store, canonical: map[OID]bool{}}
 	l.parser = newParser(l.object)
 	return l
 }

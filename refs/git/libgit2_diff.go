@@ -13,7 +13,7 @@ func (l *libgit2) Diff(from, to OID) ([]Difference, error) {
 	if from == to {
 		return nil, nil
 	}
-	if l.isPlain(from) && l.isPlain(to) {
+	if l.isCanonical(from) && l.isCanonical(to) {
 		if found, err := l.diff(from, to); err == nil {
 			return found, nil
 		}
@@ -21,14 +21,14 @@ func (l *libgit2) Diff(from, to OID) ([]Difference, error) {
 	return l.git.Diff(from, to)
 }
 
-// isPlain reports whether a tree, and each below it, is as git would write it.
-// Libgit2 takes that for granted: of a name that is there twice it reports the
-// second as added, which would pass off a rewritten log as a new one.
-func (l *libgit2) isPlain(tree OID) (plain bool) {
-	if plain, judged := l.plain[tree]; judged {
-		return plain
+// isCanonical reports whether a tree and its subtrees are as git would write them.
+// Libgit2 assumes that they are: if a name occurs twice it reports the second as
+// added, so a rewritten log would look like a new one.
+func (l *libgit2) isCanonical(tree OID) (canonical bool) {
+	if canonical, checked := l.canonical[tree]; checked {
+		return canonical
 	}
-	defer func() { l.plain[tree] = plain }()
+	defer func() { l.canonical[tree] = canonical }()
 	entries, err := l.Tree(tree)
 	for i, e := range entries {
 		if strings.Contains(e.Name, "/") || i > 0 && entries[i-1].sortKey() >= e.sortKey() {
@@ -37,7 +37,7 @@ func (l *libgit2) isPlain(tree OID) (plain bool) {
 		switch e.Mode {
 		case File, Executable, Symlink, Gitlink:
 		case Dir:
-			if !l.isPlain(e.ID) {
+			if !l.isCanonical(e.ID) {
 				return false
 			}
 		default:

@@ -33,7 +33,7 @@ func ParseOID(text string) OID {
 // ErrMissing is returned for an object that the repository does not have.
 var ErrMissing = errors.New("no such object")
 
-// A Commit is what this tool reads of a commit.
+// A Commit holds the fields of a commit object that this tool uses.
 type Commit struct {
 	ID, Tree OID
 	Parents  []OID
@@ -80,7 +80,7 @@ type Entry struct {
 	ID   OID
 }
 
-// A Difference is a path that two trees do not have alike. It is never a folder.
+// A Difference is a file that differs between two trees. It is never a folder.
 type Difference struct {
 	Path     string
 	Old, New Entry

@@ -1,7 +1,7 @@
 package git
 
-// A parser turns the bytes of objects into commits and trees. Every reader uses
-// it, so that no object means one thing to one build and another to the next.
+// A parser turns raw objects into commits and trees. Both readers use it, so that
+// the two builds interpret every object alike.
 type parser struct {
 	read  func(name, kind string) (OID, []byte, error)
 	trees map[OID][]Entry
@@ -20,7 +20,7 @@ func (p *parser) Commit(id OID) (*Commit, error) {
 }
 
 func (p *parser) Tree(id OID) ([]Entry, error) {
-	const remembered = 256 // a path is looked up through the same few trees again and again
+	const maxCached = 256 // a path is looked up through the same few trees again and again
 	if entries, known := p.trees[id]; known || id == "" {
 		return entries, nil
 	}
@@ -29,7 +29,7 @@ func (p *parser) Tree(id OID) ([]Entry, error) {
 		return nil, err
 	}
 	entries, err := parseTree(id, data)
-	if len(p.trees) >= remembered {
+	if len(p.trees) >= maxCached {
 		clear(p.trees)
 	}
 	if err == nil {

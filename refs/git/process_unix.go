@@ -7,8 +7,8 @@ import (
 	"syscall"
 )
 
-// detach cuts a command off from the terminal: it cannot prompt, and a signal
-// to the caller's process group does not stop it half way.
+// detach starts a command in its own session, so that it cannot prompt and a
+// signal to the caller's process group does not interrupt it.
 func detach(cmd *exec.Cmd) { cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true} }
 
 // terminate stops a command and, if it is detached, all that it started.

@@ -7,11 +7,11 @@ import (
 	"time"
 )
 
-// durable makes what git writes survive a power cut.
-const durable = "core.fsync=loose-object,reference"
+// fsyncConfig makes what git writes survive a power cut.
+const fsyncConfig = "core.fsync=loose-object,reference"
 
-// Refs returns the objects that the refs under each prefix name, by full name.
-// A prefix may hold a * for one level.
+// Refs maps the full name of each ref under the prefixes to its object. A * in a
+// prefix matches one level.
 func (r *Repo) Refs(prefixes ...string) (map[string]OID, error) {
 	lines, err := r.command(append([]string{"for-each-ref", "--format=%(objectname) %(refname)"}, prefixes...)...).Lines()
 	refs := make(map[string]OID, len(lines))
@@ -22,12 +22,13 @@ func (r *Repo) Refs(prefixes ...string) (map[string]OID, error) {
 	return refs, err
 }
 
-// MoveRef moves a ref only if it still names from; "" means that it is new.
+// MoveRef updates a ref only if it still points to from. An empty from requires
+// that the ref does not exist.
 func (r *Repo) MoveRef(ref string, from, to OID) error {
 	return r.updateRef(ref, string(to), string(from))
 }
 
-// SetRef makes a ref name a commit, whatever it named before.
+// SetRef points a ref to a commit, whatever its old value.
 func (r *Repo) SetRef(ref string, to OID) error { return r.updateRef(ref, string(to)) }
 
 // DeleteRef removes a ref.
@@ -42,23 +43,24 @@ func (r *Repo) Tag(name string, commit OID, message string) error {
 func (r *Repo) ValidRef(ref string) bool { return r.command("check-ref-format", ref).Run() == nil }
 
 func (r *Repo) updateRef(ref string, values ...string) error {
-	outwait(filepath.Join(r.CommonDir, filepath.FromSlash(ref)+".lock"))
-	cmd := r.command(append([]string{"update-ref", "-m", "claimset", ref}, values...)...).WithConfig(durable)
+	waitForLock(filepath.Join(r.CommonDir, filepath.FromSlash(ref)+".lock"))
+	cmd := r.command(append([]string{"update-ref", "-m", "claimset", ref}, values...)...).WithConfig(fsyncConfig)
 	detach(cmd.Cmd)
 	return cmd.Run()
 }
 
-// outwait waits for one of git's lock files to go. Git holds those of the
-// tool's own refs and indexes for a moment, so one that stays was left by a crash.
-func outwait(lock string) {
-	const abandoned = 5 * time.Second
+// waitForLock waits until one of git's lock files is gone. Git locks this tool's
+// refs and indexes only for a moment, so an old lock was left by a crash and is
+// removed.
+func waitForLock(lock string) {
+	const staleAfter = 5 * time.Second
 	for {
 		info, err := os.Stat(lock)
 		if err != nil {
 			return
 		}
-		if time.Since(info.ModTime()).Abs() > abandoned {
-			_ = os.Remove(lock) // if it stays, git names it
+		if time.Since(info.ModTime()).Abs() > staleAfter {
+			_ = os.Remove(lock) // if this fails, git reports the lock
 			return
 		}
 		time.Sleep(10 * time.Millisecond)
@@ -79,7 +81,7 @@ func (r *Repo) Branch() string {
 	return ref
 }
 
-// Reflog returns the commits that a ref has named, newest first.
+// Reflog returns the commits that a ref has pointed to, newest first.
 func (r *Repo) Reflog(ref string) ([]OID, error) {
 	return r.command("rev-list", "--walk-reflogs", ref, "--").oids()
 }

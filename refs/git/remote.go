@@ -5,7 +5,7 @@ import (
 	"strings"
 )
 
-// OwnPush is set in the environment of the tool's pushes, for hooks to see.
+// OwnPush is the environment variable that tells a hook that this tool is pushing.
 const OwnPush = "CLAIMSET_PUSHING"
 
 // Push moves one ref of a remote forward to a commit, and sends nothing else.
@@ -13,7 +13,7 @@ func (r *Repo) Push(remote string, commit OID, ref string) error {
 	cmd := r.command("push", "--porcelain", "--progress", "--no-follow-tags", "--no-recurse-submodules", "--", remote, string(commit)+":"+ref)
 	cmd.WithHooks().WithConfig("remote." + remote + ".mirror=false")
 	cmd.Env = append(CleanEnv(cmd.Env), OwnPush+"=1") // the project's hooks expect to find the repository themselves
-	stdout, stderr, err := r.mayPrompt(cmd)
+	stdout, stderr, err := r.runWithTimeout(cmd)
 	if err == nil {
 		return nil
 	}
@@ -31,13 +31,13 @@ func (r *Repo) Push(remote string, commit OID, ref string) error {
 	return failure
 }
 
-// fetchOnly is git fetch with none of its side effects.
+// fetchOnly is git fetch without tags, pruning, submodules, FETCH_HEAD or gc.
 var fetchOnly = []string{"fetch", "--progress", "--no-tags", "--no-prune", "--no-recurse-submodules", "--no-write-fetch-head", "--no-auto-gc", "--refmap="}
 
 // Fetch updates the refs that the refspecs name, and no others. A refspec that
 // the remote has no ref for gives ErrMissing.
 func (r *Repo) Fetch(remote string, refspecs ...string) error {
-	_, stderr, err := r.mayPrompt(r.command(slices.Concat(fetchOnly, []string{"--", remote}, refspecs)...))
+	_, stderr, err := r.runWithTimeout(r.command(slices.Concat(fetchOnly, []string{"--", remote}, refspecs)...))
 	switch {
 	case err == nil:
 		return nil
@@ -56,13 +56,13 @@ func (r *Repo) Prefetch(ids []OID) {
 		}
 		cmd := r.command(slices.Concat(fetchOnly, []string{"--filter=blob:none", "--stdin", "--", remote})...)
 		cmd.WithConfig("fetch.negotiationAlgorithm=noop").Input(onePerLine(ids))
-		_, _, _ = r.mayPrompt(cmd) // reading reports what is still missing
+		_, _, _ = r.runWithTimeout(cmd) // reading reports what is still missing
 	}
 }
 
 // Unshallow fetches the history that a shallow clone lacks.
 func (r *Repo) Unshallow(remote string) error {
-	_, stderr, err := r.mayPrompt(r.command(slices.Concat(fetchOnly, []string{"--unshallow", "--", remote, "HEAD"})...))
+	_, stderr, err := r.runWithTimeout(r.command(slices.Concat(fetchOnly, []string{"--unshallow", "--", remote, "HEAD"})...))
 	if err != nil {
 		return remoteError(remote, stderr, err)
 	}

@@ -25,7 +25,7 @@ const (
 type RemoteError struct {
 	Remote string
 	Cause  Cause
-	// Words are what git and the host said.
+	// Words is the error output of git and the host, without progress lines.
 	Words string
 }
 
@@ -46,21 +46,21 @@ func FailedFor(err error, cause Cause) bool {
 	return ok && failure.Cause == cause
 }
 
-// chatter matches progress and advice, which say nothing of the cause.
-var chatter = sync.OnceValue(func() *regexp.Regexp {
+// progressOrHint matches progress and advice, which say nothing of the cause.
+var progressOrHint = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`^(remote: )?(\w+ (objects|deltas|connectivity):|Delta compression|Total \d|hint:|To |error: failed to push|Please make sure|and the repository exists|fatal: Could not read from remote)`)
 })
 
 func remoteError(remote, stderr string, err error) *RemoteError {
 	var words []string
 	for _, line := range strings.FieldsFunc(stderr, func(r rune) bool { return r == '\n' || r == '\r' }) {
-		if line = strings.TrimSpace(line); line != "" && line != "remote:" && !chatter().MatchString(line) {
+		if line = strings.TrimSpace(line); line != "" && line != "remote:" && !progressOrHint().MatchString(line) {
 			words = append(words, line)
 		}
 	}
 	failure := &RemoteError{Remote: remote, Words: strings.Join(words, "\n")}
 	switch {
-	case errors.Is(err, errSilent):
+	case errors.Is(err, errTimeout):
 		failure.Cause = TimedOut
 	case containsAny(stderr, "Authentication failed", "Permission denied", "could not read Username", "could not read Password",
 		"Host key verification failed", "returned error: 401", "returned error: 403"):

@@ -31,19 +31,19 @@ type Repo struct {
 	Listed []string
 
 	sha256    bool
-	inherited bool // git's variables are kept, as a hook needs
+	inherited bool // git's environment variables are kept, which a hook needs
 	env       []string
 	settings  func() map[string]string
 	objects   reader
-	program   *catFile
+	batch     *catFile
 	deflater  *zlib.Writer
 }
 
 // ErrNoRepository is returned for a folder that is in no repository.
 var ErrNoRepository = errors.New("not in a git repository")
 
-// Open returns the repository that holds dir, whatever git's variables say.
-// It lists the refs that match patterns, which saves a process over asking Refs.
+// Open returns the repository that holds dir, ignoring GIT_DIR and the like.
+// It also lists the refs that match patterns, which saves a call of Refs.
 func Open(dir string, patterns ...string) (*Repo, error) {
 	return open(dir, &Repo{env: CleanEnv(os.Environ())}, patterns...)
 }
@@ -55,10 +55,14 @@ func OpenInherited(dir string) (*Repo, error) {
 }
 
 func open(dir string, r *Repo, patterns ...string) (*Repo, error) {
-	// Nearly every command needs the configuration, so both are asked for at once.
+	// Nearly every command needs the configuration, so it is read in parallel.
 	list := r.command("config", "--list", "-z").WithHooks()
 	list.Dir = dir
-	r.settings = sync.OnceValue(func() map[string]string { return readConfig(list) })
+	var configErr error
+	r.settings = sync.OnceValue(func() (settings map[string]string) {
+		settings, configErr = readConfig(list)
+		return settings
+	})
 	go r.settings()
 
 	args := []string{"rev-parse", "--symbolic"}
@@ -69,21 +73,24 @@ func open(dir string, r *Repo, patterns ...string) (*Repo, error) {
 		"--is-shallow-repository", "--is-inside-work-tree", "--show-toplevel")...)
 	cmd.Dir = dir
 	out, err := cmd.Text()
-	facts := append(strings.Split(out, "\n"), "")
-	for ; strings.HasPrefix(facts[0], "refs/"); facts = facts[1:] {
+	lines := append(strings.Split(out, "\n"), "")
+	for ; strings.HasPrefix(lines[0], "refs/"); lines = lines[1:] {
 		// To git, a * here stands for any number of levels.
-		if slices.ContainsFunc(patterns, func(pattern string) bool { ok, _ := path.Match(pattern, facts[0]); return ok }) {
-			r.Listed = append(r.Listed, facts[0])
+		if slices.ContainsFunc(patterns, func(pattern string) bool { ok, _ := path.Match(pattern, lines[0]); return ok }) {
+			r.Listed = append(r.Listed, lines[0])
 		}
 	}
 	switch {
-	case err != nil && strings.Contains(err.Error(), "not a git repository"):
+	case failedWith(err, "not a git repository"):
 		return nil, ErrNoRepository
-	case len(facts) < 6 || err != nil && facts[4] != "false": // a bare repository has no top
+	case len(lines) < 6 || err != nil && lines[4] != "false": // a bare repository has no top
 		return nil, err
 	}
-	r.GitDir, r.CommonDir, r.Top = filepath.FromSlash(facts[0]), filepath.FromSlash(facts[1]), filepath.FromSlash(facts[5])
-	r.sha256, r.Shallow = facts[2] == "sha256", facts[3] == "true"
+	if r.settings(); configErr != nil {
+		return nil, configErr
+	}
+	r.GitDir, r.CommonDir, r.Top = filepath.FromSlash(lines[0]), filepath.FromSlash(lines[1]), filepath.FromSlash(lines[5])
+	r.sha256, r.Shallow = lines[2] == "sha256", lines[3] == "true"
 	return r, nil
 }
 
@@ -102,13 +109,13 @@ func CleanEnv(env []string) []string {
 	})
 }
 
-// Close ends the processes and frees the memory that reading took.
+// Close releases the processes and memory used for reading.
 func (r *Repo) Close() {
 	if r.objects != nil {
 		r.objects.Close()
 	}
-	if r.program != nil {
-		r.program.Close()
+	if r.batch != nil {
+		r.batch.Close()
 	}
-	r.objects, r.program = nil, nil
+	r.objects, r.batch = nil, nil
 }

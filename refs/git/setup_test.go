@@ -53,7 +53,7 @@ func preReceive() error {
 	return err
 }
 
-func askedGit(r *Repo) bool { return r.program != nil && r.program.cmd != nil }
+func askedGit(r *Repo) bool { return r.batch != nil && r.batch.cmd != nil }
 
 // check and must stop at a failure in what a test only relies on.
 func check(err error) {

@@ -6,7 +6,7 @@ type Status struct {
 	Untracked bool
 }
 
-// Status lists what git status would, whatever the user has set it to hide.
+// Status lists what git status would, ignoring settings that hide files.
 func (r *Repo) Status(pathspecs ...string) ([]Status, error) {
 	args := []string{"status", "--porcelain", "-z", "--no-renames", "--untracked-files=all", "--ignore-submodules=none", "--"}
 	lines, err := r.command(append(args, pathspecs...)...).Fields()
@@ -22,8 +22,8 @@ func (r *Repo) Ignored(dir string) ([]string, error) {
 	return r.command("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory", "--", dir).Fields()
 }
 
-// Patch returns the changes to tracked files since the commit that is checked
-// out, in a form that Apply takes whatever the user has set for reading diffs.
+// Patch returns the uncommitted changes to tracked files, in a form that Apply
+// accepts whatever the user's diff settings are.
 func (r *Repo) Patch(pathspecs ...string) (string, error) {
 	args := []string{"diff-index", "--patch", "--binary", "--full-index", "--no-ext-diff", "--no-textconv", "--ignore-submodules", "HEAD", "--"}
 	return r.command(append(args, pathspecs...)...).Output()

@@ -8,7 +8,7 @@ import (
 	"strings"
 )
 
-// Edits gives paths their new entries; the zero Entry removes one.
+// Edits maps paths to their new entries. The zero Entry removes a path.
 type Edits map[string]Entry
 
 // EditTree stores the tree that results from edits.

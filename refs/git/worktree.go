@@ -7,8 +7,8 @@ import (
 	"strings"
 )
 
-// Main returns the repository as seen from its first checkout, or r itself if
-// that one is bare.
+// Main returns the repository as seen from its main worktree, or r itself if the
+// repository is bare.
 func (r *Repo) Main() *Repo {
 	if r.GitDir == r.CommonDir {
 		return r
@@ -24,8 +24,8 @@ func (r *Repo) Main() *Repo {
 	return r.Linked(top, r.CommonDir)
 }
 
-// WorktreeAt returns the linked checkout of r that is at top, or nil. A folder
-// that was moved or copied from elsewhere is none until it is linked again.
+// WorktreeAt returns the linked worktree of r at top, or nil. A folder that was
+// moved or copied there does not count until AddWorktree links it again.
 func (r *Repo) WorktreeAt(top string) *Repo {
 	gitDir, isLink := linkedGitDir(top)
 	if w := r.worktree(filepath.Base(gitDir)); isLink && SameFile(w.GitDir, gitDir) && SameFile(w.Top, top) {
@@ -84,7 +84,8 @@ func (r *Repo) AddWorktree(top, branch, reason string) (*Repo, error) {
 		os.WriteFile(link, []byte("gitdir: "+filepath.ToSlash(w.GitDir)+"\n"), 0o666))
 }
 
-// runWorktree runs git worktree, which must find each checkout for itself.
+// runWorktree runs git worktree without GIT_DIR and the like, which would confuse
+// it.
 func (r *Repo) runWorktree(args ...string) error {
 	cmd := r.command(append([]string{"worktree"}, args...)...)
 	cmd.Env = CleanEnv(cmd.Env)
@@ -123,13 +124,13 @@ func SameFile(a, b string) bool {
 	return errA == nil && errB == nil && os.SameFile(x, y)
 }
 
-// Scratch checks a commit out in a temporary folder, which remove takes away.
+// Scratch checks a commit out in a temporary worktree. Call remove to delete it.
 func (r *Repo) Scratch(commit OID) (scratch *Repo, remove func(), err error) {
 	dir, err := os.MkdirTemp("", "claimset-checkout-")
 	if err != nil {
 		return nil, nil, err
 	}
-	remove = func() { _, _ = r.runWorktree("remove", "--force", dir), os.RemoveAll(dir) } // what stays is only litter
+	remove = func() { _, _ = r.runWorktree("remove", "--force", dir), os.RemoveAll(dir) } // a leftover temporary folder does no harm
 	if err = r.runWorktree("add", "--detach", dir, string(commit)); err == nil {
 		scratch, err = Open(dir)
 	}

@@ -14,7 +14,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"claimset/git-claimset/bulk"
+	"claimset/refs/internal/pack"
 )
 
 func (r *Repo) newHash() hash.Hash {
@@ -24,15 +24,16 @@ func (r *Repo) newHash() hash.Hash {
 	return sha1.New()
 }
 
+func (r *Repo) store() pack.Store {
+	return pack.Store{Dir: filepath.Join(r.CommonDir, "objects"), NewHash: r.newHash}
+}
+
 func header(kind string, size int64) string { return fmt.Sprintf("%s %d\x00", kind, size) }
 
 // BlobID returns the name that a file with this content has. It may be called
 // from several goroutines.
 func (r *Repo) BlobID(content string) OID {
-	h := r.newHash()
-	h.Write([]byte(header("blob", int64(len(content)))))
-	h.Write(bulk.Bytes(content))
-	return OID(hex.EncodeToString(h.Sum(nil)))
+	return OID(r.store().BlobID(content))
 }
 
 // WriteBlob stores exactly these bytes, through no filter.
@@ -45,12 +46,23 @@ func (r *Repo) WriteText(content string) (OID, error) {
 	return r.WriteBlob(strings.NewReader(content), int64(len(content)))
 }
 
+// WriteGrown is WriteText for an append-only file whose previous version is the
+// first oldSize bytes of text. It stores a large file without compressing all of
+// it again, and uses memoFile as a cache.
+func (r *Repo) WriteGrown(text string, oldSize int, memoFile string) (OID, error) {
+	if !pack.Suits(oldSize, len(text)) || r.Enabled("core.sharedrepository") {
+		return r.WriteText(text)
+	}
+	id, err := r.store().WriteGrown(text, oldSize, memoFile)
+	return OID(id), err
+}
+
 var errChanged = errors.New("a file changed while it was being stored")
 
 // writeObject writes a loose object, which saves a process for each.
 func (r *Repo) writeObject(kind string, content io.Reader, size int64) (id OID, err error) {
-	if r.Enabled("core.sharedrepository") { // git knows the permissions
-		cmd := r.command("hash-object", "-w", "--no-filters", "--stdin", "-t", kind).WithConfig(durable)
+	if r.Enabled("core.sharedrepository") { // let git set the permissions
+		cmd := r.command("hash-object", "-w", "--no-filters", "--stdin", "-t", kind).WithConfig(fsyncConfig)
 		counted := &io.LimitedReader{R: content, N: size + 1}
 		cmd.Stdin = counted
 		text, err := cmd.Text()
@@ -59,7 +71,7 @@ func (r *Repo) writeObject(kind string, content io.Reader, size int64) (id OID, 
 		}
 		return OID(text), err
 	}
-	objects := filepath.Join(r.CommonDir, "objects")
+	objects := r.store().Dir
 	f, err := os.CreateTemp(objects, "tmp_obj_") // a name that git gc clears away
 	if err != nil {
 		return "", err
@@ -84,8 +96,10 @@ func (r *Repo) writeObject(kind string, content io.Reader, size int64) (id OID, 
 		return "", err
 	}
 	if err := os.Rename(f.Name(), path); err != nil {
-		_, absent := os.Stat(path) // some systems do not replace a read-only file
-		return id, absent
+		// Some systems refuse to replace a read-only file, but then the object exists.
+		if _, statErr := os.Stat(path); statErr != nil {
+			return "", err
+		}
 	}
 	return id, nil
 }

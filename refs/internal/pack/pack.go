@@ -1,4 +1,7 @@
-package git
+// Package pack writes git pack files, version 2, as gitformat-pack(5) describes
+// them. It stores the versions of an append-only file as deltas, without the
+// search for a delta that git would have to make.
+package pack
 
 import (
 	"bufio"
@@ -7,6 +10,8 @@ import (
 	"encoding/binary"
 	"encoding/hex"
 	"errors"
+	"fmt"
+	"hash"
 	"hash/adler32"
 	"hash/crc32"
 	"io"
@@ -14,9 +19,23 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"claimset/git-claimset/bulk"
 )
 
-// This file writes git's pack format, version 2, as gitformat-pack(5) describes it.
+// A Store is the object database of a repository.
+type Store struct {
+	Dir     string           // .git/objects
+	NewHash func() hash.Hash // the hash function that names objects
+}
+
+// BlobID returns the hexadecimal name of the blob with this content.
+func (s Store) BlobID(content string) string {
+	h := s.NewHash()
+	fmt.Fprintf(h, "blob %d\x00", len(content))
+	h.Write(bulk.Bytes(content))
+	return hex.EncodeToString(h.Sum(nil))
+}
 
 const (
 	packedBlob  = 3
@@ -24,36 +43,37 @@ const (
 	packHeader  = 12
 )
 
-// A pack is being put together in memory.
-type pack struct {
+// A builder assembles a pack in memory.
+type builder struct {
 	entries []packEntry
 	size    int
 }
 
 type packEntry struct {
-	id     OID
+	id     string
 	offset int
 	data   []byte
 }
 
 // add appends an entry, and returns its offset.
-func (p *pack) add(id OID, data []byte) int {
+func (p *builder) add(id string, data []byte) int {
 	offset := packHeader + p.size
 	p.entries, p.size = append(p.entries, packEntry{id, offset, data}), p.size+len(data)
 	return offset
 }
 
-// addDelta appends the blob that is the first keep bytes of a base, and then more.
-func (p *pack) addDelta(id OID, baseOffset, baseSize, keep int, more string) int {
+// addDelta appends a blob that consists of the first keep bytes of the entry at
+// baseOffset, followed by suffix.
+func (p *builder) addDelta(id string, baseOffset, baseSize, keep int, suffix string) int {
 	const longestCopy, longestInsert = 1<<24 - 1, 127
-	delta := binary.AppendUvarint(binary.AppendUvarint(nil, uint64(baseSize)), uint64(keep+len(more)))
+	delta := binary.AppendUvarint(binary.AppendUvarint(nil, uint64(baseSize)), uint64(keep+len(suffix)))
 	for at := 0; at < keep; at += longestCopy {
 		n := min(keep-at, longestCopy)
 		delta = append(binary.LittleEndian.AppendUint32(append(delta, 0xff), uint32(at)), byte(n), byte(n>>8), byte(n>>16))
 	}
-	for more != "" {
-		n := min(len(more), longestInsert)
-		delta, more = append(append(delta, byte(n)), more[:n]...), more[n:]
+	for suffix != "" {
+		n := min(len(suffix), longestInsert)
+		delta, suffix = append(append(delta, byte(n)), suffix[:n]...), suffix[n:]
 	}
 	distance := packHeader + p.size - baseOffset
 	back := []byte{byte(distance & 0x7f)}
@@ -73,8 +93,8 @@ func entryHeader(kind byte, size int) []byte {
 	return header
 }
 
-// deflate appends data as a zlib stream. A short one is stored as it is, since
-// setting a compressor up takes longer than all else that a commit does.
+// deflate appends data to dst as a zlib stream. Short data is not compressed,
+// since setting up a compressor takes longer than the rest of a commit.
 func deflate(dst, data []byte) []byte {
 	if n := uint16(len(data)); len(data) < 4<<10 {
 		dst = binary.LittleEndian.AppendUint16(binary.LittleEndian.AppendUint16(append(dst, 0x78, 0x01, 0x01), n), ^n)
@@ -87,43 +107,44 @@ func deflate(dst, data []byte) []byte {
 	return out.Bytes()
 }
 
-func (r *Repo) packPath(name, extension string) string {
-	return filepath.Join(r.CommonDir, "objects", "pack", "pack-"+name+extension)
+func (s Store) packPath(name, extension string) string {
+	return filepath.Join(s.Dir, "pack", "pack-"+name+extension)
 }
 
 // writePack stores a pack with its index, and returns its name.
-func (r *Repo) writePack(p *pack) (name string, err error) {
+func (s Store) writePack(p *builder) (name string, err error) {
 	parts := [][]byte{binary.BigEndian.AppendUint32([]byte("PACK\x00\x00\x00\x02"), uint32(len(p.entries)))}
 	for _, e := range p.entries {
 		parts = append(parts, e.data)
 	}
-	temp, checksum, err := r.writeSummed(parts...)
+	temp, checksum, err := s.writeWithChecksum(parts...)
 	if err != nil {
 		return "", err
 	}
 	defer os.Remove(temp)
-	index, _, err := r.writeSummed(p.index(), checksum)
+	index, _, err := s.writeWithChecksum(p.index(), checksum)
 	if err != nil {
 		return "", err
 	}
 	defer os.Remove(index)
 	name = hex.EncodeToString(checksum)
-	if _, err := os.Stat(r.packPath(name, ".idx")); err == nil {
+	if _, err := os.Stat(s.packPath(name, ".idx")); err == nil {
 		return name, nil
 	}
-	if err := os.Rename(temp, r.packPath(name, ".pack")); err != nil {
+	if err := os.Rename(temp, s.packPath(name, ".pack")); err != nil {
 		return "", err
 	}
-	return name, os.Rename(index, r.packPath(name, ".idx")) // git finds a pack by its index
+	return name, os.Rename(index, s.packPath(name, ".idx")) // git finds a pack by its index
 }
 
-// index returns the tables of the pack's index. No offset is beyond 31 bits.
-func (p *pack) index() []byte {
-	entries := slices.SortedFunc(slices.Values(p.entries), func(a, b packEntry) int { return strings.Compare(string(a.id), string(b.id)) })
+// index returns the pack's index file without its checksums. All offsets must fit
+// in 31 bits.
+func (p *builder) index() []byte {
+	entries := slices.SortedFunc(slices.Values(p.entries), func(a, b packEntry) int { return strings.Compare(a.id, b.id) })
 	var names, checksums, offsets []byte
 	var upTo [256]uint32
 	for _, e := range entries {
-		raw, _ := hex.DecodeString(string(e.id))
+		raw, _ := hex.DecodeString(e.id)
 		upTo[raw[0]]++
 		names = append(names, raw...)
 		checksums = binary.BigEndian.AppendUint32(checksums, crc32.ChecksumIEEE(e.data))
@@ -137,9 +158,9 @@ func (p *pack) index() []byte {
 	return slices.Concat(index, names, checksums, offsets)
 }
 
-// writeSummed writes a temporary file that ends in the hash of its parts.
-func (r *Repo) writeSummed(parts ...[]byte) (path string, checksum []byte, err error) {
-	dir := filepath.Dir(r.packPath("", ""))
+// writeWithChecksum writes parts to a temporary file, followed by their hash.
+func (s Store) writeWithChecksum(parts ...[]byte) (path string, checksum []byte, err error) {
+	dir := filepath.Dir(s.packPath("", ""))
 	if err := os.MkdirAll(dir, 0o777); err != nil {
 		return "", nil, err
 	}
@@ -147,7 +168,7 @@ func (r *Repo) writeSummed(parts ...[]byte) (path string, checksum []byte, err e
 	if err != nil {
 		return "", nil, err
 	}
-	h := r.newHash()
+	h := s.NewHash()
 	w := bufio.NewWriter(io.MultiWriter(f, h))
 	for _, part := range parts {
 		_, _ = w.Write(part) // Flush reports the error
