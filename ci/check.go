@@ -98,7 +98,7 @@ func checkRequest(repo *git.Repo, tips []refs.StudyTip, o Options) ([]*rules.Vio
 	for _, name := range []string{o.BaseRef, o.HeadRef} {
 		study, named := refs.StudyOf("refs/heads/" + strings.TrimPrefix(name, "refs/heads/"))
 		if named && slices.ContainsFunc(tips, func(tip refs.StudyTip) bool { return tip.Study == study }) {
-			return []*rules.Violation{rules.Refuse("L20", "%s is a study's branch, which takes part in no pull request", name).
+			return []*rules.Violation{rules.Refuse(rules.L20, "%s is a study's branch, which takes part in no pull request", name).
 				Try("close the pull request; git claimset sync shares a record")}, nil
 		}
 	}

@@ -30,7 +30,7 @@ func audit(repo *git.Repo, tip refs.StudyTip, accepted []git.OID, gates []gate.N
 	s := Study{Name: tip.Study, Commit: tip.Commit}
 	found, err := refs.AuditStudy(repo, tip.Study, "", tip.Commit, refs.AuditOptions{})
 	if err != nil {
-		s.Errors = append(s.Errors, rules.Refuse(rules.Record, "the study could not be audited: %v", err))
+		s.Errors = append(s.Errors, rules.Refuse(rules.System, "the study could not be audited: %v", err))
 		return s
 	}
 	s.Events, s.Warnings = found.Events, found.Warnings

@@ -50,7 +50,7 @@ func unstageHint(v *rules.Violation, staged *git.Commit) string {
 	switch {
 	case len(staged.Parents) > 1:
 		return "git merge --abort; a study is never merged with anything, and git claimset sync joins two clones' work"
-	case v.Rule == "L20":
+	case v.Rule == rules.L20:
 		return "unstage the record with git restore --staged, or drop a whole squash or cherry-pick with git reset --merge"
 	}
 	return "only git claimset writes under lab/: unstage it with git restore --staged lab; git claimset doctor --fix restores the files"

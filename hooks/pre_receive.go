@@ -76,7 +76,7 @@ func (c Call) auditRecordRef(u refUpdate) (found []*rules.Violation, err error) 
 	case refs.IsAnchorBranch(u.ref):
 		found, err = refs.AuditAnchors(c.Repo, u.old, u.tip)
 	case strings.HasPrefix(u.ref, "refs/tags/") && (u.old != "" || u.tip == ""):
-		v := rules.Refuse("L1", "a paper's tag is never moved or deleted").Try("tag the next version")
+		v := rules.Refuse(rules.L1, "a paper's tag is never moved or deleted").Try("tag the next version")
 		v.Commit, found = string(u.old), append(found, v)
 	}
 	for _, v := range found {

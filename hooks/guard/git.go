@@ -148,10 +148,10 @@ func (c *checkout) checkOut(name string, cmd command) {
 	case len(paths) > 0:
 		c.restore(revision, paths)
 	case c.study != "" && (created != "" || cmd.has("detach d") || revision != "HEAD" && revision != refs.BranchPrefix+c.study):
-		c.refuse(rules.Refuse("L20", "the checkout of the study %s stays on its own branch", c.study).
+		c.refuse(rules.Refuse(rules.L20, "the checkout of the study %s stays on its own branch", c.study).
 			Try("read an earlier state with git show COMMIT:%s/FILE, and switch branches in the code checkout", refs.LabDir))
 	case study != c.study && !c.isFolderOf(study):
-		c.refuse(rules.Refuse("L20", "the study branch %s%s would take the place of the code in this checkout", refs.BranchPrefix, study).
+		c.refuse(rules.Refuse(rules.L20, "the study branch %s%s would take the place of the code in this checkout", refs.BranchPrefix, study).
 			Try("read it in %s/%s/, where git claimset setup checks it out", refs.Folder, study))
 	case created != "":
 		c.setRef(created, revision, cmd.has("B C force-create"))
@@ -167,11 +167,11 @@ func (c *checkout) isFolderOf(study string) bool {
 }
 
 func errMixesCode(study string) *rules.Violation {
-	return rules.Refuse("L20", "this would mix the study branch %s%s with code, and the two are kept apart", refs.BranchPrefix, study).
+	return rules.Refuse(rules.L20, "this would mix the study branch %s%s with code, and the two are kept apart", refs.BranchPrefix, study).
 		Try("leave the record on its branch, and read it in %s/%s/. git claimset run ties code to it; git claimset sync pushes it", refs.Folder, study)
 }
 
 func errRewritesStudy(study string) *rules.Violation {
-	return rules.Refuse("L20", "the study branch %s%s only grows: it is never merged into, rewritten, forced, renamed or deleted", refs.BranchPrefix, study).
+	return rules.Refuse(rules.L20, "the study branch %s%s only grows: it is never merged into, rewritten, forced, renamed or deleted", refs.BranchPrefix, study).
 		Try("git claimset sync --study %s joins and pushes what clones wrote; correct an event by writing it again with --supersedes ID", study)
 }

@@ -71,10 +71,10 @@ func (c *checkout) forceAdd(cmd command) {
 	for _, dir := range c.labsMatching(pathspecs) {
 		private := filepath.Join(dir, record.PrivateDir)
 		if !c.inThisCheckout(dir) {
-			c.refuse(rules.Refuse("L20", "this would add the record %s to a code branch, which ignores it on purpose", c.show(dir)).
+			c.refuse(rules.Refuse(rules.L20, "this would add the record %s to a code branch, which ignores it on purpose", c.show(dir)).
 				Try("add without --force, or name only the other files. git claimset has committed the record to its own branch"))
 		} else if slices.ContainsFunc(pathspecs, func(spec string) bool { return within(c.abs(spec), private) || within(private, c.abs(spec)) }) {
-			c.refuse(rules.Refuse("L20", "this would commit %s, which is kept out of git", c.show(private)).Try("add without --force. git claimset commits all that belongs on the branch"))
+			c.refuse(rules.Refuse(rules.L20, "this would commit %s, which is kept out of git", c.show(private)).Try("add without --force. git claimset commits all that belongs on the branch"))
 		}
 	}
 }
@@ -118,7 +118,7 @@ func (c *checkout) discard(pathspecs []string) {
 		path, _ := refs.Within(c.top, dir)
 		changed, err := c.repo.Status(path)
 		if c.err = cmp.Or(c.err, err); len(changed) > 0 {
-			c.refuse(rules.Refuse("L1", "the lab record %s has uncommitted changes, which this would discard", c.show(dir)).
+			c.refuse(rules.Refuse(rules.L1, "the lab record %s has uncommitted changes, which this would discard", c.show(dir)).
 				Try("git claimset doctor says what they are. Commit the record first, or name only the other files"))
 		}
 	}
@@ -137,7 +137,7 @@ func (c *checkout) clean(cmd command) {
 	for _, dir := range c.labsMatching(pathspecs) {
 		// Git enters another checkout only when forced twice.
 		if c.inThisCheckout(dir) && (c.study != "" || exists(dir, record.PrivateDir)) || !c.inThisCheckout(dir) && len(cmd.values("f force")) > 1 {
-			c.refuse(rules.Refuse("L1", "this would delete ignored files of the lab record %s, such as its private sources", c.show(dir)).
+			c.refuse(rules.Refuse(rules.L1, "this would delete ignored files of the lab record %s, such as its private sources", c.show(dir)).
 				Try("git clean -fdx in the code checkout, with one -f, leaves the studies alone"))
 		}
 	}

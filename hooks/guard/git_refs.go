@@ -54,7 +54,7 @@ func (c *checkout) setRef(ref, revision string, forced bool) {
 	case to != "" && (forced || from != "" && from != to):
 		c.refuse(errRewritesStudy(to))
 	case to != "" && from == "":
-		c.refuse(rules.Refuse("L20", "this would put code on %s, and branches under %s hold only studies", ref, refs.BranchPrefix).
+		c.refuse(rules.Refuse(rules.L20, "this would put code on %s, and branches under %s hold only studies", ref, refs.BranchPrefix).
 			Try(`give a code branch another name. A study is begun by git claimset setup --study %s --title "What it is about"`, to))
 	case to == "" && from != "":
 		c.refuse(errMixesCode(from))

@@ -33,9 +33,9 @@ func (s *shell) write(paths ...string) {
 
 func (s *shell) change(path string) {
 	if s.enclosingLab(path) != "" || looksLikeLabPath(path) {
-		s.refuse(rules.Refuse("L1", "%s is part of a lab record, which only git claimset writes", s.show(path)).Try(useVerbs))
+		s.refuse(rules.Refuse(rules.L1, "%s is part of a lab record, which only git claimset writes", s.show(path)).Try(useVerbs))
 	} else if isStudyState(path) {
-		s.refuse(rules.Refuse("L20", "%s is where git keeps a study", s.show(path)).Try("git claimset doctor finds and repairs what is wrong"))
+		s.refuse(rules.Refuse(rules.L20, "%s is where git keeps a study", s.show(path)).Try("git claimset doctor finds and repairs what is wrong"))
 	}
 }
 
@@ -54,11 +54,11 @@ func (s *shell) remove(paths ...string) {
 		}
 		s.change(path)
 		for dir := range s.labsBelow(path) {
-			s.refuse(rules.Refuse("L1", "%s holds the lab record %s, which is never deleted or moved by hand", s.show(path), s.show(dir)).Try(keepLabs))
+			s.refuse(rules.Refuse(rules.L1, "%s holds the lab record %s, which is never deleted or moved by hand", s.show(path), s.show(dir)).Try(keepLabs))
 			break
 		}
 		if filepath.Base(path) == ".git" && (exists(path, refs.Folder) || exists(path, refs.Ref(""))) {
-			s.refuse(rules.Refuse("L20", "%s holds study branches, which are never deleted", s.show(path)).Try(keepLabs))
+			s.refuse(rules.Refuse(rules.L20, "%s holds study branches, which are never deleted", s.show(path)).Try(keepLabs))
 		}
 	}
 }
