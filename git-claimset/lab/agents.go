@@ -32,11 +32,15 @@ func (tx *Tx) open(name string) {
 	tx.AddText(record.LogPath(name), "")
 }
 
-// Merge appends a merge event and then the events of the named logs, or of
-// every open log if none is named. An actor or a key stands for its open log.
+// Merge appends a merge event and then the events of the named logs, or of every
+// open log if none is named. A log is named by its actor's ID or its contributor's
+// key.
 func (tx *Tx) Merge(d Draft, names []string) (*event.Event, error) {
 	logs, err := tx.mergeable(names)
 	if err != nil {
+		return nil, err
+	}
+	if err := tx.checkNoOpenAttempt(logs); err != nil {
 		return nil, err
 	}
 	merged := record.Interleave(logs)
@@ -54,25 +58,44 @@ func (tx *Tx) Merge(d Draft, names []string) (*event.Event, error) {
 		h.Origin = &event.Origin{Log: record.LogPath(record.WrittenIn(e)), Seq: e.Seq, HeaderHash: e.Hash()}
 		h.Seq, h.Prev = tx.Main().Next()
 		if err := tx.add(tx.Main(), e.Copy(h, e.Raw)); err != nil {
-			return nil, blame(e, "no longer fits the main log", rules.Violations(err))
+			return nil, mergeRefusal(e, "no longer fits the main log", rules.Violations(err))
 		}
 	}
 	return merge, nil
 }
 
+// checkNoOpenAttempt refuses to merge a log while a confirmatory run of one of its
+// plans is in progress, since a merged log could no longer record that run.
+func (tx *Tx) checkNoOpenAttempt(logs []*record.Log) error {
+	if tx.openAttempts == nil {
+		return nil
+	}
+	open, err := tx.openAttempts()
+	if err != nil {
+		return err
+	}
+	for _, a := range open {
+		if slices.ContainsFunc(logs, func(log *record.Log) bool { return log.Name == a.Plan.Log() }) {
+			return rules.Refuse("L10", "nothing was merged, because the run that %s began under %s is not recorded yet", a.By, a.Plan).
+				Try("merge when it has ended, or name only the other agents; if it was lost, git claimset doctor closes it")
+		}
+	}
+	return nil
+}
+
 // mergeable returns the logs to merge, each verified on its own.
 func (tx *Tx) mergeable(names []string) ([]*record.Log, error) {
 	logs := tx.Logs.Unmerged()
-	means := func(name string, log *record.Log) bool {
+	refersTo := func(name string, log *record.Log) bool {
 		return name == log.Name || name == record.Prefix(log.Name) || tx.Logs.OpenLog(tx.Main(), event.ID(name)) == log.Name
 	}
 	for _, name := range names {
-		if !slices.ContainsFunc(logs, func(log *record.Log) bool { return means(name, log) }) {
+		if !slices.ContainsFunc(logs, func(log *record.Log) bool { return refersTo(name, log) }) {
 			return nil, rules.Refuse("L10", "%s has no open log", name).Try("git claimset summary lists the open logs")
 		}
 	}
 	logs = slices.DeleteFunc(logs, func(log *record.Log) bool {
-		return len(names) > 0 && !slices.ContainsFunc(names, func(name string) bool { return means(name, log) })
+		return len(names) > 0 && !slices.ContainsFunc(names, func(name string) bool { return refersTo(name, log) })
 	})
 	if len(logs) == 0 {
 		return nil, rules.Refuse("L10", "there is no open agent log to merge").Try("an agent opens one with git claimset start")
@@ -84,7 +107,7 @@ func (tx *Tx) mergeable(names []string) ([]*record.Log, error) {
 		r := tx.Logs.Before(log.Name)
 		for _, e := range log.Events {
 			if broken := rules.Check(r, e, rules.Env{Text: tx.Env.Text}); len(broken) > 0 {
-				return nil, blame(e, "is not valid in its own log", broken)
+				return nil, mergeRefusal(e, "is not valid in its own log", broken)
 			}
 			r.Add(e)
 		}
@@ -92,7 +115,7 @@ func (tx *Tx) mergeable(names []string) ([]*record.Log, error) {
 	return logs, nil
 }
 
-func blame(e *event.Event, problem string, violations []*rules.Violation) error {
+func mergeRefusal(e *event.Event, problem string, violations []*rules.Violation) error {
 	for _, v := range violations {
 		v.Message = "nothing was merged, because " + string(e.ID) + " " + problem + ": " + v.Message
 	}

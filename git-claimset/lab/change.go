@@ -22,18 +22,20 @@ type Change struct {
 	Subject string       `json:"subject"`
 	Moves   []event.Move `json:"moves,omitempty"`
 	Writes  []Write      `json:"writes,omitempty"`
-	// Outputs are the files of runs that are to be kept with the change.
+	// Outputs are the files of runs to commit with the change.
 	Outputs []event.File `json:"outputs,omitempty"`
-	// Unkept are the files of runs that stay in this checkout only.
+	// Unkept are the files of runs that are kept out of git.
 	Unkept []string `json:"unkept,omitempty"`
 	// Pins are code commits that must stay reachable from the record.
 	Pins []string `json:"pins,omitempty"`
-	// Opens announces an attempt; Closes names the one that the change accounts for.
+	// Opens is an attempt that the change announces, and Closes is the nonce of
+	// one whose run it records.
 	Opens  *record.Attempt `json:"opens,omitempty"`
 	Closes string          `json:"closes,omitempty"`
-	// Retires is a file of the lab's State that the change makes obsolete.
+	// Retires is a file of the lab's State to delete when the change is applied.
 	Retires string `json:"retires,omitempty"`
-	// Reported is set once the user has been told of a change not yet committed.
+	// Reported is set once the user has been told that the change is recorded,
+	// although its commit failed.
 	Reported bool `json:"reported,omitempty"`
 
 	// Events are the events that the change appends. They are not journalled.
@@ -103,22 +105,13 @@ func (l *Lab) Uncommitted() ([]*Change, error) {
 	}
 }
 
-// clearJournal forgets n changes. Once the first is gone, all are.
+// clearJournal atomically deletes the journal, which holds n changes.
 func (l *Lab) clearJournal(n int) error {
 	if n == 1 {
 		return os.Remove(l.journalPath(0))
 	}
 	done := l.StatePath(journalDir + "-" + Nonce())
 	return errors.Join(Rename(l.StatePath(journalDir), done), os.RemoveAll(done))
-}
-
-// interrupted reports whether a write is under way, or was cut short.
-func (l *Lab) interrupted() bool {
-	if _, err := os.Stat(l.StatePath("holder-" + Host())); err == nil {
-		return true
-	}
-	changes, _ := l.Uncommitted()
-	return len(changes) > 0 && !changes[len(changes)-1].Reported
 }
 
 func (l *Lab) apply(c *Change) error {
@@ -153,23 +146,33 @@ func (l *Lab) apply(c *Change) error {
 	return nil
 }
 
-// appendOnce adds as much of w as the file does not hold yet.
+// appendOnce appends the part of w that the file does not hold yet.
 func (l *Lab) appendOnce(w Write) error {
-	held, size := make([]byte, len(w.Text)), int64(0)
-	n := 0
-	f, err := os.Open(l.Path(w.Path))
-	if err == nil {
-		n, _ = f.ReadAt(held, int64(w.Offset))
-		size, _ = f.Seek(0, io.SeekEnd)
-		_ = f.Close()
-	}
+	written, size, err := readAt(l.Path(w.Path), int64(w.Offset), len(w.Text))
 	switch {
-	case size < int64(w.Offset) || string(held[:n]) != w.Text[:n]:
+	case err != nil && !errors.Is(err, fs.ErrNotExist):
+		return err
+	case size < int64(w.Offset) || !strings.HasPrefix(w.Text, written):
 		return editedByHand(w.Path)
-	case err == nil && n == len(w.Text):
+	case err == nil && written == w.Text:
 		return nil
 	}
-	return AppendTo(l.Path(w.Path), w.Text[n:])
+	return AppendTo(l.Path(w.Path), w.Text[len(written):])
+}
+
+// readAt returns up to n bytes of a file from offset on, and the file's size.
+func readAt(path string, offset int64, n int) (text string, size int64, err error) {
+	f, err := os.Open(path)
+	if err != nil {
+		return "", 0, err
+	}
+	defer f.Close()
+	info, err := f.Stat()
+	if err != nil {
+		return "", 0, err
+	}
+	data, err := io.ReadAll(io.NewSectionReader(f, offset, int64(n)))
+	return string(data), info.Size(), err
 }
 
 func editedByHand(file string) *rules.Violation {

@@ -9,9 +9,9 @@ import (
 // No command writes a contributor's log, but another tool may have left
 // unpushed events in one, and a replay must not lose them.
 
-// reopen returns the name of a contributor's open log, after opening the next
-// one if all are merged.
-func (tx *Tx) reopen(key string) string {
+// contributorLog returns the name of a contributor's open log. If all of their
+// logs are merged, it opens the next one.
+func (tx *Tx) contributorLog(key string) string {
 	n := 1
 	for tx.Main().MergeOf(record.ContributorLog(key, n)) != nil {
 		n++
@@ -23,9 +23,9 @@ func (tx *Tx) reopen(key string) string {
 	return name
 }
 
-// carry adds a line to a contributor's log just as it is, if it still fits. The
-// log then keeps its base, and its hashes and signatures stay true.
-func (tx *Tx) carry(name string, e *event.Event) bool {
+// appendUnchanged adds a line to a contributor's log exactly as it is, and reports
+// whether the rules allowed that. Its hashes and signature then stay valid.
+func (tx *Tx) appendUnchanged(name string, e *event.Event) bool {
 	view := tx.View(name)
 	if len(view.Own()) == 0 {
 		base := tx.Logs.Base(&record.Log{Events: []*event.Event{e}})

@@ -1,150 +1,73 @@
 package lab
 
 import (
-	"crypto/rand"
-	"encoding/hex"
-	"errors"
-	"io"
 	"io/fs"
-	"os"
-	"path/filepath"
-	"slices"
-	"strings"
-	"time"
 
 	"claimset/git-claimset/canon"
-	"claimset/git-claimset/progress"
+	"claimset/git-claimset/internal/fsutil"
+	"claimset/git-claimset/internal/labfs"
 	"claimset/git-claimset/record"
 )
 
-// Nonce returns a name that nothing else has.
-func Nonce() string {
-	var random [16]byte
-	_, _ = rand.Read(random[:]) // never fails
-	return hex.EncodeToString(random[:])
-}
+// This file exports the parts of the internal packages labfs and fsutil that a
+// Keeper, or any other code outside git-claimset/, needs.
+
+type (
+	// Texts holds the content of a lab's append-only files, by path. Its methods
+	// Logs, Usable and Heads parse them.
+	Texts = labfs.Texts
+	// Config is lab/config.json, which says where the record is anchored (§7.1).
+	Config = labfs.Config
+	// A BranchConfig describes a study branch. Its Remote is nil in desk mode.
+	BranchConfig = labfs.BranchConfig
+	// An AnchorConfig describes the anchor branch of a record without a study branch.
+	AnchorConfig = labfs.AnchorConfig
+)
+
+// ReadText returns a file's content as a string, without an extra copy.
+func ReadText(lab fs.FS, file string) (string, error) { return labfs.ReadText(lab, file) }
+
+// ReadTexts reads all the append-only files of a lab.
+func ReadTexts(lab fs.FS) (Texts, error) { return labfs.ReadTexts(lab) }
+
+// ReadConfig reads a lab's configuration. A lab without one gives the zero Config.
+func ReadConfig(lab fs.FS) (Config, error) { return labfs.ReadConfig(lab) }
+
+// ReadJSON reads a small JSON file. One that does not exist gives the zero T.
+func ReadJSON[T any](dir fs.FS, file string) (T, error) { return labfs.ReadJSON[T](dir, file) }
+
+// RowsIn returns a reader for the results that runs keep in a lab's files.
+func RowsIn(files fs.FS) record.RowReader { return labfs.RowsIn(files) }
+
+// Nonce returns a random name that is unique in practice.
+func Nonce() string { return fsutil.Nonce() }
 
 // Host returns this machine's name, fit for use in a file name.
-func Host() string {
-	name, _ := os.Hostname()
-	return strings.Map(func(r rune) rune {
-		if strings.ContainsRune(`/\: `, r) {
-			return '-'
-		}
-		return r
-	}, name)
-}
+func Host() string { return fsutil.Host() }
 
-// TempPrefix begins the names of files that Replace has not finished.
-const TempPrefix = ".claimset-tmp-"
+// TempPrefix begins the names of Replace's temporary files.
+const TempPrefix = fsutil.TempPrefix
 
-// Replace gives a file new content in one step, making its folder if need be.
-func Replace(path string, data []byte) error { return replace(path, false, string(data)) }
+// Replace writes a file atomically, creating its folder if necessary.
+func Replace(path string, data []byte) error { return fsutil.Replace(path, data) }
 
-// ReplaceDurably is Replace for a file that must survive a power cut.
-func ReplaceDurably(path string, parts ...string) error { return replace(path, true, parts...) }
+// ReplaceDurably is like Replace, but also syncs the file to disk.
+func ReplaceDurably(path string, parts ...string) error { return fsutil.ReplaceDurably(path, parts...) }
 
-func replace(path string, durable bool, parts ...string) error {
-	dir := filepath.Dir(path)
-	if err := os.MkdirAll(dir, 0o777); err != nil {
-		return err
-	}
-	temp := filepath.Join(dir, TempPrefix+Nonce())
-	f, err := os.OpenFile(temp, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
-	if err != nil {
-		return err
-	}
-	if err = writeAndClose(f, durable, parts...); err == nil {
-		err = os.Rename(temp, path)
-	}
-	if err != nil {
-		_ = os.Remove(temp)
-	}
-	return err
-}
+// AppendTo adds text to the end of a file and syncs it to disk.
+func AppendTo(path, text string) error { return fsutil.AppendTo(path, text) }
 
-func writeAndClose(f *os.File, durable bool, parts ...string) (err error) {
-	for i := 0; i < len(parts) && err == nil; i++ {
-		_, err = f.WriteString(parts[i])
-	}
-	if err == nil && durable {
-		err = f.Sync()
-	}
-	return errors.Join(err, f.Close())
-}
-
-// AppendTo adds text to the end of a file, which may have the operating
-// system's append-only attribute.
-func AppendTo(path, text string) error {
-	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
-		return err
-	}
-	f, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o666)
-	if err != nil {
-		return err
-	}
-	return writeAndClose(f, true, text)
-}
-
-// Rename moves a file or folder, making the folder that it goes to. It does
-// nothing if there is nothing to move, so that it can be repeated.
-func Rename(from, to string) error {
-	if _, err := os.Lstat(from); errors.Is(err, fs.ErrNotExist) {
-		return nil
-	}
-	if err := os.MkdirAll(filepath.Dir(to), 0o777); err != nil {
-		return err
-	}
-	return os.Rename(from, to)
-}
+// Rename moves a file or folder, and does nothing if from does not exist.
+func Rename(from, to string) error { return fsutil.Rename(from, to) }
 
 // HashFile returns the hash and size of a file.
-func HashFile(dir fs.FS, file string) (canon.Hash, int64, error) {
-	f, err := dir.Open(file)
-	if err != nil {
-		return "", 0, err
-	}
-	defer f.Close()
-	info, err := f.Stat()
-	if err != nil {
-		return "", 0, err
-	}
-	task := progress.Start("hashing "+file, info.Size())
-	defer task.End()
-	return canon.SumReader(io.TeeReader(f, task))
-}
+func HashFile(dir fs.FS, file string) (canon.Hash, int64, error) { return fsutil.HashFile(dir, file) }
 
 // HashPath returns the hash of a file on disk.
-func HashPath(path string) (canon.Hash, error) {
-	hash, _, err := HashFile(os.DirFS(filepath.Dir(path)), filepath.Base(path))
-	return hash, err
-}
-
-// PrivatePath returns the place on disk of a file under lab/private, after
-// making sure that git ignores the folder.
-func (l *Lab) PrivatePath(file string) (string, error) {
-	return l.Path(record.PrivateDir + "/" + file), ignoreAll(l.Path(record.PrivateDir))
-}
-
-func ignoreAll(dir string) error {
-	file := filepath.Join(dir, ".gitignore")
-	if _, err := os.Stat(file); err == nil {
-		return nil
-	}
-	return Replace(file, []byte("*\n"))
-}
-
-// Aside returns a new place, out of git, to keep what the record cannot hold.
-func (l *Lab) Aside(name string) (string, error) {
-	path, err := l.PrivatePath("set-aside/" + time.Now().UTC().Format("20060102-150405") + "-" + Nonce()[:4] + "/" + name)
-	if err == nil {
-		err = os.MkdirAll(filepath.Dir(path), 0o777)
-	}
-	return path, err
-}
+func HashPath(path string) (canon.Hash, error) { return fsutil.HashPath(path) }
 
 // Litter lists the names of files that file browsers leave behind.
-var Litter = []string{".DS_Store", "Thumbs.db", "desktop.ini"}
+var Litter = fsutil.Litter
 
 // IsLitter reports whether a file of this name was left by a file browser.
-func IsLitter(name string) bool { return slices.Contains(Litter, name) }
+func IsLitter(name string) bool { return fsutil.IsLitter(name) }

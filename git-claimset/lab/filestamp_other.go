@@ -4,5 +4,6 @@ package lab
 
 import "time"
 
-// stampOf gives no stamp where a file's times can all be set back.
+// stampOf returns no stamp, because on these systems a program can set back all
+// the times of a file.
 func stampOf(string) (stamp string, changed time.Time) { return "", changed }

@@ -9,8 +9,8 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// stampOf returns a text that any change to a file alters, and when the last was.
-// A program can set a file's time of modification back, but not its time of change.
+// stampOf returns a string that differs after any change to a file, and the time
+// of the last change. It includes ctime, which unlike mtime cannot be set back.
 func stampOf(path string) (stamp string, changed time.Time) {
 	var s unix.Stat_t
 	if unix.Stat(path, &s) != nil {

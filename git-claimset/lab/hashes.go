@@ -11,26 +11,27 @@ import (
 const (
 	// CacheDir is the folder of a lab's State that may be deleted at any time.
 	CacheDir = "cache"
-	// A file smaller than this is quicker to hash than to remember.
-	worthRemembering = 1 << 20
-	// settled is how old a file must be for a change to show in its times, on the
-	// coarsest file systems.
-	settled = 2 * time.Second
+	// A file smaller than this is quicker to hash than to look up.
+	minCachedSize = 1 << 20
+	// minCachedAge covers the coarsest file systems, on which a second change
+	// within this time may leave a file's timestamps the same.
+	minCachedAge = 2 * time.Second
 )
 
-// Hashes gives the present hashes of files, for reports. It remembers those of
-// large files by inode, size and times, as git does, so nothing that verifies may use it.
+// Hashes computes the current hashes of files, for reports. It caches those of
+// large files by inode, size and times, as git does, so it must not be used to
+// verify. It is not safe for concurrent use.
 type Hashes struct {
 	lab  *Lab
 	read map[string]canon.Hash
 }
 
-type rememberedHash struct {
+type cachedHash struct {
 	Stamp string
 	Hash  canon.Hash
 }
 
-// Hashes returns a reader that looks at each file once.
+// Hashes returns a new Hashes, which reads each file at most once.
 func (l *Lab) Hashes() *Hashes { return &Hashes{l, map[string]canon.Hash{}} }
 
 // Of returns the hash of the regular file at path, or "" if there is none to read.
@@ -57,21 +58,21 @@ func (h *Hashes) find(path string) canon.Hash {
 		return canon.EmptyHash
 	}
 	stamp, changed := stampOf(path)
-	if stamp == "" || info.Size() < worthRemembering || time.Since(changed) < settled {
+	if stamp == "" || info.Size() < minCachedSize || time.Since(changed) < minCachedAge {
 		return sum()
 	}
 	file := h.lab.StatePath(CacheDir, "hashes")
-	remembered := memo.Read[map[string]rememberedHash](file)
-	if known := remembered[path]; known.Stamp == stamp {
+	cache := memo.Read[map[string]cachedHash](file)
+	if known := cache[path]; known.Stamp == stamp {
 		return known.Hash
 	}
 	hash := sum()
-	if hash != "" && !h.lab.DryRun {
-		if remembered == nil {
-			remembered = map[string]rememberedHash{}
+	if hash != "" && !h.lab.DryRun && !h.lab.ReadOnly {
+		if cache == nil {
+			cache = map[string]cachedHash{}
 		}
-		remembered[path] = rememberedHash{stamp, hash}
-		_ = memo.Write(file, remembered) // failing only costs time
+		cache[path] = cachedHash{stamp, hash}
+		_ = memo.Write(file, cache) // failing only costs time
 	}
 	return hash
 }

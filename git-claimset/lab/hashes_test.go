@@ -14,8 +14,8 @@ import (
 	"claimset/git-claimset/lab"
 )
 
-// The clock of a synctest bubble stands in the past, so no file has settled
-// however slowly the test runs.
+// The clock of a synctest bubble stands in the past, so no file is old enough
+// to cache, however slowly the test runs.
 func TestHashesOfFreshFilesAreNotRemembered(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		l, file := &lab.Lab{State: t.TempDir()}, filepath.Join(t.TempDir(), "data")

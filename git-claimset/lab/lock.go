@@ -9,6 +9,7 @@ import (
 
 	"github.com/gofrs/flock"
 
+	"claimset/git-claimset/internal/fsutil"
 	"claimset/git-claimset/rules"
 )
 
@@ -22,6 +23,9 @@ const (
 // Hold takes an operating-system lock on a file of the lab's State, waiting
 // for its turn. The system frees it if the process dies.
 func (l *Lab) Hold(name string) (release func(), err error) {
+	if l.ReadOnly {
+		return nil, ErrReadOnly
+	}
 	if err := os.MkdirAll(l.State, 0o777); err != nil {
 		return nil, err
 	}
@@ -30,29 +34,61 @@ func (l *Lab) Hold(name string) (release func(), err error) {
 			return nil, err
 		}
 	}
-	lock := flock.New(l.StatePath(name+"-"+Host()), flock.SetPermissions(0o666))
-	return func() { _ = lock.Unlock() }, lock.Lock()
+	lock := flock.New(l.hostFile(name), flock.SetPermissions(0o666))
+	return func() { l.unlock(lock) }, lock.Lock()
+}
+
+func (l *Lab) unlock(lock *flock.Flock) {
+	if err := lock.Unlock(); err != nil {
+		l.Say(Warning, "cannot unlock %s: %v", lock.Path(), err)
+	}
+}
+
+// hostFile returns the path of a state file of which each host has its own,
+// since the folder may be shared over a network.
+func (l *Lab) hostFile(name string) string { return l.StatePath(name + "-" + Host()) }
+
+// holderPath returns the file with the token of this host's current writer.
+func (l *Lab) holderPath() string { return l.hostFile("holder") }
+
+// writersQueue is the operating-system lock at which a host's writers wait.
+const writersQueue = "queue"
+
+// Shared calls do while no writer on this host is at work. It creates and
+// changes no file, so it can be used on a read-only lab. Do must not write.
+func (l *Lab) Shared(do func() error) error {
+	lock := flock.New(l.hostFile(writersQueue), flock.SetFlag(os.O_RDONLY))
+	switch err := lock.RLock(); {
+	case err == nil:
+		defer l.unlock(lock)
+	case errors.Is(err, fs.ErrNotExist): // nothing has been written from this host
+	case errors.Is(err, fs.ErrPermission): // the logs may still be readable
+	default:
+		return err
+	}
+	return do()
 }
 
 // Exclusive calls do with the lab's lock held.
 //
-// This tool's writers on one host queue at an operating-system lock first, and
-// write down the token that they are about to put in lab/.lock. Whoever finds
-// that token on reaching the front knows that its holder died, and need not
-// wait. Any other lock is respected until it is stale: a PID proves nothing.
+// Writers on one host first take an operating-system lock, and save the token that
+// they are about to put in lab/.lock. A writer that gets the system's lock and
+// finds that token in lab/.lock knows that its owner died, and need not wait. Any
+// other lock is respected until it is stale, since its process ID may belong to
+// another host.
 func (l *Lab) Exclusive(do func() error) error {
-	release, err := l.Hold("queue")
+	release, err := l.Hold(writersQueue)
 	if err != nil {
 		return err
 	}
 	defer release()
-	holder := l.StatePath("holder-" + Host())
+	holder := l.holderPath()
 	if dead, err := os.ReadFile(holder); err == nil {
 		if found, err := os.ReadFile(l.Path(LockPath)); err == nil && (len(found) == 0 || string(found) == string(dead)) {
-			_ = os.Remove(l.Path(LockPath))
+			l.removeLock(l.Path(LockPath))
 		}
 	}
-	defer os.Remove(holder)
+	defer l.removeLock(holder)
 	if err := l.acquire(holder); err != nil {
 		return err
 	}
@@ -60,10 +96,17 @@ func (l *Lab) Exclusive(do func() error) error {
 	go l.keepFresh(l.token, stop)
 	defer func() {
 		if close(stop); l.holds(l.token) {
-			_ = os.Remove(l.Path(LockPath))
+			l.removeLock(l.Path(LockPath))
 		}
 	}()
 	return do()
+}
+
+// removeLock only warns on failure, since a lock that is left behind goes stale.
+func (l *Lab) removeLock(path string) {
+	if err := os.Remove(path); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		l.Say(Warning, "cannot release the lock: %v", err)
+	}
 }
 
 func (l *Lab) acquire(holder string) error {
@@ -98,7 +141,7 @@ func (l *Lab) createLock(holder string) error {
 	if err != nil {
 		return err
 	}
-	return writeAndClose(f, false, l.token)
+	return fsutil.WriteAndClose(f, false, l.token)
 }
 
 func (l *Lab) holds(token string) bool {
@@ -113,13 +156,14 @@ func (l *Lab) keepFresh(token string, stop <-chan struct{}) {
 			return
 		case now := <-time.After(StaleAfter / 6):
 			if l.holds(token) {
-				_ = os.Chtimes(l.Path(LockPath), now, now)
+				_ = os.Chtimes(l.Path(LockPath), now, now) // if the lock is lost, stillLocked notices
 			}
 		}
 	}
 }
 
-// stillLocked guards against having been suspended until the lock went stale.
+// stillLocked fails if another writer has taken the lock, which can happen if this
+// process was suspended for long enough.
 func (l *Lab) stillLocked() error {
 	if !l.holds(l.token) {
 		return rules.Refuse(rules.Record, "another writer took over the lock, so nothing was written").Try("run the command again")

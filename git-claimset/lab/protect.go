@@ -26,6 +26,9 @@ var attributeCommands = map[string]struct{ program, set, lift string }{
 // Protect sets, or lifts, the operating system's append-only attribute on the
 // logs that there are now, and returns their paths.
 func (l *Lab) Protect(on bool) ([]string, error) {
+	if l.ReadOnly {
+		return nil, ErrReadOnly
+	}
 	attribute, known := attributeCommands[runtime.GOOS]
 	if !known {
 		return nil, rules.Refuse(rules.Layout, "%s has no append-only attribute for files", runtime.GOOS).Try("protect the study's branch on its remote instead")
@@ -64,10 +67,10 @@ func (l *Lab) Protected() bool {
 	return errors.Is(open(os.O_WRONLY), fs.ErrPermission) && open(os.O_WRONLY|os.O_APPEND) == nil
 }
 
-// AvoidReplay takes in other clones' work before a write to a protected log,
-// which a replay would have to rewrite.
+// AvoidReplay fetches before a write to a protected log, because a later replay
+// could not rewrite that log.
 func (l *Lab) AvoidReplay() {
-	if !l.DryRun && l.Protected() {
+	if !l.DryRun && !l.ReadOnly && l.Protected() {
 		l.Keeper.Refresh()
 	}
 }

@@ -2,6 +2,7 @@ package lab
 
 import (
 	"fmt"
+	"io/fs"
 	"maps"
 	"slices"
 	"strings"
@@ -11,7 +12,7 @@ import (
 	"claimset/git-claimset/rules"
 )
 
-// A Step is what one unpublished change added to the record.
+// A Step is what one unpushed commit added to the record.
 type Step struct {
 	Started  []string // the logs that it opened
 	Events   []*event.Event
@@ -21,55 +22,75 @@ type Step struct {
 	Closes   string
 }
 
-// A Replayer writes steps again on top of a newer head, in memory.
+// A Replayer applies steps on top of another clone's commits, in memory, much as
+// git rebase does.
 type Replayer struct {
 	Texts Texts
 	// Renamed maps each replayed event's old ID to its new one.
 	Renamed map[event.ID]event.ID
-	Fates   []Fate
-	// Remarks say which events could not stay what they were.
+	// Fates holds the result for each replayed event and each refused attempt.
+	Fates []ReplayResult
+	// Remarks tell the user which events changed in more than their IDs.
 	Remarks []string
 
-	logs      *record.Logs
-	open      []record.Attempt
-	forfeited map[string]bool // attempts that lost the race for their plan
-	reported  bool
+	logs         *record.Logs
+	open         []record.Attempt
+	lostAttempts map[string]bool // by nonce: another clone reserved the plan first
+	reported     bool
 }
 
 // withdrawn stands for the ID of an event that was refused on replay.
 const withdrawn event.ID = "WITHDRAWN1"
 
-// NewReplayer starts from the newer head, with its receipts and open attempts.
-// If the steps were reported to the user, none is ever dropped: an event that
-// no longer passes becomes a note. Otherwise its writer is refused instead.
+// NewReplayer starts from the remote's texts, receipts and open attempts. Reported
+// says whether the user has already been told that the steps are recorded. If so,
+// an event that now breaks a rule is kept as a note that quotes it. If not, its
+// step is withdrawn and the command that wrote it fails.
 func NewReplayer(texts Texts, receipts []record.Receipt, open []record.Attempt, reported bool) (*Replayer, error) {
 	logs, err := texts.Usable()
 	if err != nil {
 		return nil, err
 	}
-	p := &Replayer{Texts: maps.Clone(texts), Renamed: map[event.ID]event.ID{}, logs: logs, open: open, forfeited: map[string]bool{}, reported: reported}
+	p := &Replayer{Texts: maps.Clone(texts), Renamed: map[event.ID]event.ID{}, logs: logs, open: open, lostAttempts: map[string]bool{}, reported: reported}
 	p.logs.Receipts = append(logs.Receipts, record.NewReceipts(logs.Receipts, receipts)...)
 	return p, nil
+}
+
+// ReadRowsFrom tells p where to read the rows of runs. A replayed run's rows are
+// in ours, under its old ID; all others are in theirs.
+func (p *Replayer) ReadRowsFrom(theirs, ours fs.FS) {
+	p.logs.Rows = func(id event.ID, run *event.Run) ([]event.Observation, error) {
+		for was, now := range p.Renamed {
+			if now == id {
+				return RowsIn(ours)(was, run)
+			}
+		}
+		return RowsIn(theirs)(id, run)
+	}
 }
 
 // Replay returns the change that a step becomes, or nil if it is withdrawn.
 func (p *Replayer) Replay(s Step) (*Change, error) {
 	tx := NewTx(p.logs, p.Texts, rules.Env{Anchored: rules.AnchoredBy(p.logs.Receipts)})
 	tx.allowSecrets = true
-	fates := len(p.Fates)
+	tx.openAttempts = func() ([]record.Attempt, error) { return p.open, nil }
+	before := len(p.Fates)
 	if err := p.replay(tx, s); err != nil {
 		refusal := rules.Violations(err)
 		if p.reported || len(refusal) == 0 || slices.ContainsFunc(s.Events, isRun) {
 			return nil, err
 		}
-		p.Fates = p.Fates[:fates]
+		p.Fates = p.Fates[:before]
 		for _, e := range s.Events {
 			p.Renamed[e.ID] = withdrawn
-			p.Fates = append(p.Fates, Fate{Was: string(e.Hash()), Refusal: refusal})
+			p.Fates = append(p.Fates, ReplayResult{Was: string(e.Hash()), Refusal: refusal})
 		}
 		return nil, nil
 	}
-	filed, _ := record.ParseLines[record.Receipt](p.Texts[record.ReceiptsPath])
+	filed, err := record.ParseLines[record.Receipt](p.Texts[record.ReceiptsPath])
+	if err != nil {
+		return nil, err
+	}
 	stale := func(r record.Receipt) bool { return len(rules.Receipt(p.logs, r)) > 0 }
 	if tx.empty() && len(s.Events) == 0 && s.Opens != nil {
 		return nil, nil
@@ -86,7 +107,7 @@ func isRun(e *event.Event) bool { return e.Type == event.TypeRun }
 func (p *Replayer) replay(tx *Tx, s Step) error {
 	for _, name := range s.Started {
 		if key, _ := record.ContributorOf(name); key != "" {
-			tx.reopen(key)
+			tx.contributorLog(key)
 			continue
 		}
 		// If another clone opened the same log, its events simply join that one.
@@ -97,7 +118,7 @@ func (p *Replayer) replay(tx *Tx, s Step) error {
 		}
 	}
 	if s.Opens != nil {
-		p.reopen(tx, *s.Opens)
+		p.replayAttempt(tx, *s.Opens)
 	}
 	for _, e := range s.Events {
 		if e.Origin != nil {
@@ -111,7 +132,7 @@ func (p *Replayer) replay(tx *Tx, s Step) error {
 			p.Remarks = append(p.Remarks, fmt.Sprintf("%s has a new header, so its signature would not hold and is left out", now.ID))
 		}
 		p.Renamed[e.ID] = now.ID
-		p.Fates = append(p.Fates, Fate{Was: string(e.Hash()), Line: now.Line})
+		p.Fates = append(p.Fates, ReplayResult{Was: string(e.Hash()), Line: now.Line})
 	}
 	for _, k := range s.KeptOut {
 		k.Path = p.Path(k.Path)
@@ -133,11 +154,11 @@ func (p *Replayer) Path(file string) string {
 	return strings.Join(parts, "/")
 }
 
-func (p *Replayer) reopen(tx *Tx, a record.Attempt) {
+func (p *Replayer) replayAttempt(tx *Tx, a record.Attempt) {
 	a.Plan, a.By = event.Rename(a.Plan, p.Renamed), event.Rename(a.By, p.Renamed)
 	if v := rules.Attempt(tx.ViewOf(a.By), p.open, a); v != nil {
-		p.forfeited[a.Nonce] = true
-		p.Fates = append(p.Fates, Fate{Was: a.Nonce, Refusal: []*rules.Violation{v}})
+		p.lostAttempts[a.Nonce] = true
+		p.Fates = append(p.Fates, ReplayResult{Was: a.Nonce, Refusal: []*rules.Violation{v}})
 		return
 	}
 	tx.Reserve(a)
@@ -150,8 +171,8 @@ func (p *Replayer) replayEvent(tx *Tx, s Step, e *event.Event) (*event.Event, er
 		d.By = Self
 	}
 	if key, _ := record.ContributorOf(e.Log); key != "" {
-		log := tx.reopen(key)
-		if tx.carry(log, e) {
+		log := tx.contributorLog(key)
+		if tx.appendUnchanged(log, e) {
 			return e, nil
 		} else if d.By == Self {
 			d.By = tx.nextID(tx.View(log), e.Type)
@@ -166,6 +187,7 @@ func (p *Replayer) replayEvent(tx *Tx, s Step, e *event.Event) (*event.Event, er
 		return p.replayRun(tx, s, d)
 	case *event.Merge:
 		trial := NewTx(tx.Logs, tx.texts, tx.Env)
+		trial.openAttempts = tx.openAttempts
 		if _, err = trial.Merge(d, record.MergedLogs(body)); err == nil {
 			return tx.Merge(d, record.MergedLogs(body))
 		}
@@ -195,7 +217,7 @@ func (p *Replayer) replayRun(tx *Tx, s Step, d Draft) (*event.Event, error) {
 	run := d.Body.(*event.Run)
 	view := tx.ViewOf(d.By)
 	own := func(a record.Attempt) bool { return a.Nonce == s.Closes }
-	if p.forfeited[s.Closes] || run.Label == event.Confirmatory && !slices.ContainsFunc(p.open, own) {
+	if p.lostAttempts[s.Closes] || run.Label == event.Confirmatory && !slices.ContainsFunc(p.open, own) {
 		if v := rules.Attempt(view, p.open, record.Attempt{Plan: run.Plan}); v != nil {
 			lost = v
 		}

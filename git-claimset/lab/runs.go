@@ -14,8 +14,8 @@ func (tx *Tx) Reserve(a record.Attempt) {
 	tx.Opens, tx.Subject = &a, "claimset lab: reserve an attempt at "+string(a.Plan)
 }
 
-// Close makes the change close the open attempt with this nonce, if there is
-// one and run accounts for it.
+// Close closes the open attempt with this nonce, and reports whether there is one
+// and run is a valid record of it.
 func (tx *Tx) Close(open []record.Attempt, nonce string, run *event.Event) bool {
 	i := slices.IndexFunc(open, func(a record.Attempt) bool { return a.Nonce == nonce })
 	if i < 0 || !rules.Closes(tx.ViewOf(run.By), open[i], run) {
@@ -25,9 +25,9 @@ func (tx *Tx) Close(open []record.Attempt, nonce string, run *event.Event) bool 
 	return true
 }
 
-// AppendRun records a command that has been executed, which must never be
-// refused (L3). If it cannot be confirmatory, by the rules or for the reason
-// lost, it is recorded as exploratory, with a note that says why.
+// AppendRun records a command that has been executed, which must never be refused
+// (L3). A confirmatory run is recorded as exploratory, with a note that says why,
+// if it breaks a rule or if lost gives a reason.
 func (tx *Tx) AppendRun(d Draft, lost error) (*event.Event, error) {
 	run := *d.Body.(*event.Run)
 	if lost == nil || run.Label != event.Confirmatory {

@@ -25,8 +25,8 @@ func (l *Lab) Authority() (string, error) {
 	return file.URL, err
 }
 
-// Timestamp has an authority timestamp the heads of the logs, and files the
-// receipt (§7). An authority that answers becomes the lab's own.
+// Timestamp gets a timestamp for the heads of the logs and stores the receipt
+// (§7). On success the authority becomes the lab's default.
 func (l *Lab) Timestamp(authority string) (r record.Receipt, err error) {
 	if err := stamp.CheckURL(authority); err != nil {
 		return r, rules.Refuse(rules.Anchor, "%v", err)
@@ -34,7 +34,7 @@ func (l *Lab) Timestamp(authority string) (r record.Receipt, err error) {
 	if err := RefuseSecret("the authority's address", authority); err != nil || l.DryRun {
 		return r, err
 	}
-	err = l.Settled(func(texts Texts) (err error) {
+	err = l.WhenCommitted(func(texts Texts) (err error) {
 		r, err = texts.Heads()
 		return err
 	})
@@ -63,7 +63,7 @@ func (l *Lab) Timestamp(authority string) (r record.Receipt, err error) {
 }
 
 // TimestampPlans gets a timestamp if the lab has an authority and a plan lacks
-// one, and reports whether it did. A failure costs only the timestamp.
+// one, and reports whether it did. A failure is reported as an alert.
 func (l *Lab) TimestampPlans() bool {
 	authority, err := l.Authority()
 	if err == nil && (authority == "" || !l.lacksTimestamp()) {
@@ -96,9 +96,9 @@ func isPlan(e *event.Event) bool { return e.Type == event.TypePlan }
 
 func isTimestamp(r record.Receipt) bool { return r.Service == record.RFC3161 }
 
-// anchored answers the anchoring clause of L5 for a write, or is nil if the lab
-// is not anchored. Where a plan can be pushed a timestamp is not enough, since
-// it would vanish with the clone, and the attempt with it.
+// anchored returns the test for the anchoring clause of L5, or nil if the lab is
+// not anchored. If the lab has a remote, a timestamp is not enough: deleting the
+// clone would delete both the timestamp and the attempt.
 func (l *Lab) anchored(receipts []record.Receipt) func(plan, run *event.Event) bool {
 	switch {
 	case l.Keeper.Anchors():

@@ -23,6 +23,7 @@ type Tx struct {
 
 	texts        Texts
 	allowSecrets bool
+	openAttempts func() ([]record.Attempt, error) // nil if they are not known
 	views        map[string]*record.Record
 	numbers      map[event.Parts]int // highest number, by log and prefix
 	added        canon.Map[*strings.Builder]
@@ -33,7 +34,8 @@ func NewTx(logs *record.Logs, texts Texts, env rules.Env) *Tx {
 	return &Tx{Logs: logs.Clone(), Env: env, texts: texts, views: map[string]*record.Record{}, numbers: map[event.Parts]int{}}
 }
 
-// View returns what the writer of the named log sees; "" is the main log.
+// View returns the record as the writer of the named log sees it; "" is the main
+// log.
 func (tx *Tx) View(log string) *record.Record {
 	if tx.views[log] == nil {
 		tx.views[log] = tx.Logs.View(log)
@@ -44,7 +46,7 @@ func (tx *Tx) View(log string) *record.Record {
 // Main returns the record of the main log.
 func (tx *Tx) Main() *record.Record { return tx.View("") }
 
-// ViewOf returns what an actor sees.
+// ViewOf returns the record as an actor sees it.
 func (tx *Tx) ViewOf(actor event.ID) *record.Record {
 	return tx.View(tx.Logs.OpenLog(tx.Main(), actor))
 }
@@ -72,10 +74,10 @@ func (tx *Tx) Append(d Draft) (*event.Event, error) {
 		}
 	}
 	t, body := d.Body.Type(), canon.Marshal(d.Body)
-	if t != event.TypeResult { // a result must stay as its file has it
+	if t != event.TypeResult { // a result must match its entry in the results file
 		body = canon.Value(secret.StripURLs(string(body)))
 	}
-	// A run is checked before it starts, for afterwards it must be recorded.
+	// A run is checked before it starts, because once it has run it must be recorded.
 	if t != event.TypeRun && t != event.TypeResult && !tx.allowSecrets {
 		if err := RefuseSecret("the "+string(t), string(body)); err != nil {
 			return nil, err
@@ -195,7 +197,8 @@ func (tx *Tx) Finish() *Change {
 	return &c
 }
 
-// subject names a change as every conforming tool's commits do.
+// subject returns the commit subject for a change, in the form that every
+// conforming tool uses.
 func subject(events []*event.Event) string {
 	const shown = 5
 	inMain := slices.DeleteFunc(slices.Clone(events), func(e *event.Event) bool { return e.ID.Log() != "" && e.Origin == nil })

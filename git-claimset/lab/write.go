@@ -1,6 +1,7 @@
 package lab
 
 import (
+	"cmp"
 	"os"
 	"slices"
 
@@ -8,11 +9,11 @@ import (
 	"claimset/git-claimset/source"
 )
 
-// Write makes the change that build describes, and publishes it. The events of
-// the change it returns are as they finally stand in the record.
+// Write makes the change that build describes, and pushes it. The events of the
+// returned change have their final IDs.
 //
-// Build may be called again: what the rules refuse here may pass once the work
-// of other clones is taken in, or a plan has got the timestamp that it lacked.
+// Build may be called a second time, since a refused change may pass after a
+// fetch, or once its plan has been timestamped.
 func (l *Lab) Write(build func(*Tx) error) (*Change, error) {
 	l.AvoidReplay()
 	c, err := l.Store(build)
@@ -31,8 +32,12 @@ func (l *Lab) Write(build func(*Tx) error) (*Change, error) {
 	return c, err
 }
 
-// Store is the part of Write that needs no network.
+// Store is the first half of Write: it appends and commits, without using the
+// network.
 func (l *Lab) Store(build func(*Tx) error) (c *Change, err error) {
+	if l.ReadOnly && !l.DryRun {
+		return nil, ErrReadOnly
+	}
 	if l.DryRun {
 		texts, err := ReadTexts(l.FS())
 		if err != nil {
@@ -45,15 +50,16 @@ func (l *Lab) Store(build func(*Tx) error) (c *Change, err error) {
 		return nil, err
 	}
 	err = l.Exclusive(func() error {
-		texts, waiting, err := l.settle()
+		state, err := l.recoverPending()
 		if err != nil {
 			return err
 		}
 		var tx *Tx
-		if tx, c, err = l.prepare(texts, build); err != nil || c.Empty() {
+		if tx, c, err = l.prepare(state.texts, build); err != nil || c.Empty() {
 			return err
 		}
-		if err = l.keep(append(waiting, c), texts); err == nil && c.Opens == nil { // not held while a run lasts
+		// A reservation's Tx is not kept, so that its memory is free during the run.
+		if err = l.applyAndCommit(append(state.waiting, c), state.texts); err == nil && c.Opens == nil {
 			l.written, l.replayed = tx, false
 		}
 		return err
@@ -67,23 +73,23 @@ func (l *Lab) prepare(texts Texts, build func(*Tx) error) (*Tx, *Change, error) 
 		return nil, nil, err
 	}
 	logs.Rows = RowsIn(l.FS())
-	unfiled := l.Keeper.Receipts(logs.Receipts)
-	logs.Receipts = append(logs.Receipts, unfiled...)
+	newReceipts := l.Keeper.Receipts(logs.Receipts)
+	logs.Receipts = append(logs.Receipts, newReceipts...)
 	env := rules.Env{Writing: true, Text: source.Texts(l.FS()), Anchored: l.anchored(logs.Receipts)}
 	tx := NewTx(logs, texts, env)
-	tx.allowSecrets = l.AllowSecrets
+	tx.allowSecrets, tx.openAttempts = l.AllowSecrets, l.Keeper.Attempts
 	if err := build(tx); err != nil {
 		return nil, nil, err
 	}
 	if !tx.empty() { // receipts alone are not a change (§7.1)
-		tx.AddReceipts(unfiled)
+		tx.AddReceipts(newReceipts)
 	}
 	return tx, tx.Finish(), nil
 }
 
-// keep journals, applies and commits the last of changes, with those before it
-// that still wait for their commit.
-func (l *Lab) keep(changes []*Change, texts Texts) error {
+// applyAndCommit journals and applies the last of changes, and then commits it
+// together with the earlier ones, which are already applied.
+func (l *Lab) applyAndCommit(changes []*Change, texts Texts) error {
 	n := len(changes) - 1
 	c := changes[n]
 	if err := l.stillLocked(); err != nil {
@@ -104,29 +110,31 @@ func (l *Lab) keep(changes []*Change, texts Texts) error {
 	return l.clearJournal(len(changes))
 }
 
-// Publish is the part of Write that follows Store. A change that cannot be
-// published stays in the record, with an alert; one that no longer passes on
-// top of what others published is withdrawn, and its refusal returned.
+// Publish is the second half of Write: it pushes. If the push fails, the change
+// stays in the record and the user gets an alert. If the change breaks a rule once
+// it is replayed on top of another clone's, it is withdrawn and the violation is
+// returned.
 func (l *Lab) Publish(c *Change) error {
+	if l.ReadOnly {
+		return ErrReadOnly
+	}
 	if c.Reported {
 		return nil
 	}
 	if err := l.Keeper.Publish(c); err != nil {
 		l.Say(Alert, "%v", err)
 	}
-	return l.followFates(c)
+	return l.applyReplayResults(c)
 }
 
-// Settled calls do with the lock held and everything in the folder committed.
-func (l *Lab) Settled(do func(Texts) error) error {
+// WhenCommitted takes the lock, commits any waiting changes, and then calls do.
+// If they cannot be committed, it returns the reason instead.
+func (l *Lab) WhenCommitted(do func(Texts) error) error {
 	return l.Exclusive(func() error {
-		texts, waiting, err := l.settle()
-		if err != nil {
+		state, err := l.recoverPending()
+		if err := cmp.Or(err, state.commitErr); err != nil {
 			return err
 		}
-		if len(waiting) > 0 {
-			return l.Keeper.Commit(waiting, texts) // says why it cannot be done
-		}
-		return do(texts)
+		return do(state.texts)
 	})
 }

@@ -2,9 +2,9 @@ package lab
 
 import "claimset/git-claimset/rules"
 
-// Written returns the transaction of the last change that was stored through l,
-// or nil if there was none. Its views show the record after the change, at no
-// cost: the logs are read again only if the change was replayed.
+// Written returns the transaction of the last change stored through l, or nil. Its
+// views show the record after that change. The logs are read again only if the
+// change was replayed.
 func (l *Lab) Written() (*Tx, error) {
 	if l.written == nil || !l.replayed {
 		return l.written, nil

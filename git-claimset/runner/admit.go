@@ -12,15 +12,15 @@ import (
 	"claimset/git-claimset/source"
 )
 
-// admit makes every check that can refuse a run, since none may once it has
-// started (L3), and reserves the attempt if it is confirmatory.
+// admit makes all the checks that can refuse a run, because a run that has started
+// must be recorded (L3). For a confirmatory run it also reserves the attempt.
 func (r *Runner) admit(job Job, in *intent) (inputs []Input, err error) {
 	in.By, in.Pin, in.MaxFileSize, in.AllowSecrets = job.By, job.Pin, r.MaxFileSize, r.Lab.AllowSecrets
 	var warnings []string
-	// A reservation cannot be taken back, so one that would stay here is not made.
-	var apart error
+	// A reservation cannot be undone, so none is made if it could not be pushed.
+	var pushErr error
 	if job.Plan != "" && !job.Exploratory && !r.Lab.DryRun {
-		apart = r.Lab.Keeper.Rejoin()
+		pushErr = r.Lab.Keeper.Rejoin()
 	}
 	build := func(tx *lab.Tx) (err error) {
 		view := tx.ViewOf(job.By)
@@ -39,19 +39,19 @@ func (r *Runner) admit(job Job, in *intent) (inputs []Input, err error) {
 		for _, id := range in.references() {
 			in.Cited = append(in.Cited, headerHash(view.Get(*id)))
 		}
-		warnings = forewarnings(view, &in.Run)
+		warnings = preRunWarnings(view, &in.Run)
 		if in.Run.Label != event.Confirmatory {
 			return nil
 		}
-		if apart != nil {
-			return apart
+		if pushErr != nil {
+			return pushErr
 		}
 		return in.reserve(tx)
 	}
 	r.Lab.AvoidReplay()
 	c, err := r.Lab.Store(build)
 	switch {
-	case r.Lab.DryRun || apart != nil:
+	case r.Lab.DryRun || pushErr != nil:
 	case err == nil && c.Opens != nil:
 		r.Lab.Say(lab.Info, "reserving an attempt at %s", job.Plan)
 		err = r.Lab.Publish(c)
@@ -99,7 +99,7 @@ func (r *Runner) check(tx *lab.Tx, job Job, in *intent) error {
 	if _, err := lab.NewTx(tx.Logs, nil, tx.Env).Append(lab.Draft{By: job.By, Body: &in.Run}); err != nil {
 		return err
 	}
-	// Without a plan nothing is at stake, and §5.9 has the run recorded as crashed.
+	// Without a plan no attempt is wasted, and §5.9 records the run as crashed.
 	if job.Work == nil && job.Plan != "" {
 		return Startable(job.Command[0])
 	}
@@ -113,7 +113,7 @@ func headerHash(e *event.Event) canon.Hash {
 	return e.Hash()
 }
 
-func forewarnings(view *record.Record, run *event.Run) []string {
+func preRunWarnings(view *record.Record, run *event.Run) []string {
 	plan := record.Body[event.Plan](view, run.Plan)
 	warnings := append(view.Twins(run, ""), record.SettingWarnings(plan, run)...)
 	if run.Label == event.Confirmatory {
@@ -125,14 +125,18 @@ func forewarnings(view *record.Record, run *event.Run) []string {
 	return warnings
 }
 
-// reserve claims one of the plan's attempts. The intent is saved under the
-// lab's lock, so it holds the place even where no keeper announces attempts.
+// reserve claims one of the plan's attempts. The intent is saved under the lab's
+// lock, so it blocks a second attempt even in a lab that is only a folder.
 func (in *intent) reserve(tx *lab.Tx) error {
 	open, err := in.lab.Keeper.Attempts()
 	if err != nil {
 		return err
 	}
-	for _, other := range intents(in.lab) {
+	others, err := loadIntents(in.lab)
+	if err != nil {
+		return err
+	}
+	for _, other := range others {
 		if other.Run.Label == event.Confirmatory && other.Nonce != in.Nonce && find(open, other.Nonce) == nil {
 			open = append(open, other.attempt())
 		}

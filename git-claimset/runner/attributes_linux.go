@@ -2,7 +2,7 @@ package runner
 
 import "syscall"
 
-// attributes makes the command die with the tool, rather than go on to produce
+// attributes has the command killed if the tool dies, so that it cannot produce
 // results that nothing records.
 func attributes(ownGroup bool) *syscall.SysProcAttr {
 	return &syscall.SysProcAttr{Setpgid: ownGroup, Pdeathsig: syscall.SIGKILL}

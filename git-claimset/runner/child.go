@@ -22,8 +22,8 @@ import (
 const (
 	// killAfter is how long a command has to end once a signal asks it to.
 	killAfter = 10 * time.Second
-	// stragglerWait is how long the workers of a command may outlive it.
-	stragglerWait = 2 * time.Second
+	// orphanWait is how long to wait for a command's subprocesses after it exits.
+	orphanWait = 2 * time.Second
 )
 
 // A child is a command that has started.
@@ -65,7 +65,7 @@ func (s *Session) start(command, env []string) (*child, error) {
 	if errors.Is(c.Err, exec.ErrDot) {
 		c.Err = nil // the user's PATH is theirs to choose
 	}
-	c.Env, c.Stdin, c.SysProcAttr, c.WaitDelay = slices.Concat(s.env, env), s.runner.Stdin, attributes(c.ownGroup), stragglerWait
+	c.Env, c.Stdin, c.SysProcAttr, c.WaitDelay = slices.Concat(s.env, env), s.runner.Stdin, attributes(c.ownGroup), orphanWait
 	stdout, err := c.pipeTo(s.Stdout)
 	if err != nil {
 		return nil, err
@@ -79,7 +79,8 @@ func (s *Session) start(command, env []string) (*child, error) {
 	return c, err
 }
 
-// pipeTo returns a pipe whose content goes to w until it is closed or cut off.
+// pipeTo returns a pipe that is copied to w until it is closed or stopReading is
+// called.
 func (c *child) pipeTo(w io.Writer) (*os.File, error) {
 	out, in, err := os.Pipe()
 	if err != nil {
@@ -89,18 +90,18 @@ func (c *child) pipeTo(w io.Writer) (*os.File, error) {
 	c.copying.Go(func() {
 		defer out.Close()
 		if _, err := io.Copy(w, out); errors.Is(err, os.ErrDeadlineExceeded) {
-			// A slow reader of our own output may have left the last words in the pipe.
+			// If our own output is read slowly, the pipe may still hold data.
 			rest := make([]byte, 1<<20)
 			_ = out.SetReadDeadline(time.Now().Add(100 * time.Millisecond))
 			n, _ := out.Read(rest)
-			_, _ = w.Write(rest[:n])
+			_, _ = w.Write(rest[:n]) // a capture never fails
 		}
 	})
 	return in, nil
 }
 
-// supervise passes signals on until the command has ended, and its workers have
-// too or have had their time. It reports whether any is left.
+// supervise forwards signals until the command has exited, and its subprocesses
+// have exited or timed out. It reports whether any of them is still running.
 func (s *Session) supervise(c *child) (outlived bool) {
 	exited := inBackground(func() { _ = c.Wait() }) // the outcome is in ProcessState
 	drained := inBackground(c.copying.Wait)
@@ -109,7 +110,7 @@ func (s *Session) supervise(c *child) (outlived bool) {
 		select {
 		case sig := <-s.signals:
 			if sig == s.stopped {
-				continue // git passes on what we were sent as well
+				continue // a duplicate: git forwards the signal that both of us got
 			}
 			// A terminal sends Ctrl-C to its whole foreground group itself.
 			if c.ownGroup || sig != os.Interrupt {
@@ -138,18 +139,18 @@ func (s *Session) supervise(c *child) (outlived bool) {
 		}
 		// After a signal, workers that still hold the pipes get the full time to save their work.
 		if giveUp == nil && (kill == nil || drained == nil) {
-			giveUp = time.After(stragglerWait)
+			giveUp = time.After(orphanWait)
 		}
 		poll = time.After(20 * time.Millisecond)
 	}
 	if s.stopped != nil {
 		c.signal(os.Kill)
 	}
-	c.cutOff()
+	c.stopReading()
 	return s.stopped == nil && c.groupAlive()
 }
 
-func (c *child) cutOff() {
+func (c *child) stopReading() {
 	for _, pipe := range c.pipes {
 		if pipe.SetReadDeadline(time.Now()) != nil {
 			_ = pipe.Close()

@@ -15,6 +15,7 @@ import (
 
 	"claimset/git-claimset/canon"
 	"claimset/git-claimset/event"
+	"claimset/git-claimset/internal/fsutil"
 	"claimset/git-claimset/lab"
 	"claimset/git-claimset/prose"
 	"claimset/git-claimset/record"
@@ -27,21 +28,22 @@ const (
 	maxListing = event.MaxLine / 4 * 3
 )
 
-// A freezer copies a pending folder to one that no straggler has open, so that
-// the outputs stay as they were hashed. Whatever it cannot copy stays behind.
+// A freezer copies a run's pending folder to a new one. Processes that outlive the
+// command cannot have the copies open, so the outputs stay as they were hashed.
 type freezer struct {
 	*intent
 	from, to string
 	listing  int // bytes that the outputs take in the event
-	left     []leftover
-	remarks  []string
+	skipped  []skippedFile
+	warnings []string
 	latest   time.Time // when an output was last written
 }
 
-// A leftover is something in a run's folder that cannot be an output.
-type leftover struct{ file, why string }
+// A skippedFile is something in a run's folder that cannot be an output.
+type skippedFile struct{ file, why string }
 
-// freeze fills in the run's outputs. Cut short, it can be done again.
+// freeze copies and hashes the run's outputs. It can be repeated after an
+// interruption.
 func (in *intent) freeze() error {
 	f := &freezer{intent: in, from: in.lab.Path(in.pendingDir()), to: in.lab.Path(in.frozenDir())}
 	in.Run.Outputs, in.Run.Results, in.KeptOut = nil, nil, nil
@@ -49,7 +51,7 @@ func (in *intent) freeze() error {
 		return err
 	}
 	if info, err := os.Lstat(f.from); err == nil && info.IsDir() {
-		if err := f.folder("."); err != nil {
+		if err := f.copyFolder("."); err != nil {
 			return err
 		}
 	}
@@ -57,7 +59,7 @@ func (in *intent) freeze() error {
 		return err
 	}
 	if in.Rows {
-		if err := f.tabulate(); err != nil {
+		if err := f.writeRows(); err != nil {
 			return err
 		}
 	}
@@ -65,15 +67,15 @@ func (in *intent) freeze() error {
 		f.compress()
 	}
 	for _, k := range in.KeptOut {
-		f.remark("%q is hashed but kept out of git, because %s: only this checkout has it", k.Path, k.Reason)
+		f.warn("%q is hashed but kept out of git, because %s: only this checkout has it", k.Path, k.Reason)
 	}
 	slices.SortFunc(in.Run.Outputs, func(a, b event.File) int { return cmp.Compare(a.Path, b.Path) })
 	in.Run.EndedAt = max(in.Run.StartedAt, in.Run.EndedAt)
-	if in.Run.ExitCode == nil { // nobody saw it end
+	if in.Run.ExitCode == nil { // the tool was killed, so the end time is estimated
 		in.Run.EndedAt = max(in.Run.EndedAt, min(event.TimeOf(f.latest), event.Now()))
 	}
-	for _, remark := range prose.Abridge(f.remarks) {
-		in.lab.Say(lab.Warning, "%s", remark)
+	for _, warning := range prose.Abridge(f.warnings) {
+		in.lab.Say(lab.Warning, "%s", warning)
 	}
 	if err := f.flush(); err != nil {
 		return err
@@ -81,8 +83,8 @@ func (in *intent) freeze() error {
 	return in.advance(frozen)
 }
 
-// flush makes the copies survive a power cut, before the originals are removed.
-// Many are flushed at once, so that the file system can join their writes.
+// flush syncs the copies to disk before the originals are removed. It syncs many
+// at once, so that the file system can batch the writes.
 func (f *freezer) flush() error {
 	const workers = 64
 	outputs := f.Run.Outputs
@@ -102,32 +104,32 @@ func (f *freezer) flush() error {
 func flushFile(path string) error {
 	file, err := os.OpenFile(path, os.O_WRONLY, 0)
 	if errors.Is(err, fs.ErrPermission) {
-		return nil // no copy of ours, but a link to the command's own file
+		return nil // a hard link to the command's read-only file, not a copy
 	} else if err != nil {
 		return err
 	}
 	return errors.Join(file.Sync(), file.Close())
 }
 
-func (f *freezer) remark(format string, args ...any) {
-	f.remarks = append(f.remarks, fmt.Sprintf(format, args...))
+func (f *freezer) warn(format string, args ...any) {
+	f.warnings = append(f.warnings, fmt.Sprintf(format, args...))
 }
 
-func (f *freezer) folder(dir string) error {
-	// A folder that was made read-only could be neither emptied nor removed.
+func (f *freezer) copyFolder(dir string) error {
+	// A read-only folder could not be removed later. If this fails, so may ReadDir.
 	_ = os.Chmod(filepath.Join(f.from, dir), 0o700)
 	entries, err := os.ReadDir(filepath.Join(f.from, dir))
 	if err != nil {
-		f.left = append(f.left, leftover{dir, "cannot be read"})
-		return nil //nolint:nilerr // no output may cost the run its record
+		f.skipped = append(f.skipped, skippedFile{dir, "cannot be read"})
+		return nil //nolint:nilerr // an unreadable output must not keep the run from being recorded
 	}
 	taken := map[string]string{}
 	// Backwards, so that of results.json and Results.json the first is kept.
 	for _, entry := range slices.Backward(entries) {
-		file, folded := path.Join(dir, entry.Name()), fold(entry.Name())
-		why := unportable(entry)
+		file, folded := path.Join(dir, entry.Name()), foldName(entry.Name())
+		why := whyNotPortable(entry)
 		switch {
-		case lab.IsLitter(entry.Name()) && !entry.IsDir():
+		case fsutil.IsLitter(entry.Name()) && !entry.IsDir():
 			continue
 		case why != "":
 		case taken[folded] != "":
@@ -137,16 +139,16 @@ func (f *freezer) folder(dir string) error {
 		case f.listing > maxListing && !isStream(file) && file != results.FileName:
 			why = "is beyond the number of files that one run can list"
 		case entry.IsDir():
-			taken[folded], err = file, f.folder(file)
+			taken[folded], err = file, f.copyFolder(file)
 		default:
 			taken[folded] = file
-			why, err = f.output(file)
+			why, err = f.copyFile(file)
 		}
 		if err != nil {
 			return err
 		}
 		if why != "" {
-			f.left = append(f.left, leftover{file, why})
+			f.skipped = append(f.skipped, skippedFile{file, why})
 		}
 	}
 	return nil
@@ -154,12 +156,12 @@ func (f *freezer) folder(dir string) error {
 
 func isStream(file string) bool { return file == StdoutFile || file == StderrFile }
 
-// output freezes one file, or says why it is no output.
-func (f *freezer) output(file string) (why string, err error) {
+// copyFile copies and hashes one file, or says why it cannot be an output.
+func (f *freezer) copyFile(file string) (why string, err error) {
 	from, to := filepath.Join(f.from, file), filepath.Join(f.to, file)
 	source, err := os.Open(from)
 	if err != nil {
-		return "cannot be read", nil //nolint:nilerr // no output may cost the run its record
+		return "cannot be read", nil //nolint:nilerr // an unreadable output must not keep the run from being recorded
 	}
 	defer source.Close()
 	info, err := source.Stat()
@@ -179,19 +181,19 @@ func (f *freezer) output(file string) (why string, err error) {
 		if oversized { // it stays out of git whatever it holds
 			_, err = io.Copy(w, content)
 		} else {
-			reason, err = f.screen(file, w, content)
+			reason, err = f.copyCheckingSecrets(file, w, content)
 		}
 		return err
 	})
 	// The disk may not hold a checkpoint of many gigabytes twice.
 	if err != nil && oversized && os.Remove(to) == nil && os.Link(from, to) == nil {
-		f.remark("%q could not be copied, so a process that still has it open can spoil it: %v", file, err)
+		f.warn("%q could not be copied, so a process that still has it open can spoil it: %v", file, err)
 		err = nil
 	}
 	if err != nil {
 		return "", err
 	}
-	hash, size, err := lab.HashFile(os.DirFS(f.to), file)
+	hash, size, err := fsutil.HashFile(os.DirFS(f.to), file)
 	output := event.File{Path: file, Hash: hash}
 	f.keepOut(output, size, reason)
 	f.Run.Outputs = append(f.Run.Outputs, output)
@@ -201,7 +203,7 @@ func (f *freezer) output(file string) (why string, err error) {
 
 func (f *freezer) oversized(size int64) bool { return f.MaxFileSize > 0 && size > f.MaxFileSize }
 
-// keepOut keeps an output out of git if its size, its hash or screening gives a reason.
+// keepOut keeps an output out of git if it is too large, is private, or reason is set.
 func (f *freezer) keepOut(output event.File, size int64, reason string) {
 	if f.oversized(size) {
 		reason = fmt.Sprintf("it is larger than %.4g MB", float64(f.MaxFileSize)/(1<<20))
@@ -213,9 +215,9 @@ func (f *freezer) keepOut(output event.File, size int64, reason string) {
 	}
 }
 
-// screen copies a file, masking the credentials in a captured stream. Any other
-// file stays as the command wrote it, and may get a reason to stay out of git.
-func (f *freezer) screen(file string, w io.Writer, r io.Reader) (reason string, err error) {
+// copyCheckingSecrets copies a file. It masks credentials in stdout and stderr.
+// Any other file is copied unchanged, and reason is set if it holds a credential.
+func (f *freezer) copyCheckingSecrets(file string, w io.Writer, r io.Reader) (reason string, err error) {
 	if f.AllowSecrets {
 		_, err := io.Copy(w, r)
 		return "", err
@@ -234,26 +236,26 @@ func (f *freezer) screen(file string, w io.Writer, r io.Reader) (reason string, 
 		}
 	}
 	if masked {
-		f.remark("what looks like a credential was masked in %s", file)
+		f.warn("what looks like a credential was masked in %s", file)
 	}
 	return reason, pieces.Err()
 }
 
-// setAside moves the leftovers to where they are safe and never shared.
+// setAside moves the skipped files to a private folder.
 func (f *freezer) setAside() error {
-	if len(f.left) == 0 {
+	if len(f.skipped) == 0 {
 		return nil
 	}
 	aside, err := f.lab.Aside("outputs")
 	if err != nil {
 		return err
 	}
-	for _, l := range f.left {
-		err := lab.Rename(filepath.Join(f.from, l.file), filepath.Join(aside, l.file))
+	for _, l := range f.skipped {
+		err := fsutil.Rename(filepath.Join(f.from, l.file), filepath.Join(aside, l.file))
 		if err != nil && !errors.Is(err, fs.ErrPermission) {
 			return err
 		}
-		f.remark("%q %s, so it is no output of the run; it is now in %s", secret.Mask(l.file), l.why, aside)
+		f.warn("%q %s, so it is no output of the run; it is now in %s", secret.Mask(l.file), l.why, aside)
 	}
 	return nil
 }

@@ -11,6 +11,7 @@ import (
 
 	"claimset/git-claimset/canon"
 	"claimset/git-claimset/event"
+	"claimset/git-claimset/internal/fsutil"
 	"claimset/git-claimset/lab"
 	"claimset/git-claimset/record"
 )
@@ -28,8 +29,9 @@ const (
 	frozen    phase = "frozen"    // it has ended, and its outputs are hashed
 )
 
-// An intent is all that another process needs to record a run. The change that
-// records the run deletes it, which is why that happens exactly once.
+// An intent is the saved state of a run: all that another process needs to record
+// it. The change that records the run also deletes the intent, so a run is
+// recorded exactly once.
 type intent struct {
 	Nonce        string    `json:"nonce"`
 	Host         string    `json:"host"`
@@ -73,8 +75,9 @@ func (in *intent) references() []*event.ID {
 	return []*event.ID{&in.By, &in.Run.Plan, &in.Run.PlanVersion}
 }
 
-// followReplays brings the references up to date. The caller holds the lab's lock.
-func (in *intent) followReplays() {
+// updateReferences gives the references the IDs that they have after any replays.
+// The caller holds the lab's lock.
+func (in *intent) updateReferences() {
 	references := in.references()
 	for i, hash := range in.Cited[:min(len(in.Cited), len(references))] {
 		if now := in.lab.Replayed(hash); now != nil {
@@ -89,17 +92,17 @@ func (in *intent) pin(tx *lab.Tx) {
 	}
 }
 
-// advance saves the intent, in a way that survives a power cut.
+// advance moves the run to a new phase, and saves the intent durably.
 func (in *intent) advance(to phase) error {
 	in.Phase = to
-	if err := lab.ReplaceDurably(in.lab.StatePath(in.file()), string(canon.Marshal(in))); err != nil {
+	if err := fsutil.ReplaceDurably(in.lab.StatePath(in.file()), string(canon.Marshal(in))); err != nil {
 		return err
 	}
 	dir, err := os.Open(in.lab.StatePath(intentsDir))
 	if err != nil {
 		return err
 	}
-	_ = dir.Sync() // keeps the file's name too, on systems that can
+	_ = dir.Sync() // makes the rename durable; not every system supports it
 	return dir.Close()
 }
 
@@ -119,9 +122,9 @@ func (in *intent) forget() error {
 	return errors.Join(os.RemoveAll(in.lab.Path(in.pendingDir())), os.RemoveAll(in.lab.StatePath(in.file())))
 }
 
-var errAlive = errors.New("it is still running")
+var errRunning = errors.New("it is still running")
 
-// hold takes the run's lock, or fails with errAlive.
+// hold takes the run's lock, or fails with errRunning.
 func (in *intent) hold() (release func(), err error) {
 	if err := os.MkdirAll(in.lab.StatePath(intentsDir), 0o777); err != nil {
 		return nil, err
@@ -130,40 +133,65 @@ func (in *intent) hold() (release func(), err error) {
 	if locked, err := lock.TryLock(); err != nil {
 		return nil, err
 	} else if !locked {
-		return nil, errAlive
+		return nil, errRunning
 	}
 	return func() {
-		_ = lock.Unlock()
-		// While there is an intent, all who want it must lock the same file.
+		_ = lock.Unlock() // the lock ends with the process in any case
+		// While the intent exists, every process must lock this same file.
 		if _, err := os.Stat(in.lab.StatePath(in.file())); errors.Is(err, fs.ErrNotExist) {
-			_ = os.Remove(in.lockPath())
+			_ = os.Remove(in.lockPath()) // or removeOldLocks does it later
 		}
 	}, nil
 }
 
-// sweep removes the locks of tools that were killed before they saved an
-// intent, or after their run was recorded. A young lock may be about to be taken.
-func sweep(l *lab.Lab) {
-	entries, _ := os.ReadDir(l.StatePath(intentsDir)) // absent until the first run
+// running reports whether a process holds the run's lock. Unlike hold, it
+// creates and removes no file.
+func (in *intent) running() (bool, error) {
+	lock := flock.New(in.lockPath(), flock.SetFlag(os.O_RDONLY))
+	free, err := lock.TryRLock()
+	if errors.Is(err, fs.ErrNotExist) {
+		return false, nil
+	} else if err != nil {
+		return false, err
+	}
+	return !free, lock.Unlock()
+}
+
+// stateFiles lists intentsDir, which does not exist before the first run.
+func stateFiles(l *lab.Lab) ([]fs.DirEntry, error) {
+	entries, err := os.ReadDir(l.StatePath(intentsDir))
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
+	return entries, err
+}
+
+// removeOldLocks removes the lock files of processes that were killed before
+// they saved an intent, or after their run was recorded. It leaves recent ones,
+// which may be about to be locked.
+func removeOldLocks(l *lab.Lab) error {
+	entries, err := stateFiles(l)
 	for _, entry := range entries {
 		nonce, isLock := strings.CutSuffix(entry.Name(), ".lock")
 		if info, err := entry.Info(); !isLock || err != nil || time.Since(info.ModTime()) < time.Hour {
 			continue
 		}
 		in := &intent{Nonce: nonce, lab: l}
-		if present, err := in.reload(); present || err != nil {
+		if present, err := in.reload(); present || err != nil { // loadIntents reports the error
 			continue
 		}
 		if release, err := in.hold(); err == nil {
 			release()
 		}
 	}
+	return err
 }
 
-// intents returns the runs of this checkout that are not yet recorded.
-func intents(l *lab.Lab) []*intent {
+// loadIntents returns the runs of this checkout that are not yet recorded. It
+// warns of an intent that cannot be read, and skips it.
+func loadIntents(l *lab.Lab) ([]*intent, error) {
 	var found []*intent
-	entries, _ := os.ReadDir(l.StatePath(intentsDir)) // absent until the first run
+	entries, err := stateFiles(l)
 	for _, entry := range entries {
 		nonce, isIntent := strings.CutSuffix(entry.Name(), ".json")
 		if !isIntent {
@@ -176,5 +204,5 @@ func intents(l *lab.Lab) []*intent {
 			l.Say(lab.Warning, "cannot read the state of an unrecorded run in %s: %v", l.State, err)
 		}
 	}
-	return found
+	return found, err
 }

@@ -9,8 +9,9 @@ import (
 	"golang.org/x/text/unicode/norm"
 )
 
-// unportable says why a clone could not be given this entry, or returns "".
-func unportable(entry fs.DirEntry) string {
+// whyNotPortable says why git could not check this entry out on every system, or
+// returns "".
+func whyNotPortable(entry fs.DirEntry) string {
 	switch {
 	case entry.Type()&fs.ModeSymlink != 0:
 		return "is a symbolic link"
@@ -32,7 +33,7 @@ func reserved(name string) bool {
 			return -1
 		}
 		return r
-	}, fold(name))
+	}, foldName(name))
 	for part := range strings.SplitSeq(visible, `\`) {
 		part, _, _ = strings.Cut(part, ":")
 		switch strings.TrimRight(part, ". ") {
@@ -43,5 +44,6 @@ func reserved(name string) bool {
 	return false
 }
 
-// fold returns what a name is to a file system that ignores case and accents' encoding.
-func fold(name string) string { return strings.ToLower(norm.NFC.String(name)) }
+// foldName normalises a name as file systems that ignore case and Unicode
+// composition do.
+func foldName(name string) string { return strings.ToLower(norm.NFC.String(name)) }

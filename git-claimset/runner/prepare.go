@@ -7,13 +7,13 @@ import (
 	"claimset/git-claimset/record"
 )
 
-// A Preparer sees a run before it is checked, with what its writer sees. It may
-// refuse the run, add to it, and supply files.
+// A Preparer is called before a run is checked, with the record as its writer sees
+// it. It may refuse the run, add to it, and supply files.
 type Preparer func(view *record.Record, run *event.Run) ([]Input, error)
 
 var preparers []Preparer
 
-// Register gives an extension a part in every run.
+// Register adds a Preparer that is called for every run.
 func Register(p Preparer) { preparers = append(preparers, p) }
 
 // prepare calls the extensions' preparers, and then the job's.

@@ -1,6 +1,7 @@
 package runner
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -8,27 +9,34 @@ import (
 	"strings"
 
 	"claimset/git-claimset/event"
+	"claimset/git-claimset/internal/fsutil"
 	"claimset/git-claimset/lab"
 	"claimset/git-claimset/prose"
 	"claimset/git-claimset/record"
 	"claimset/git-claimset/rules"
 )
 
-// Recover records the runs on this host whose tool died. What it cannot record
-// it reports and leaves for the next command, so it never stands in the way of
-// the one that would put things right.
+// Recover records the runs on this host whose git claimset process was killed.
+// It only warns of a run that it cannot record, so that it never blocks the
+// command that would fix the problem. It does nothing in a read-only lab.
 func Recover(l *lab.Lab) {
-	if l.DryRun {
+	if l.DryRun || l.ReadOnly {
 		return
 	}
-	sweep(l)
-	for _, in := range intents(l) {
-		if in.Host != lab.Host() {
-			continue // its lock may not show on this host
+	intents, err := loadIntents(l)
+	if err == nil {
+		err = removeOldLocks(l)
+	}
+	if err != nil {
+		l.Say(lab.Warning, "cannot look for interrupted runs: %v", err)
+	}
+	for _, in := range intents {
+		if in.Host != fsutil.Host() {
+			continue // its lock may not be visible from this host
 		}
-		o, err := in.rescue()
+		o, err := in.recoverRun()
 		switch {
-		case errors.Is(err, errAlive) || errors.Is(err, fs.ErrPermission): // a reader need not be able to write
+		case errors.Is(err, errRunning) || errors.Is(err, fs.ErrPermission): // a reader need not be able to write
 		case err != nil:
 			l.Say(lab.Warning, "cannot record an interrupted run: %v", err)
 		case o != nil:
@@ -40,9 +48,9 @@ func Recover(l *lab.Lab) {
 	}
 }
 
-// rescue records a run unless it is alive. The outcome is nil if there turns out
-// to be nothing to record.
-func (in *intent) rescue() (*Outcome, error) {
+// recoverRun records a run unless it is still running. The outcome is nil if there
+// turns out to be nothing to record.
+func (in *intent) recoverRun() (*Outcome, error) {
 	release, err := in.hold()
 	if err != nil {
 		return nil, err
@@ -83,26 +91,61 @@ type Unrecorded struct {
 	Running bool `json:"running"`
 }
 
+// Warning returns the message that a check prints for a run from Interrupted.
+func (u Unrecorded) Warning() string {
+	return fmt.Sprintf("the run %s (%s) was interrupted and is not recorded yet; the next command that writes records it, as does git claimset doctor",
+		u.Name(), event.ShellWords(u.Command...))
+}
+
 // List returns the runs of this checkout that are not yet recorded, and the
-// open attempts of other clones, oldest first.
+// open attempts of other clones, oldest first. It writes nothing.
 func List(l *lab.Lab) ([]Unrecorded, error) {
 	open, err := l.Keeper.Attempts()
 	if err != nil {
 		return nil, err
 	}
-	var list []Unrecorded
-	for _, in := range intents(l) {
-		release, err := in.hold()
-		if err == nil {
-			release()
-		}
-		list = append(list, Unrecorded{in.attempt(), in.Run.Label, l.Path(in.pendingDir()), errors.Is(err, errAlive)})
-		open = slices.DeleteFunc(open, func(a record.Attempt) bool { return a.Nonce == in.Nonce })
+	list, err := listLocal(l)
+	if err != nil {
+		return nil, err
 	}
 	for _, a := range open {
-		list = append(list, Unrecorded{Attempt: a, Label: event.Confirmatory})
+		if !slices.ContainsFunc(list, func(u Unrecorded) bool { return u.Nonce == a.Nonce }) {
+			list = append(list, Unrecorded{Attempt: a, Label: event.Confirmatory})
+		}
 	}
-	slices.SortStableFunc(list, func(a, b Unrecorded) int { return strings.Compare(string(a.At), string(b.At)) })
+	slices.SortStableFunc(list, byStart)
+	return list, nil
+}
+
+// Interrupted returns the runs that Recover would deal with, oldest first: those
+// on this host whose git claimset process was killed. It writes nothing.
+func Interrupted(l *lab.Lab) ([]Unrecorded, error) {
+	list, err := listLocal(l)
+	list = slices.DeleteFunc(list, func(u Unrecorded) bool { return u.Running || u.Host != fsutil.Host() })
+	slices.SortStableFunc(list, byStart)
+	return list, err
+}
+
+func byStart(a, b Unrecorded) int { return cmp.Compare(a.At, b.At) }
+
+// listLocal returns the unrecorded runs of this checkout.
+func listLocal(l *lab.Lab) (list []Unrecorded, err error) {
+	intents, err := loadIntents(l)
+	if err != nil {
+		return nil, err
+	}
+	for _, in := range intents {
+		running, err := in.running()
+		if err != nil {
+			return nil, err
+		}
+		// A run that has just released its lock may have been recorded meanwhile.
+		if present, err := in.reload(); err != nil {
+			return nil, err
+		} else if present {
+			list = append(list, Unrecorded{in.attempt(), in.Run.Label, l.Path(in.pendingDir()), running})
+		}
+	}
 	return list, nil
 }
 
@@ -110,6 +153,9 @@ func List(l *lab.Lab) ([]Unrecorded, error) {
 // is for runs of other hosts, which only a person can know to be dead. Outputs
 // are kept if they are in this checkout.
 func Close(l *lab.Lab, name string) (*Outcome, error) {
+	if l.ReadOnly {
+		return nil, lab.ErrReadOnly
+	}
 	if !l.DryRun {
 		l.Keeper.Refresh() // it may have been announced, or recorded, since the last fetch
 	}
@@ -124,17 +170,18 @@ func Close(l *lab.Lab, name string) (*Outcome, error) {
 	case list[0].Running:
 		return nil, rules.Refuse(rules.Record, "%s is still running", list[0].Name()).Try("wait for it, or interrupt it")
 	case list[0].Dir != "" && !l.DryRun:
-		o, err := (&intent{Nonce: list[0].Nonce, lab: l}).rescue()
+		o, err := (&intent{Nonce: list[0].Nonce, lab: l}).recoverRun()
 		if o == nil && err == nil {
 			err = rules.Refuse(rules.Record, "%s had not started, and is no longer open", list[0].Name())
 		}
 		return o, err
 	}
-	return closeAbsent(l, list[0])
+	return closeFromAnnouncement(l, list[0])
 }
 
-// closeAbsent records a run of which only the announcement is left.
-func closeAbsent(l *lab.Lab, u Unrecorded) (*Outcome, error) {
+// closeFromAnnouncement records a run whose files are not in this checkout, from
+// the commit that announced it.
+func closeFromAnnouncement(l *lab.Lab, u Unrecorded) (*Outcome, error) {
 	in := &intent{Nonce: u.Nonce, By: u.By, lab: l, Run: event.Run{
 		Plan: u.Plan, PlanVersion: u.Plan, Label: u.Label, Command: u.Command, Code: u.Code,
 		StartedAt: u.At, EndedAt: u.At, ExitStatus: event.Crashed,

@@ -10,6 +10,7 @@ import (
 
 	"claimset/git-claimset/canon"
 	"claimset/git-claimset/event"
+	"claimset/git-claimset/internal/fsutil"
 	"claimset/git-claimset/lab"
 	"claimset/git-claimset/record"
 	"claimset/git-claimset/rules"
@@ -82,13 +83,13 @@ var theTest = Job{By: "AC1", Plan: "PL1", Command: []string{"fit"}, Work: func(s
 
 // dieAt leaves what a tool leaves that is killed in a phase of the test.
 func dieAt(t *testing.T, l *lab.Lab, host string, at phase) *intent {
-	in := &intent{Nonce: lab.Nonce(), Host: host, lab: l}
+	in := &intent{Nonce: fsutil.Nonce(), Host: host, lab: l}
 	_, err := (&Runner{Lab: l}).admit(theTest, in)
 	must(t, err)
 	if at != reserving {
 		must(t, in.advance(started))
-		must(t, lab.Replace(l.Path(in.pendingDir()+"/results.json"), []byte(oneResult)))
-		must(t, lab.Replace(l.Path(in.frozenDir()+"/results.json"), []byte(oneResult[:9])))
+		must(t, fsutil.Replace(l.Path(in.pendingDir()+"/results.json"), []byte(oneResult)))
+		must(t, fsutil.Replace(l.Path(in.frozenDir()+"/results.json"), []byte(oneResult[:9])))
 	}
 	if at == frozen {
 		in.Run.ExitStatus, in.Run.ExitCode = event.Success, new(0)
@@ -123,7 +124,7 @@ func TestRecoverRecordsEachPhaseOnce(t *testing.T) {
 	}{{reserving, 0, event.Crashed}, {started, 1, event.Crashed}, {frozen, 1, event.Success}} {
 		t.Run(string(c.at), func(t *testing.T) {
 			l := planned(t, new(announcer))
-			dieAt(t, l, lab.Host(), c.at)
+			dieAt(t, l, fsutil.Host(), c.at)
 			var commands sync.WaitGroup
 			for range 4 {
 				own := *l
@@ -137,7 +138,7 @@ func TestRecoverRecordsEachPhaseOnce(t *testing.T) {
 
 func TestUnannouncedAttemptThatNeverStartedIsKept(t *testing.T) {
 	l := planned(t, lab.Folder{})
-	dieAt(t, l, lab.Host(), reserving)
+	dieAt(t, l, fsutil.Host(), reserving)
 	Recover(l)
 	expect(t, l, 0)
 	_, err := (&Runner{Lab: l}).Run(theTest)
@@ -171,7 +172,7 @@ func TestOnlyCloseEndsAnotherHostsAttempt(t *testing.T) {
 	for name, results := range map[string]int{"shared checkout": 1, "deleted clone": 0} {
 		t.Run(name, func(t *testing.T) {
 			l := planned(t, new(announcer))
-			in := dieAt(t, l, "another-"+lab.Host(), started)
+			in := dieAt(t, l, "another-"+fsutil.Host(), started)
 			if results == 0 {
 				must(t, in.forget())
 			}
@@ -194,7 +195,7 @@ func TestRunFollowsItsPlanThroughAReplay(t *testing.T) {
 			old := tx.Main().Get("PL1")
 			now, err := tx.Append(lab.Draft{By: "AC1", Body: old.Body()})
 			must(t, err)
-			return l.RecordFates([]lab.Fate{{Was: string(old.Hash()), Line: now.Line}})
+			return l.SaveReplayResults([]lab.ReplayResult{{Was: string(old.Hash()), Line: now.Line}})
 		})
 		must(t, err)
 		return Exited(0)
@@ -209,8 +210,8 @@ func TestRunFollowsItsPlanThroughAReplay(t *testing.T) {
 func TestRecoverSweepsOnlyOldLocks(t *testing.T) {
 	l := planned(t, lab.Folder{})
 	for age, stays := range map[time.Duration]bool{time.Second: true, 2 * time.Hour: false} {
-		lock, then := (&intent{Nonce: lab.Nonce(), lab: l}).lockPath(), time.Now().Add(-age)
-		must(t, errors.Join(lab.Replace(lock, nil), os.Chtimes(lock, then, then)))
+		lock, then := (&intent{Nonce: fsutil.Nonce(), lab: l}).lockPath(), time.Now().Add(-age)
+		must(t, errors.Join(fsutil.Replace(lock, nil), os.Chtimes(lock, then, then)))
 		Recover(l)
 		if _, err := os.Stat(lock); (err == nil) != stays {
 			t.Errorf("a lock %v old: stays = %v, want %v", age, err == nil, stays)

@@ -11,14 +11,16 @@ import (
 
 	"claimset/git-claimset/canon"
 	"claimset/git-claimset/event"
+	"claimset/git-claimset/internal/fsutil"
+	"claimset/git-claimset/internal/labfs"
 	"claimset/git-claimset/lab"
 	"claimset/git-claimset/record"
 	"claimset/git-claimset/results"
 )
 
-// tabulate writes the valid entries of the frozen results file as rows. With no
+// writeRows writes the valid entries of the frozen results file as rows. With no
 // valid entry it writes nothing.
-func (f *freezer) tabulate() error {
+func (f *freezer) writeRows() error {
 	entries, problems := f.readResults()
 	text, count := results.FormatRows(entries)
 	if len(text) > results.MaxFileSize {
@@ -28,10 +30,10 @@ func (f *freezer) tabulate() error {
 		return nil
 	}
 	if slices.ContainsFunc(entries, func(e results.Entry) bool { return e.Problem == "" && e.Statistic+e.Approximate != "" }) {
-		f.remark(`a row has no column for "statistic" or "approximate", so they stay in %s only; to tell results apart by them, make them conditions`, results.FileName)
+		f.warn(`a row has no column for "statistic" or "approximate", so they stay in %s only; to tell results pushErr by them, make them conditions`, results.FileName)
 	}
 	for _, name := range []string{results.RowsFile, results.RowsFile + event.Compressed} {
-		if err := f.vacate(name); err != nil {
+		if err := f.renameConflicting(name); err != nil {
 			return err
 		}
 	}
@@ -40,26 +42,26 @@ func (f *freezer) tabulate() error {
 	return os.WriteFile(filepath.Join(f.to, results.RowsFile), text, 0o666)
 }
 
-// holding returns the file or folder among the outputs that has this name on a
-// system that ignores case, or "".
-func (f *freezer) holding(name string) string {
+// findOutput returns the output file or folder that has this name when case is
+// ignored, or "".
+func (f *freezer) findOutput(name string) string {
 	entries, _ := os.ReadDir(filepath.Join(f.to, filepath.Dir(name))) // a folder that is not there holds nothing
 	for _, entry := range entries {
-		if fold(entry.Name()) == fold(filepath.Base(name)) {
+		if foldName(entry.Name()) == foldName(filepath.Base(name)) {
 			return filepath.ToSlash(filepath.Join(filepath.Dir(name), entry.Name()))
 		}
 	}
 	return ""
 }
 
-// vacate renames what the command itself wrote under a name that the rows need.
-func (f *freezer) vacate(name string) error {
-	from := f.holding(name)
+// renameConflicting renames an output whose name is needed for the file of rows.
+func (f *freezer) renameConflicting(name string) error {
+	from := f.findOutput(name)
 	if from == "" {
 		return nil
 	}
 	to := "own-" + from
-	for f.holding(to) != "" {
+	for f.findOutput(to) != "" {
 		to = "own-" + to
 	}
 	rename := func(path *string) {
@@ -73,7 +75,7 @@ func (f *freezer) vacate(name string) error {
 	for i := range f.KeptOut {
 		rename(&f.KeptOut[i].Path)
 	}
-	f.remark("the command's own %s is kept as %s, since the record's rows take that name", from, to)
+	f.warn("the command's own %s is kept as %s, since the record's rows take that name", from, to)
 	return os.Rename(filepath.Join(f.to, from), filepath.Join(f.to, to))
 }
 
@@ -86,12 +88,12 @@ func (f *freezer) compress() {
 		packed := output.Path + event.Compressed
 		// A private file is known by its hash, which must stay the same.
 		if err != nil || !results.Compressible(output.Path, info.Size()) || slices.Contains(f.Inputs, output.Path) ||
-			slices.Contains(f.Private, output.Hash) || f.holding(packed) != "" {
+			slices.Contains(f.Private, output.Hash) || f.findOutput(packed) != "" {
 			continue
 		}
 		if err := f.pack(output, packed); err != nil {
 			_ = os.Remove(filepath.Join(f.to, packed))
-			f.remark("%q could not be compressed: %v", output.Path, err)
+			f.warn("%q could not be compressed: %v", output.Path, err)
 		}
 	}
 }
@@ -106,10 +108,10 @@ func (f *freezer) pack(output *event.File, packed string) error {
 	var reason string
 	err = writeNew(filepath.Join(f.to, packed), func(w io.Writer) error {
 		return results.Compress(w, func(w io.Writer) (err error) {
-			if isRows { // each was screened as an entry
+			if isRows { // each entry was already checked for credentials
 				_, err = io.Copy(w, source)
-			} else { // it was not screened if it was too large for git
-				reason, err = f.screen(output.Path, w, source)
+			} else { // a file too large for git was not checked before
+				reason, err = f.copyCheckingSecrets(output.Path, w, source)
 			}
 			return err
 		})
@@ -117,7 +119,7 @@ func (f *freezer) pack(output *event.File, packed string) error {
 	if err = cmp.Or(err, source.Close()); err != nil {
 		return err
 	}
-	hash, size, err := lab.HashFile(os.DirFS(f.to), packed)
+	hash, size, err := fsutil.HashFile(os.DirFS(f.to), packed)
 	if err == nil {
 		err = os.Remove(source.Name())
 	}
@@ -140,7 +142,7 @@ func rowsOf(l *lab.Lab, e *event.Event) (rows []*event.Event) {
 	if run == nil || run.Results == nil {
 		return nil
 	}
-	values, err := lab.RowsIn(l.FS())(e.ID, run)
+	values, err := labfs.RowsIn(l.FS())(e.ID, run)
 	if err != nil {
 		l.Say(lab.Warning, "the %s of %s cannot be read back: %v", run.Results.Path, e.ID, err)
 	}

@@ -1,10 +1,10 @@
 // Package runner executes a command and records it, however it ends (§5.9).
 //
-// A run is checked, and if it is confirmatory reserved, before it starts. It
-// then works in a pending folder, whose content is frozen, hashed and recorded
-// together with its results in one change. Throughout, an intent file says how
-// far it has come, and an operating-system lock shows that it is alive, so that
-// Recover can finish the work of a tool that was killed.
+// Before a run starts it is checked and, if it is confirmatory, its attempt is
+// reserved. The command writes to a pending folder. When it ends, that folder is
+// frozen (copied and hashed), and the run and its results are recorded in one
+// change. Meanwhile an intent file holds the run's state and an operating-system
+// lock shows that it is running, so Recover can finish the work after a kill.
 package runner
 
 import (
@@ -15,6 +15,7 @@ import (
 
 	"claimset/git-claimset/canon"
 	"claimset/git-claimset/event"
+	"claimset/git-claimset/internal/fsutil"
 	"claimset/git-claimset/lab"
 	"claimset/git-claimset/record"
 )
@@ -50,9 +51,9 @@ type Job struct {
 	// Inputs are put in the run's folder before it starts.
 	Inputs []Input
 
-	// Prepare, if set, sees the run before it is checked, with what its writer
-	// sees. It may refuse the run, add to it, and supply files. It is called
-	// again if the record changes meanwhile.
+	// Prepare, if set, is called before the run is checked, with the record as its
+	// writer sees it. It may refuse the run, add to it, and supply files. It is
+	// called again if the record changes meanwhile.
 	Prepare func(view *record.Record, run *event.Run) ([]Input, error)
 	// Work, if set, is done in place of executing Command.
 	Work func(*Session) Ending
@@ -89,10 +90,13 @@ func (o *Outcome) ExitCode() int {
 // Run carries out a job and records it. In a dry run it only checks the job,
 // and the outcome is nil.
 func (r *Runner) Run(job Job) (*Outcome, error) {
-	in := &intent{Nonce: lab.Nonce(), Host: lab.Host(), Phase: reserving, lab: r.Lab}
+	in := &intent{Nonce: fsutil.Nonce(), Host: fsutil.Host(), Phase: reserving, lab: r.Lab}
 	if r.Lab.DryRun {
 		_, err := r.admit(job, in)
 		return nil, err
+	}
+	if r.Lab.ReadOnly {
+		return nil, lab.ErrReadOnly
 	}
 	release, err := in.hold()
 	if err != nil {
@@ -101,22 +105,25 @@ func (r *Runner) Run(job Job) (*Outcome, error) {
 	defer release()
 	inputs, err := r.admit(job, in)
 	if err != nil {
-		// A reservation that was made all the same is left for Recover to close.
-		if open, unknown := r.Lab.Keeper.Attempts(); unknown == nil && find(open, in.Nonce) == nil {
+		// If the attempt was reserved despite the error, Recover closes it.
+		if open, listErr := r.Lab.Keeper.Attempts(); listErr != nil {
+			r.Lab.Say(lab.Warning, "cannot tell whether an attempt was reserved: %v", listErr)
+		} else if find(open, in.Nonce) == nil {
 			err = errors.Join(err, in.forget())
 		}
 		return nil, err
 	}
-	stored, err := r.carryOut(job, in, inputs)
+	stored, err := r.execute(job, in, inputs)
 	if err != nil {
 		return nil, err
 	}
 	return stored.publish(r.Lab)
 }
 
-// carryOut does the part of a run that a signal must not cut short. It uses no
-// network, so it is done before a scheduler loses patience.
-func (r *Runner) carryOut(job Job, in *intent, inputs []Input) (*stored, error) {
+// execute runs the job and commits the run, with stop signals caught throughout.
+// It uses no network, so that it finishes before a scheduler follows SIGTERM with
+// SIGKILL.
+func (r *Runner) execute(job Job, in *intent, inputs []Input) (*stored, error) {
 	s := r.newSession(r.Lab.Path(in.pendingDir()))
 	defer s.stopListening()
 	if err := s.open(inputs); err != nil {
@@ -157,6 +164,6 @@ func HashData(path string) (event.File, error) {
 	} else if !info.Mode().IsRegular() {
 		return event.File{}, errors.New(path + " is not a file")
 	}
-	hash, err := lab.HashPath(path)
+	hash, err := fsutil.HashPath(path)
 	return event.File{Path: path, Hash: hash}, err
 }

@@ -11,6 +11,7 @@ import (
 	"syscall"
 
 	"claimset/git-claimset/event"
+	"claimset/git-claimset/internal/fsutil"
 	"claimset/git-claimset/lab"
 	"claimset/git-claimset/results"
 )
@@ -21,11 +22,11 @@ const (
 	StderrFile = "stderr.txt"
 )
 
-// A Session is a run in progress, as its work sees it.
+// A Session is a run in progress, as Job.Work sees it.
 type Session struct {
 	// Dir is the absolute path of the folder whose files become the outputs.
 	Dir string
-	// Stdout and Stderr both keep and show what is written. They never fail.
+	// Stdout and Stderr save and display what is written to them. They never fail.
 	Stdout, Stderr io.Writer
 
 	runner   *Runner
@@ -89,8 +90,8 @@ func (s *Session) received(sig os.Signal) {
 	}
 }
 
-// status lets a signal to the tool overrule the work's own ending: a command
-// that tidies up and exits with 0 was cut short all the same.
+// status returns the run's exit status. A stop signal overrides the command's own:
+// a command that cleans up and exits with 0 was still interrupted.
 func (s *Session) status(end Ending) event.ExitStatus {
 	switch {
 	case !s.Stopped():
@@ -111,7 +112,7 @@ func (s *Session) open(inputs []Input) (err error) {
 	s.env = append(slices.Clone(s.runner.Env), Environment(s.Dir)...)
 	for _, input := range inputs {
 		file := filepath.Join(s.Dir, input.Name)
-		if err := lab.Replace(file, input.Data); err != nil {
+		if err := fsutil.Replace(file, input.Data); err != nil {
 			return err
 		}
 		if input.Variable != "" {
@@ -132,7 +133,8 @@ func (s *Session) close() {
 	}
 }
 
-// A capture keeps a stream in a file and shows it, for as long as each works.
+// A capture copies a stream to a file and to the user. If one of them fails, the
+// other continues.
 type capture struct {
 	file *os.File
 	err  error // the first from writing the file
@@ -161,15 +163,15 @@ func (c *capture) Write(p []byte) (int, error) {
 	return len(p), nil
 }
 
-// restore puts the file back if the command deleted it, as one that empties its
-// output folder first does. A file that took its place is kept beside it.
+// restore recreates the file if the command deleted it, for example by emptying
+// its output folder. A file that replaced it is renamed to NAME.own.
 func (c *capture) restore() error {
 	path := c.file.Name()
 	own, err := c.file.Stat()
 	if found, _ := os.Lstat(path); err != nil || os.SameFile(own, found) {
 		return err
 	}
-	if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o777), lab.Rename(path, path+".own")); err != nil {
+	if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o777), fsutil.Rename(path, path+".own")); err != nil {
 		return err
 	}
 	return writeNew(path, func(w io.Writer) error {

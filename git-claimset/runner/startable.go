@@ -13,8 +13,8 @@ import (
 	"claimset/git-claimset/rules"
 )
 
-// Startable refuses a program that the system would not start, so that a slip
-// of the keyboard does not spend a plan's only attempt.
+// Startable refuses a program that the system could not start, so that a typing
+// mistake does not use up a plan's only attempt.
 func Startable(program string) error {
 	file, err := exec.LookPath(program)
 	if cause, ok := errors.AsType[*exec.Error](err); ok && !errors.Is(err, exec.ErrDot) {

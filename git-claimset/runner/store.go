@@ -12,7 +12,7 @@ import (
 	"claimset/git-claimset/rules"
 )
 
-// stored is a run that is in the record, and not yet published.
+// stored is a run that is in the record, and not yet pushed.
 type stored struct {
 	change   *lab.Change
 	problems []string
@@ -35,7 +35,7 @@ func (in *intent) store() (s *stored, err error) {
 			return nil, err
 		}
 	}
-	_ = os.RemoveAll(in.lab.Path(in.pendingDir())) // a straggler may still be filling it
+	_ = os.RemoveAll(in.lab.Path(in.pendingDir())) // a leftover process may still be writing there
 	s = &stored{problems: in.Problems}
 	var entries []results.Entry
 	if !in.Rows { // rows were written with the outputs
@@ -57,7 +57,7 @@ func (in *intent) store() (s *stored, err error) {
 
 // appendRun adds the run's event, and closes its attempt.
 func (in *intent) appendRun(tx *lab.Tx) (*event.Event, error) {
-	in.followReplays()
+	in.updateReferences()
 	var open []record.Attempt
 	var lost error
 	if in.Run.Label == event.Confirmatory {
@@ -81,7 +81,7 @@ func (in *intent) appendRun(tx *lab.Tx) (*event.Event, error) {
 	return e, nil
 }
 
-// keepOutputs makes the frozen folder the run's own.
+// keepOutputs makes the change move the frozen folder to dir and commit its files.
 func (in *intent) keepOutputs(tx *lab.Tx, dir string) error {
 	if _, err := os.Lstat(in.lab.Path(dir)); err == nil {
 		aside, err := in.lab.Aside(dir)
@@ -156,7 +156,7 @@ func entryProblems(entries []results.Entry) (problems []string) {
 	return problems
 }
 
-// publish returns the run with the IDs that it has once it is published.
+// publish pushes the run, and returns it with its final IDs.
 func (s *stored) publish(l *lab.Lab) (*Outcome, error) {
 	if err := l.Publish(s.change); err != nil {
 		return nil, err

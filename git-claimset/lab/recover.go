@@ -12,38 +12,48 @@ import (
 	"claimset/git-claimset/rules"
 )
 
-// settle, with the lock held, completes what earlier commands left undone and
-// makes sure that the folder holds nothing but this tool's work. It returns the
-// append-only files, and the changes that still could not be committed.
-func (l *Lab) settle() (Texts, []*Change, error) {
-	if err := l.Keeper.Resume(); err != nil {
-		return nil, nil, err
-	}
-	waiting, err := l.Uncommitted()
-	if err != nil {
-		return nil, nil, err
-	}
-	for _, c := range waiting {
-		if err := l.apply(c); err != nil {
-			return nil, nil, err
-		}
-	}
-	texts, err := ReadTexts(l.FS())
-	if err != nil {
-		return nil, nil, err
-	}
-	if err := l.checkUnaltered(texts, waiting); err != nil {
-		return nil, nil, err
-	}
-	if len(waiting) > 0 && l.Keeper.Commit(waiting, texts) == nil {
-		l.Say(Info, "completed a write that an earlier command had left unfinished")
-		return texts, nil, l.clearJournal(len(waiting))
-	}
-	return texts, waiting, nil
+// recovered is the state of the folder after recoverPending.
+type recovered struct {
+	texts Texts
+	// waiting are the changes that are applied but could not be committed,
+	// and commitErr is the reason.
+	waiting   []*Change
+	commitErr error
 }
 
-// checkUnaltered compares the files with the keeper's copies plus the changes
-// that wait, and mends the two harmless differences.
+// recoverPending completes the writes that earlier commands left unfinished, and
+// checks that nothing else has edited the logs. The caller holds the lock.
+func (l *Lab) recoverPending() (r recovered, err error) {
+	if l.WriteRefusal != nil {
+		return r, l.WriteRefusal
+	}
+	if err := l.Keeper.Resume(); err != nil {
+		return r, err
+	}
+	if r.waiting, err = l.Uncommitted(); err != nil {
+		return r, err
+	}
+	for _, c := range r.waiting {
+		if err := l.apply(c); err != nil {
+			return r, err
+		}
+	}
+	if r.texts, err = ReadTexts(l.FS()); err != nil {
+		return r, err
+	}
+	if err := l.checkUnaltered(r.texts, r.waiting); err != nil || len(r.waiting) == 0 {
+		return r, err
+	}
+	if r.commitErr = l.Keeper.Commit(r.waiting, r.texts); r.commitErr != nil {
+		return r, nil
+	}
+	l.Say(Info, "completed a write that an earlier command had left unfinished")
+	return recovered{texts: r.texts}, l.clearJournal(len(r.waiting))
+}
+
+// checkUnaltered checks that each file equals its committed copy plus the waiting
+// changes. It repairs two harmless differences: an incomplete last line, and
+// receipts that an older tool left uncommitted.
 func (l *Lab) checkUnaltered(texts Texts, waiting []*Change) error {
 	kept, trusted, err := l.Keeper.Altered(texts)
 	if err != nil {
@@ -73,8 +83,8 @@ func (l *Lab) checkUnaltered(texts Texts, waiting []*Change) error {
 	return nil
 }
 
-// Expected returns what a file should hold, given its kept text and the changes
-// that wait to be committed.
+// Expected returns what a file should hold, given its committed text and the
+// changes that are waiting to be committed.
 func Expected(file, kept string, waiting []*Change) string {
 	for _, c := range waiting {
 		for _, w := range c.Writes {
@@ -86,9 +96,10 @@ func Expected(file, kept string, waiting []*Change) string {
 	return kept
 }
 
-// checkChains refuses to build on a broken chain.
+// checkChains checks each log's hash chain, so that nothing is appended to a
+// broken one.
 func (l *Lab) checkChains(texts Texts) error {
-	logs, _ := texts.Logs()
+	logs, _ := texts.Logs() // invalid receipts are reported when the logs are loaded
 	for _, log := range logs.All() {
 		file := record.LogPath(log.Name)
 		if n := len(log.Bad); n == 1 && errors.Is(log.Bad[0], event.ErrTorn) {
@@ -113,7 +124,8 @@ func (l *Lab) checkChains(texts Texts) error {
 	return nil
 }
 
-// dropFragment sets aside the torn end of a file, as a full disk leaves it.
+// dropFragment removes an incomplete last line, such as a full disk leaves, and
+// saves a copy of it.
 func (l *Lab) dropFragment(texts Texts, file, fragment string) error {
 	aside, err := l.Aside(file + ".fragment")
 	if err != nil {
@@ -128,13 +140,13 @@ func (l *Lab) dropFragment(texts Texts, file, fragment string) error {
 }
 
 // commitOldReceipts commits the receipt that tools before v0.15 left
-// uncommitted after each push (§7.1), if it is a true one.
+// uncommitted after each push (§7.1), if that push really happened.
 func (l *Lab) commitOldReceipts(texts Texts, kept string) error {
 	logs, err := texts.Logs()
 	added := texts[record.ReceiptsPath][len(kept):]
-	receipts, _ := record.ParseLines[record.Receipt](added)
-	untrue := func(r record.Receipt) bool { return len(rules.Receipt(logs, r)) > 0 || !l.Keeper.Made(r) }
-	if err != nil || len(receipts) == 0 || slices.ContainsFunc(receipts, untrue) {
+	receipts, parseErr := record.ParseLines[record.Receipt](added)
+	invalid := func(r record.Receipt) bool { return len(rules.Receipt(logs, r)) > 0 || !l.Keeper.Made(r) }
+	if err != nil || parseErr != nil || len(receipts) == 0 || slices.ContainsFunc(receipts, invalid) {
 		return editedByHand(record.ReceiptsPath)
 	}
 	return l.Keeper.Commit([]*Change{{
