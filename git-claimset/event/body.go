@@ -130,10 +130,7 @@ func (m *Malformed) Gist() string { return "(unreadable: " + m.Problem + ")" }
 
 // Body returns e's body: its type's, or a *Withheld, or a *Malformed.
 func (e *Event) Body() Body {
-	if e.body == nil {
-		e.body = Decode(e.Type, e.Raw)
-	}
-	return e.body
+	return e.body.get(func() Body { return Decode(e.Type, e.Raw) })
 }
 
 // Decode reads a body afresh, so that the caller may change it.
@@ -159,10 +156,11 @@ func Decode(t Type, raw canon.Value) Body {
 
 // Withheld reports whether e's body was left out at publication.
 func (e *Event) Withheld() bool {
-	if e.body == nil {
+	body := e.body.p.Load()
+	if body == nil { // cheaper than decoding it
 		return isWithheld(e.Raw)
 	}
-	_, withheld := e.body.(*Withheld)
+	_, withheld := (*body).(*Withheld)
 	return withheld
 }
 

@@ -9,6 +9,7 @@ import (
 	"errors"
 	"fmt"
 	"strconv"
+	"sync/atomic"
 	"time"
 
 	"claimset/git-claimset/canon"
@@ -40,7 +41,7 @@ type Origin struct {
 
 // An Event is one line of a log. Its body is decoded when first asked for, so
 // that a command does not pay for thousands of results it never looks at.
-// Distinct events may be used from different goroutines.
+// Its methods may be called from several goroutines at once.
 type Event struct {
 	Header
 	Raw  canon.Value // the body as written
@@ -50,16 +51,29 @@ type Event struct {
 	// Log names the log that holds the line; "" is the main log.
 	Log string
 
-	body     Body // nil until decoded
-	hash     canon.Hash
-	bodyHash canon.Hash
+	body           cached[Body]
+	hash, bodyHash cached[canon.Hash]
 }
+
+// A cached value is computed on first use. Goroutines that race to compute it
+// all get the value that was stored first.
+type cached[T any] struct{ p atomic.Pointer[T] }
+
+func (c *cached[T]) get(compute func() T) T {
+	if v := c.p.Load(); v != nil {
+		return *v
+	}
+	c.p.CompareAndSwap(nil, new(compute()))
+	return *c.p.Load()
+}
+
+func (c *cached[T]) set(v T) { c.p.Store(&v) }
 
 // New makes an event from a header, whose content hash it sets, and a body.
 func New(h Header, body canon.Value) *Event {
 	h.ContentHash = body.Hash()
 	e := Assemble(h, body)
-	e.bodyHash = h.ContentHash
+	e.bodyHash.set(h.ContentHash)
 	return e
 }
 
@@ -89,10 +103,9 @@ func appendMember[S ~string](dst []byte, key string, value S) []byte {
 }
 
 // Hash returns the header hash, which the next event names as prev (§4.1).
-func (e *Event) Hash() canon.Hash {
-	if e.hash != "" {
-		return e.hash
-	}
+func (e *Event) Hash() canon.Hash { return e.hash.get(e.headerHash) }
+
+func (e *Event) headerHash() canon.Hash {
 	var room [512]byte
 	b := appendMember(room[:0], `{"at":`, e.At)
 	b = appendMember(b, `,"by":`, e.By)
@@ -107,20 +120,17 @@ func (e *Event) Hash() canon.Hash {
 	b = strconv.AppendInt(append(b, `,"seq":`...), int64(e.Seq), 10)
 	b = appendMember(b, `,"supersedes":`, e.Supersedes)
 	b = appendMember(b, `,"type":`, e.Type)
-	e.hash = canon.Sum(append(b, '}'))
-	return e.hash
+	return canon.Sum(append(b, '}'))
 }
 
 // BodyHash returns the hash of the body as it stands in the line.
 func (e *Event) BodyHash() canon.Hash {
-	switch {
-	case e.bodyHash != "":
-	case e.Raw.HasHash(e.ContentHash):
-		e.bodyHash = e.ContentHash
-	default:
-		e.bodyHash = e.Raw.Hash()
-	}
-	return e.bodyHash
+	return e.bodyHash.get(func() canon.Hash {
+		if e.Raw.HasHash(e.ContentHash) {
+			return e.ContentHash
+		}
+		return e.Raw.Hash()
+	})
 }
 
 // AppendJSON implements canon.Marshaler.

@@ -19,7 +19,7 @@ func RowID(run ID, k int) ID { return run + "." + ID(strconv.Itoa(k)) }
 // run's place, and is no link of the chain: the run's hash of the file covers it.
 func Row(run *Event, k int, body Body) *Event {
 	e := New(Header{Seq: run.Seq, ID: RowID(run.ID, k), Type: TypeResult, At: run.At, By: run.By}, canon.Marshal(body))
-	e.body = body
+	e.body.set(body)
 	return e
 }
 

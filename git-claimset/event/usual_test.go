@@ -24,8 +24,8 @@ func FuzzParseUsual(f *testing.F) {
 		if !quick.parseUsual(line) {
 			return
 		}
-		if err := general.parse(line); err != nil || !reflect.DeepEqual(quick, general) {
-			t.Fatalf("%q is read as %+v, and in general as %+v, %v", line, quick, general, err)
+		if err := general.parse(line); err != nil || !reflect.DeepEqual(&quick, &general) {
+			t.Fatalf("%q is read as %+v, and in general as %+v, %v", line, &quick, &general, err)
 		}
 	})
 }

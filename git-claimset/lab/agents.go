@@ -16,12 +16,12 @@ func (tx *Tx) Start(actor event.ID) (string, error) {
 	case main.ContributorOf(actor) != "":
 		return "", rules.WritesElsewhere(actor, main.ContributorOf(actor))
 	case e == nil || e.Type != event.TypeActor:
-		return "", rules.Refuse("L8", "%q is not a registered actor", actor).Try("git claimset start --by AC2")
+		return "", rules.Refuse(rules.L8, "%q is not a registered actor", actor).Try("git claimset start --by AC2")
 	case tx.Logs.MergeOf(name) != nil:
-		return "", rules.Refuse("L10", "the log of %s has been merged, and an actor has only one", actor).
+		return "", rules.Refuse(rules.L10, "the log of %s has been merged, and an actor has only one", actor).
 			Try("register the agent again as a new actor, and start that one's log")
 	case tx.Logs.Log(name) != nil:
-		return "", rules.Refuse("L10", "%s already has an open log", actor).Try("git claimset summary --by %s", actor)
+		return "", rules.Refuse(rules.L10, "%s already has an open log", actor).Try("git claimset summary --by %s", actor)
 	}
 	tx.open(name)
 	return name, nil
@@ -38,9 +38,6 @@ func (tx *Tx) open(name string) {
 func (tx *Tx) Merge(d Draft, names []string) (*event.Event, error) {
 	logs, err := tx.mergeable(names)
 	if err != nil {
-		return nil, err
-	}
-	if err := tx.checkNoOpenAttempt(logs); err != nil {
 		return nil, err
 	}
 	merged := record.Interleave(logs)
@@ -64,25 +61,6 @@ func (tx *Tx) Merge(d Draft, names []string) (*event.Event, error) {
 	return merge, nil
 }
 
-// checkNoOpenAttempt refuses to merge a log while a confirmatory run of one of its
-// plans is in progress, since a merged log could no longer record that run.
-func (tx *Tx) checkNoOpenAttempt(logs []*record.Log) error {
-	if tx.openAttempts == nil {
-		return nil
-	}
-	open, err := tx.openAttempts()
-	if err != nil {
-		return err
-	}
-	for _, a := range open {
-		if slices.ContainsFunc(logs, func(log *record.Log) bool { return log.Name == a.Plan.Log() }) {
-			return rules.Refuse("L10", "nothing was merged, because the run that %s began under %s is not recorded yet", a.By, a.Plan).
-				Try("merge when it has ended, or name only the other agents; if it was lost, git claimset doctor closes it")
-		}
-	}
-	return nil
-}
-
 // mergeable returns the logs to merge, each verified on its own.
 func (tx *Tx) mergeable(names []string) ([]*record.Log, error) {
 	logs := tx.Logs.Unmerged()
@@ -91,14 +69,14 @@ func (tx *Tx) mergeable(names []string) ([]*record.Log, error) {
 	}
 	for _, name := range names {
 		if !slices.ContainsFunc(logs, func(log *record.Log) bool { return refersTo(name, log) }) {
-			return nil, rules.Refuse("L10", "%s has no open log", name).Try("git claimset summary lists the open logs")
+			return nil, rules.Refuse(rules.L10, "%s has no open log", name).Try("git claimset summary lists the open logs")
 		}
 	}
 	logs = slices.DeleteFunc(logs, func(log *record.Log) bool {
 		return len(names) > 0 && !slices.ContainsFunc(names, func(name string) bool { return refersTo(name, log) })
 	})
 	if len(logs) == 0 {
-		return nil, rules.Refuse("L10", "there is no open agent log to merge").Try("an agent opens one with git claimset start")
+		return nil, rules.Refuse(rules.L10, "there is no open agent log to merge").Try("an agent opens one with git claimset start")
 	}
 	for _, log := range logs {
 		if err := rules.Err(rules.AgentLog(tx.Logs, tx.Main(), log)); err != nil {

@@ -176,6 +176,6 @@ func readAt(path string, offset int64, n int) (text string, size int64, err erro
 }
 
 func editedByHand(file string) *rules.Violation {
-	return rules.Refuse("L1", "%s was changed by something other than this tool, and such a change is never committed", file).
+	return rules.Refuse(rules.L1, "%s was changed by something other than this tool, and such a change is never committed", file).
 		Try("git claimset doctor shows the difference; git claimset doctor --fix restores the file and keeps a copy")
 }

@@ -116,7 +116,7 @@ func (l *Lab) checkChains(texts Texts) error {
 		r := logs.Before(log.Name)
 		for _, e := range log.Events {
 			if broken := rules.Chain(r, e); len(broken) > 0 {
-				return rules.Refuse("L2", "%s is damaged at %s: %s", file, e.ID, broken[0].Message).Try("git claimset verify")
+				return rules.Refuse(rules.L2, "%s is damaged at %s: %s", file, e.ID, broken[0].Message).Try("git claimset verify")
 			}
 			r.Add(e)
 		}

@@ -71,9 +71,11 @@ func (p *Replayer) ReadRowsFrom(theirs, ours fs.FS) {
 
 // Replay returns the change that a step becomes, or nil if it is withdrawn.
 func (p *Replayer) Replay(s Step) (*Change, error) {
-	tx := NewTx(p.logs, p.Texts, rules.Env{Anchored: rules.AnchoredBy(p.logs.Receipts)})
+	tx := NewTx(p.logs, p.Texts, rules.Env{
+		Anchored: rules.AnchoredBy(p.logs.Receipts),
+		Attempts: func() ([]record.Attempt, error) { return p.open, nil },
+	})
 	tx.allowSecrets = true
-	tx.openAttempts = func() ([]record.Attempt, error) { return p.open, nil }
 	before := len(p.Fates)
 	if err := p.replay(tx, s); err != nil {
 		refusal := rules.Violations(err)
@@ -187,7 +189,6 @@ func (p *Replayer) replayEvent(tx *Tx, s Step, e *event.Event) (*event.Event, er
 		return p.replayRun(tx, s, d)
 	case *event.Merge:
 		trial := NewTx(tx.Logs, tx.texts, tx.Env)
-		trial.openAttempts = tx.openAttempts
 		if _, err = trial.Merge(d, record.MergedLogs(body)); err == nil {
 			return tx.Merge(d, record.MergedLogs(body))
 		}

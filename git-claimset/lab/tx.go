@@ -23,7 +23,6 @@ type Tx struct {
 
 	texts        Texts
 	allowSecrets bool
-	openAttempts func() ([]record.Attempt, error) // nil if they are not known
 	views        map[string]*record.Record
 	numbers      map[event.Parts]int // highest number, by log and prefix
 	added        canon.Map[*strings.Builder]

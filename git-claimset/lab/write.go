@@ -17,10 +17,7 @@ import (
 func (l *Lab) Write(build func(*Tx) error) (*Change, error) {
 	l.AvoidReplay()
 	c, err := l.Store(build)
-	curable := func(v *rules.Violation) bool {
-		return slices.Contains([]rules.Rule{"L5", "L8", "L10", "L11", "L12", "L16", "L17", "L21", "L22", "L23", "L30", "L37"}, v.Rule)
-	}
-	if slices.ContainsFunc(rules.Violations(err), curable) && !l.DryRun && (l.Keeper.Refresh() || l.TimestampPlans()) {
+	if rules.Curable(err) && !l.DryRun && (l.Keeper.Refresh() || l.TimestampPlans()) {
 		c, err = l.Store(build)
 	}
 	if err != nil || l.DryRun {
@@ -75,9 +72,9 @@ func (l *Lab) prepare(texts Texts, build func(*Tx) error) (*Tx, *Change, error) 
 	logs.Rows = RowsIn(l.FS())
 	newReceipts := l.Keeper.Receipts(logs.Receipts)
 	logs.Receipts = append(logs.Receipts, newReceipts...)
-	env := rules.Env{Writing: true, Text: source.Texts(l.FS()), Anchored: l.anchored(logs.Receipts)}
+	env := rules.Env{Writing: true, Text: source.Texts(l.FS()), Anchored: l.anchored(logs.Receipts), Attempts: l.Keeper.Attempts}
 	tx := NewTx(logs, texts, env)
-	tx.allowSecrets, tx.openAttempts = l.AllowSecrets, l.Keeper.Attempts
+	tx.allowSecrets = l.AllowSecrets
 	if err := build(tx); err != nil {
 		return nil, nil, err
 	}

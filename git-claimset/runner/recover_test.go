@@ -47,6 +47,10 @@ func breaks(err error, rule rules.Rule) bool {
 
 // planned returns a lab with the confirmatory plan PL1.
 func planned(t *testing.T, keeper lab.Keeper) *lab.Lab {
+	return plannedUnder(t, event.DefaultVersion.String(), keeper)
+}
+
+func plannedUnder(t *testing.T, version string, keeper lab.Keeper) *lab.Lab {
 	l := lab.At(t.TempDir())
 	l.Keeper = keeper
 	_, err := l.Write(func(tx *lab.Tx) error {
@@ -55,7 +59,7 @@ func planned(t *testing.T, keeper lab.Keeper) *lab.Lab {
 			return err
 		}
 		return errors.Join(
-			tx.Begin(event.Init{LabSpecVersion: event.DefaultVersion.String(), WorkingTitle: "A study"}),
+			tx.Begin(event.Init{LabSpecVersion: version, WorkingTitle: "A study"}),
 			add(lab.Self, &event.Actor{Kind: event.Human, Name: "Researcher"}),
 			add("AC1", &event.Question{Text: "Does it fit?"}),
 			add("AC1", &event.Hypothesis{Question: "Q1", Statement: "The loss is small", Origin: event.APriori}),
@@ -136,6 +140,22 @@ func TestRecoverRecordsEachPhaseOnce(t *testing.T) {
 	}
 }
 
+func TestReadOnlyLabListsAnInterruptedRun(t *testing.T) {
+	l := planned(t, new(announcer))
+	in := dieAt(t, l, fsutil.Host(), started)
+	l.ReadOnly = true
+	Recover(l)
+	if list, err := Interrupted(l); err != nil || len(list) != 1 || list[0].Nonce != in.Nonce {
+		t.Errorf("Interrupted = %v, %v; want the killed run", list, err)
+	}
+	if _, err := os.Stat(in.lockPath()); err == nil {
+		t.Error("listing the run created its lock file")
+	}
+	l.ReadOnly = false
+	Recover(l)
+	expect(t, l, 1, event.Crashed)
+}
+
 func TestUnannouncedAttemptThatNeverStartedIsKept(t *testing.T) {
 	l := planned(t, lab.Folder{})
 	dieAt(t, l, fsutil.Host(), reserving)
@@ -151,12 +171,15 @@ func TestLiveRunHoldsItsPlace(t *testing.T) {
 	job := theTest
 	job.Work = func(s *Session) Ending {
 		Recover(l)
-		if _, err := (&Runner{Lab: l}).Run(theTest); !breaks(err, "L16") {
+		if _, err := (&Runner{Lab: l}).Run(theTest); !breaks(err, rules.L16) {
 			t.Errorf("a second attempt gave %v, want L16", err)
 		}
 		list, err := List(l)
 		if err != nil || len(list) != 1 || !list[0].Running {
 			t.Fatalf("List = %v, %v; want one running run", list, err)
+		}
+		if dead, err := Interrupted(l); err != nil || len(dead) > 0 {
+			t.Errorf("Interrupted = %v, %v; want none", dead, err)
 		}
 		if _, err := Close(l, list[0].Name()); err == nil {
 			t.Error("a live run was closed")

@@ -18,7 +18,7 @@ import (
 func Startable(program string) error {
 	file, err := exec.LookPath(program)
 	if cause, ok := errors.AsType[*exec.Error](err); ok && !errors.Is(err, exec.ErrDot) {
-		v := rules.Refuse("L3", "%q cannot be started: %v; nothing was recorded, and no attempt is spent", program, cause.Err)
+		v := rules.Refuse(rules.L3, "%q cannot be started: %v; nothing was recorded, and no attempt is spent", program, cause.Err)
 		if _, err := os.Stat(program); err == nil {
 			return v.Try("name its interpreter first, or make it executable and give its path, as in ./script")
 		}
@@ -28,7 +28,7 @@ func Startable(program string) error {
 		return v.Try("check the name; no shell is used, so a pipeline needs sh -c '...'")
 	}
 	if problem := scriptProblem(file); problem != "" {
-		return rules.Refuse("L3", "%q cannot be started: %s; nothing was recorded, and no attempt is spent", program, problem).
+		return rules.Refuse(rules.L3, "%q cannot be started: %s; nothing was recorded, and no attempt is spent", program, problem).
 			Try("correct its first line, or name its interpreter first")
 	}
 	return nil

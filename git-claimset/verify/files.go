@@ -10,7 +10,8 @@ import (
 
 	"claimset/git-claimset/canon"
 	"claimset/git-claimset/event"
-	"claimset/git-claimset/lab"
+	"claimset/git-claimset/internal/fsutil"
+	"claimset/git-claimset/internal/labfs"
 	"claimset/git-claimset/progress"
 	"claimset/git-claimset/record"
 	"claimset/git-claimset/rules"
@@ -92,7 +93,7 @@ func (v *verifier) checkFolder(rule rules.Rule, e *event.Event, dir string, want
 		}
 	}
 	for _, extra := range slices.Sorted(maps.Keys(found)) {
-		if lab.IsLitter(path.Base(extra)) {
+		if fsutil.IsLitter(path.Base(extra)) {
 			v.Note("%s/%s was left by a file browser, and is no part of the record", dir, extra)
 		} else {
 			v.Fail(rules.Refuse(rule, "%s/%s is not among the recorded files", dir, extra).At(e))
@@ -102,7 +103,7 @@ func (v *verifier) checkFolder(rule rules.Rule, e *event.Event, dir string, want
 }
 
 func hasHash(files fs.FS, file string, want canon.Hash) bool {
-	hash, _, err := lab.HashFile(files, file)
+	hash, _, err := fsutil.HashFile(files, file)
 	return err == nil && hash == want
 }
 
@@ -113,7 +114,7 @@ func isWithheld(files fs.FS, file string, entry fs.DirEntry) bool {
 	if info, err := entry.Info(); err != nil || !info.Mode().IsRegular() || info.Size() > longest {
 		return false
 	}
-	marker, err := lab.ReadJSON[canon.Value](files, file)
+	marker, err := labfs.ReadJSON[canon.Value](files, file)
 	return err == nil && marker.Get("withheld") == "true" && len(canon.UnknownKeys[event.Withheld](marker)) == 0 &&
 		slices.Contains(event.WithholdingReasons, marker.Get("reason").String())
 }

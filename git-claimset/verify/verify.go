@@ -10,7 +10,7 @@ import (
 	"slices"
 
 	"claimset/git-claimset/event"
-	"claimset/git-claimset/lab"
+	"claimset/git-claimset/internal/labfs"
 	"claimset/git-claimset/progress"
 	"claimset/git-claimset/record"
 	"claimset/git-claimset/rules"
@@ -20,7 +20,7 @@ import (
 // Options say what is known beyond the lab's own files.
 type Options struct {
 	// Texts are the append-only files, if they have been read already.
-	Texts lab.Texts
+	Texts labfs.Texts
 	// NoFiles passes over the files of runs and sources.
 	NoFiles bool
 	// Receipts returns receipts that the lab, which holds these, lacks.
@@ -144,13 +144,13 @@ func Chains(files fs.FS, o Options) (*Report, error) {
 
 func begin(files fs.FS, o Options) (v *verifier, err error) {
 	if o.Texts == nil {
-		if o.Texts, err = lab.ReadTexts(files); err != nil {
+		if o.Texts, err = labfs.ReadTexts(files); err != nil {
 			return nil, err
 		}
 	}
 	v = &verifier{Report: &Report{OK: true, Record: record.New(0)}, Options: o, files: files, views: map[string]*record.Record{}}
 	v.Logs, err = o.Texts.Logs()
-	v.Logs.Rows = lab.RowsIn(files)
+	v.Logs.Rows = labfs.RowsIn(files)
 	v.Fail(rules.All(err)...)
 	if o.Receipts != nil {
 		v.Logs.Receipts = append(v.Logs.Receipts, o.Receipts(v.Logs.Receipts)...)
@@ -214,7 +214,7 @@ func (v *verifier) walk(judge func(*record.Record, *event.Event) []*rules.Violat
 // configuration and was anchored no more is not held to it, but is warned of.
 func (v *verifier) anchored() func(plan, run *event.Event) bool {
 	receipts := v.Logs.Receipts
-	config, err := lab.ReadConfig(v.files)
+	config, err := labfs.ReadConfig(v.files)
 	if err != nil {
 		v.Fail(rules.Refuse(rules.Layout, "%v", err))
 	}

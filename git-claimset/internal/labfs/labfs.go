@@ -100,7 +100,7 @@ func (t Texts) Logs() (*record.Logs, error) {
 	}
 	var err error
 	if logs.Receipts, err = record.ParseLines[record.Receipt](t[record.ReceiptsPath]); err != nil {
-		return logs, rules.Refuse("L14", "%s, %v", record.ReceiptsPath, err).Try("git claimset doctor")
+		return logs, rules.Refuse(rules.L14, "%s, %v", record.ReceiptsPath, err).Try("git claimset doctor")
 	}
 	return logs, nil
 }
@@ -133,7 +133,7 @@ func (t Texts) Usable() (*record.Logs, error) {
 	}
 	for _, log := range logs.All() {
 		if len(log.Bad) > 0 {
-			return nil, rules.Refuse("L2", "%s: %v", record.LogPath(log.Name), log.Bad[0]).Try("git claimset doctor")
+			return nil, rules.Refuse(rules.L2, "%s: %v", record.LogPath(log.Name), log.Bad[0]).Try("git claimset doctor")
 		}
 	}
 	if v := rules.KnownVersion(logs.Main.Events); v != nil {
