@@ -1,234 +1,42 @@
 package refs
 
 import (
-	"slices"
-	"strings"
-
-	"claimset/git-claimset/event"
-	"claimset/git-claimset/lab"
-	"claimset/git-claimset/record"
 	"claimset/git-claimset/rules"
 	"claimset/git-claimset/verify"
 	"claimset/refs/git"
+	"claimset/refs/internal/audit"
+	"claimset/refs/internal/history"
 )
 
-// AuditOptions say what an audit is for.
-type AuditOptions struct {
-	// Push is set when the commits are about to be pushed, and so can still be
-	// kept out. Private files are then errors wherever they are, a plan must have
-	// been pushed before its run, and a record of a later version is let through.
-	Push bool
-	// Mirror says that pushes arrive in batches, so their order proves nothing.
-	Mirror bool
-	// NoFiles passes over the files of runs and sources.
-	NoFiles bool
-	// Receipts are those to look for in the history, if not the tip's own.
-	Receipts []record.Receipt
-	// Brief leaves out the remarks that verify makes on a record that keeps the rules.
-	Brief bool
-}
+type (
+	// AuditOptions configure an audit.
+	AuditOptions = audit.AuditOptions
+	// A CodeRange is the set of commits that are reachable from Tip and not from Known.
+	CodeRange = audit.CodeRange
+	// A History is a range of a study's first-parent commits.
+	History = history.History
+	// A Revision is one commit of a History.
+	Revision = history.Revision
+	// A Rewrite is a commit that changed or removed part of an append-only file.
+	Rewrite = history.Rewrite
+)
 
-type audit struct {
-	AuditOptions
-	*verify.Report
-	*History
-	repo     *git.Repo
-	study    string
-	old, tip git.OID
-	// accepted is how many lines each append-only file had at old.
-	accepted map[string]int
-}
-
-// AuditStudy judges, from objects alone, what a study's branch gains in moving
-// from old to tip. An old of "" means the whole history, and a tip of "" a
-// deletion. Every error of the report carries its commit.
+// AuditStudy checks the commits that a study's branch gains in moving from old to
+// tip. An empty old means the whole history, and an empty tip a deletion. Every
+// error in the report names its commit.
 func AuditStudy(repo *git.Repo, study string, old, tip git.OID, o AuditOptions) (*verify.Report, error) {
-	a := &audit{AuditOptions: o, Report: emptyReport(), repo: repo, study: study, old: old, tip: tip}
-	if old == tip {
-		return a.Report, nil
-	}
-	if _, v, err := forward(repo, old, tip); v != nil || err != nil {
-		a.Fail(v)
-		return a.Report, err
-	}
-	var err error
-	if a.History, err = readHistory(repo, old, tip); err != nil {
-		return nil, err
-	}
-	if first := a.Commits[0]; len(a.Commits) == 1 && first.Parent() == "" && len(first.Differences) == 0 {
-		return a.Report, nil // an empty root, with the record still to come
-	}
-	known := false
-	if !o.Push || len(a.Rewrites) == 0 { // all else would follow from the rewrite
-		if known, err = a.checkRecord(); err != nil {
-			return nil, err
-		}
-	}
-	for _, r := range a.Rewrites {
-		a.failAt(r.Commit, r.Violation().Try("take that commit out, even if a later one undoes it; a mistake is corrected by a new event, with --supersedes"))
-	}
-	if err := a.checkPrivate(); err != nil {
-		return nil, err
-	}
-	if known {
-		a.checkPlansCameFirst()
-		a.checkNothingWithheld()
-		for _, check := range []func() error{a.checkParents, a.checkAttempts, a.checkTouchedFiles, a.checkReceipts} {
-			if err := check(); err != nil {
-				return nil, err
-			}
-		}
-	}
-	for _, v := range a.Errors {
-		if v.Commit == "" {
-			v.Commit = string(a.blame(v))
-		}
-	}
-	return a.Report, nil
+	return audit.Study(repo, study, old, tip, o)
 }
 
-func emptyReport() *verify.Report {
-	return &verify.Report{OK: true, Logs: &record.Logs{Main: new(record.Log)}, Record: record.New(0)}
+// AuditAnchors checks that an anchor branch, in moving from old to tip, only
+// appends to its logs.
+func AuditAnchors(repo *git.Repo, old, tip git.OID) ([]*rules.Violation, error) {
+	return audit.AnchorBranch(repo, old, tip)
 }
 
-// forward returns the commits that a branch gains, or why it may not move so.
-func forward(repo *git.Repo, old, tip git.OID) ([]*git.Commit, *rules.Violation, error) {
-	if tip == "" {
-		return nil, inCommit(old, rules.Refuse("L1", "the branch holds a record, and is never deleted").Try("leave it; a study that has ended says so in a note")), nil
-	}
-	commits, onLine, err := repo.Since(old, tip)
-	if err != nil || onLine || old == "" {
-		return commits, nil, err
-	}
-	return nil, inCommit(tip, rules.Refuse("L1", "the tip %s is not on the first-parent line of %s: a record is never forced, rebased or merged", old.Short(), tip.Short()).
-		Try("git claimset sync puts this clone's events after the remote's")), nil
-}
-
-func inCommit(commit git.OID, v *rules.Violation) *rules.Violation {
-	v.Commit = string(commit)
-	return v
-}
-
-func atLine(file string, line int, v *rules.Violation) *rules.Violation {
-	if v.Line = line; file != record.MainLogPath {
-		v.Log = file
-	}
-	return v
-}
-
-func (a *audit) failAt(commit git.OID, v *rules.Violation) { a.Fail(inCommit(commit, v)) }
-
-func (a *audit) last() *Revision { return a.Commits[len(a.Commits)-1] }
-
-// checkRecord judges the new events at the tip, and reports whether the record is
-// of a version whose rules are known.
-func (a *audit) checkRecord() (known bool, err error) {
-	files, err := a.repo.FS(a.tip, LabDir)
-	if err != nil {
-		return false, err
-	}
-	o := verify.Options{Texts: a.last().Texts, NoFiles: a.NoFiles, Study: a.study, Code: &Checkout{Repo: a.repo}}
-	if a.old != "" || a.Push || a.Brief {
-		a.accepted = map[string]int{}
-		for file, text := range a.Commits[0].Before {
-			a.accepted[file] = strings.Count(text, "\n")
-		}
-		// Receipts may have blank lines between them. A damaged one is reported below.
-		receipts, _ := record.ParseLines[record.Receipt](a.Commits[0].Before[record.ReceiptsPath])
-		a.accepted[record.ReceiptsPath] = len(receipts)
-		o.Accepted = a.accepted
-	} else if o.Attempts, err = openAttempts(a.repo, a.tip); err != nil {
-		return false, err
-	}
-	if a.Report, err = verify.Lab(files, o); err != nil {
-		return false, err
-	}
-	if known = !a.Unreadable(); known {
-		return true, a.forgivePast()
-	} else if !a.Push {
-		return false, nil
-	}
-	if a.Report, err = verify.Chains(files, o); err == nil {
-		a.Warn("L29", "the record is of a later version than this tool knows: checked only that it grows and that its hash chains hold")
-	}
-	return false, err
-}
-
-// forgivePast drops the errors that the old tip had already. The rules of merges
-// look at the whole record, and a past fault must not close the branch for ever.
-func (a *audit) forgivePast() error {
-	if a.OK || a.accepted[record.MainLogPath] == 0 {
-		return nil
-	}
-	files, err := a.repo.FS(a.old, LabDir)
-	if err != nil {
-		return err
-	}
-	past, err := verify.Lab(files, verify.Options{Texts: a.Commits[0].Before, NoFiles: true, Study: a.study, Accepted: a.accepted})
-	if err != nil {
-		return err
-	}
-	// What concerns no event, such as a damaged line, keeps the rest from being judged.
-	a.Errors = unsaid(a.Errors, slices.DeleteFunc(past.Errors, func(v *rules.Violation) bool { return v.Event == "" }))
-	a.OK = len(a.Errors) == 0
-	return nil
-}
-
-// findEvent returns an event and the name of its log: its agent's, if that is there.
-func findEvent(logs *record.Logs, id event.ID) (log string, e *event.Event) {
-	for _, log := range slices.Backward(logs.All()) {
-		if i := slices.IndexFunc(log.Events, func(e *event.Event) bool { return e.ID == id }); i >= 0 {
-			return log.Name, log.Events[i]
-		}
-	}
-	return "", nil
-}
-
-// blame returns the commit that brought a violation of the tip's record about:
-// the last to touch the event's files, or else the one that added its line.
-func (a *audit) blame(v *rules.Violation) git.OID {
-	file, line := record.MainLogPath, v.Line
-	if v.Log != "" {
-		file = v.Log
-	}
-	if log, e := findEvent(a.Logs, v.Event); line == 0 && e != nil {
-		file, line = record.LogPath(log), e.Seq
-		for _, c := range slices.Backward(a.Commits) {
-			if slices.ContainsFunc(c.Differences, func(d git.Difference) bool { id, _ := ownerOf(d.Path); return id == e.ID }) {
-				return c.ID
-			}
-		}
-	}
-	text, offset := a.last().Texts[file], 0
-	for range line - 1 {
-		offset += strings.IndexByte(text[offset:], '\n') + 1
-	}
-	for _, c := range slices.Backward(a.Commits) {
-		if before := c.Before[file]; line > 0 && (len(before) <= offset || !strings.HasPrefix(text, before)) {
-			return c.ID
-		}
-	}
-	return a.tip
-}
-
-// logsOf returns the tip's logs as far as an earlier commit's texts had them.
-func (a *audit) logsOf(texts lab.Texts) *record.Logs {
-	logs := &record.Logs{Main: new(record.Log)}
-	for _, log := range a.Logs.All() {
-		text, exists := texts[record.LogPath(log.Name)]
-		part := &record.Log{Name: log.Name, Events: log.Events[:min(strings.Count(text, "\n"), len(log.Events))]}
-		if log.Name == "" {
-			logs.Main = part
-		} else if exists {
-			logs.AddLog(part)
-		}
-	}
-	return logs
-}
-
-// unsaid returns what was found on the remote and not already in the checkout.
-func unsaid(found, said []*rules.Violation) []*rules.Violation {
-	return slices.DeleteFunc(found, func(v *rules.Violation) bool {
-		return slices.ContainsFunc(said, func(s *rules.Violation) bool { return s.Event == v.Event && s.Message == v.Message })
-	})
+// Separation checks that a range of code commits neither includes a study's
+// commits nor adds or changes its record (L20). It returns at most one violation
+// for each study.
+func Separation(repo *git.Repo, studies []StudyTip, r CodeRange) ([]*rules.Violation, error) {
+	return audit.Separation(repo, studies, r)
 }

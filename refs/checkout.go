@@ -1,116 +1,18 @@
 package refs
 
-import (
-	"cmp"
-	"errors"
-	"os/exec"
-	"slices"
-	"strings"
+import "claimset/refs/internal/checkout"
 
-	"claimset/git-claimset/event"
-	"claimset/refs/git"
+type (
+	// A Checkout is the project's code, as the user has it checked out. Outside git
+	// it is nil, and State, ChangedFiles and RecordFolder may still be called.
+	Checkout = checkout.Checkout
+	// A TempCheckout is a temporary checkout of the code as it was when a run was made.
+	TempCheckout = checkout.TempCheckout
 )
 
-// A Checkout is the project's code, as the user has it checked out. Outside git
-// it is nil, on which State, ChangedFiles and RecordFolder may still be called.
-type Checkout struct {
-	*git.Repo
-	record string // where a record lies in it, if not in Folder
-	// fromStudy is the study in whose checkout the command was started.
-	fromStudy string
-}
+// DefaultMaxFileSize is the default of the setting claimset.maxFileSize.
+const DefaultMaxFileSize = checkout.DefaultMaxFileSize
 
 // OpenCheckout returns the code checkout that dir is in or, from inside a study,
 // the one that the study is attached to. It returns nil outside git.
-func OpenCheckout(dir string) (*Checkout, error) {
-	repo, err := git.Open(dir, studyBranches...)
-	if errors.Is(err, git.ErrNoRepository) || errors.Is(err, exec.ErrNotFound) {
-		return nil, nil
-	} else if err != nil {
-		return nil, err
-	}
-	if study, inStudy := StudyOf(repo.Branch()); inStudy && repo.Top != "" {
-		return &Checkout{Repo: repo.Main(), fromStudy: study}, nil
-	}
-	return &Checkout{Repo: repo}, nil
-}
-
-// State returns the commit that is checked out and the files that differ from
-// it, leaving out the record (§5.9).
-func (c *Checkout) State() (code event.Code, dirty []string, err error) {
-	if c == nil || c.Top == "" {
-		return code, nil, nil
-	}
-	if _, isStudy := StudyOf(c.Branch()); isStudy {
-		return code, nil, nil // a clone of the study alone has no code
-	}
-	head, err := c.Resolve("HEAD")
-	if err != nil {
-		return code, nil, err
-	}
-	changed, err := c.Status()
-	for _, file := range changed {
-		if !strings.HasPrefix(file.Path, Folder+"/") && !strings.HasPrefix(file.Path, c.RecordFolder()+"/") {
-			dirty = append(dirty, file.Path)
-		}
-	}
-	return event.Code{CodeVersion: string(head), Dirty: new(len(dirty) > 0)}, dirty, err
-}
-
-// ChangedFiles implements record.Code.
-func (c *Checkout) ChangedFiles(from, to string) ([]string, error) {
-	if c == nil || !git.OID(from).Valid() || !git.OID(to).Valid() {
-		return nil, git.ErrMissing
-	}
-	differences, err := c.Diff(git.OID(from), git.OID(to))
-	files := make([]string, len(differences))
-	for i, d := range differences {
-		files[i] = d.Path
-	}
-	return files, err
-}
-
-// Tracks reports whether the commit that is checked out has a plain file at path.
-func (c *Checkout) Tracks(path string) bool {
-	if c == nil || c.Top == "" {
-		return false
-	}
-	head, _ := c.Resolve("HEAD") // what cannot be read is not known to be tracked
-	entry, _ := c.EntryAt(head, path)
-	return entry.Mode.IsRegular()
-}
-
-// RecordFolder implements record.Code.
-func (c *Checkout) RecordFolder() string {
-	if c == nil {
-		return ""
-	}
-	return cmp.Or(c.record, Folder)
-}
-
-// Close frees what reading the repository took.
-func (c *Checkout) Close() {
-	if c != nil {
-		c.Repo.Close()
-	}
-}
-
-// remotes returns the clone's remotes, the usual one first.
-func (c *Checkout) remotes() []string {
-	remotes := c.Remotes()
-	if i := slices.Index(remotes, DefaultRemote); i > 0 {
-		remotes[0], remotes[i] = remotes[i], remotes[0]
-	}
-	return remotes
-}
-
-// fetchStudies fetches every study branch of a remote; "" is the usual one.
-func (c *Checkout) fetchStudies(remote string) error {
-	if remote == "" {
-		if c == nil || len(c.remotes()) == 0 {
-			return git.ErrMissing
-		}
-		remote = c.remotes()[0]
-	}
-	return c.Fetch(remote, "+"+Ref("*")+":"+TrackingRef(remote, "*"))
-}
+func OpenCheckout(dir string) (*Checkout, error) { return checkout.Open(dir) }

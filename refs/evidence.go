@@ -15,8 +15,8 @@ func (p *Place) Graph(r *record.Record) *graph.Graph {
 	return graph.New(r, &evidenceFiles{p, p.Hashes(), map[[2]string]string{}})
 }
 
-// DataPath returns the path under which a run records the data file that the user
-// calls file: a relative path starts at the top of the code's checkout.
+// DataPath returns the path under which a run records a data file. Relative paths
+// are made relative to the top of the code's checkout.
 func (p *Place) DataPath(file string) string {
 	if p.Code == nil || p.Code.Top == "" {
 		return file

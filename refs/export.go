@@ -16,8 +16,19 @@ import (
 	"claimset/git-claimset/verify"
 )
 
-// Export drafts a claimset from the lab as it was verified. Of the options it
-// fills in all that git and the lab's folder know.
+// nearest returns path, or its closest ancestor that exists. Symbolic links can be
+// resolved only in a path that exists.
+func nearest(path string) string {
+	for {
+		if _, err := os.Stat(path); err == nil || filepath.Dir(path) == path {
+			return path
+		}
+		path = filepath.Dir(path)
+	}
+}
+
+// Export drafts a claimset from a verified lab. It fills in the options that come
+// from git and from the lab's folder.
 func (p *Place) Export(verified *verify.Report, o export.Options) (*export.Export, error) {
 	config, err := lab.ReadConfig(p.FS())
 	if err != nil {
@@ -43,9 +54,9 @@ func (p *Place) Export(verified *verify.Report, o export.Options) (*export.Expor
 	return x, err
 }
 
-// SaveExport writes a draft and its files into dir, by default the study's
-// folder, and returns their paths, the draft's first. In the checkout of a study
-// branch they are committed and pushed. Only force replaces what is there.
+// SaveExport writes a draft and its files into dir, by default the study's folder,
+// and returns their paths with the draft first. In a study's checkout it also
+// commits and pushes them. It replaces existing files only if force is set.
 func (p *Place) SaveExport(x *export.Export, dir string, force bool) ([]string, error) {
 	dir = cmp.Or(dir, filepath.Dir(p.Dir))
 	var paths []string

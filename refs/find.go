@@ -2,6 +2,7 @@ package refs
 
 import (
 	"cmp"
+	"fmt"
 	"maps"
 	"os"
 	"path"
@@ -12,19 +13,25 @@ import (
 	"claimset/git-claimset/lab"
 	"claimset/git-claimset/rules"
 	"claimset/refs/git"
+	"claimset/refs/internal/anchor"
+	"claimset/refs/internal/checkout"
+	"claimset/refs/internal/layout"
+	"claimset/refs/internal/study"
 )
 
-// Where says which lab is meant (§3.2).
+// Where identifies the lab that a command works on (§3.2).
 type Where struct {
 	Dir   string // where the command was started
 	Lab   string // the lab's folder, if it was named
 	Study string // the study, if it was named
 	Tell  func(lab.Notice)
+
+	readOnly bool // fetch nothing, and check nothing out
 }
 
-// Find opens the lab that is meant. A study that is not checked out is attached.
-func Find(w Where) (*Place, error) {
-	code, err := OpenCheckout(w.Dir)
+// find locates the lab that w identifies.
+func (w Where) find() (*Place, error) {
+	code, err := checkout.Open(w.Dir)
 	if err != nil {
 		return nil, err
 	}
@@ -34,15 +41,9 @@ func Find(w Where) (*Place, error) {
 	} else {
 		p, err = w.byName(code)
 	}
-	if err == nil {
-		err = p.finishMoving()
-	}
 	if err != nil {
 		code.Close()
 		return nil, err
-	}
-	if p.Study != nil {
-		p.Study.catchUp()
 	}
 	return p, nil
 }
@@ -50,7 +51,7 @@ func Find(w Where) (*Place, error) {
 func (w Where) byName(code *Checkout) (*Place, error) {
 	name := w.Study
 	if name == "" && code != nil {
-		name = code.fromStudy
+		name = code.FromStudy
 	}
 	if name != "" {
 		return w.study(code, name)
@@ -65,12 +66,13 @@ func (w Where) byName(code *Checkout) (*Place, error) {
 		if old := filepath.Join(w.Dir, LabDir); lab.Exists(old) {
 			return w.byFolder(code, old)
 		}
-		if code.fetchStudies("") == nil { // a single-branch clone knows of none
+		if !w.readOnly { // a single-branch clone has fetched no study
+			checkout.TryFetchStudies(code, "", w.Tell)
 			names, err = w.names(code)
 		}
 	}
 	if len(names) > 1 {
-		names = w.begun(code, names, func(string) {})
+		names = w.withRecords(code, names, func(string) {})
 	}
 	switch {
 	case err != nil:
@@ -83,8 +85,8 @@ func (w Where) byName(code *Checkout) (*Place, error) {
 	return w.study(code, names[0])
 }
 
-// home returns the folder in which studies are checked out. Outside git it is
-// the nearest that exists.
+// home returns the folder in which studies are checked out. Outside git, that is
+// the nearest claimset/ at or above w.Dir that holds a lab.
 func (w Where) home(code *Checkout) string {
 	if code != nil {
 		return filepath.Join(cmp.Or(code.Main().Top, code.GitDir), Folder)
@@ -115,14 +117,11 @@ func (w Where) names(code *Checkout) ([]string, error) {
 	if code == nil {
 		return w.namesWith(nil, nil), nil
 	}
-	branches, err := code.Refs(studyBranches...)
+	branches, err := code.Refs(layout.StudyBranches...)
 	return w.namesWith(code, slices.Collect(maps.Keys(branches))), err
 }
 
-// studyBranches match the branches of studies, here and on the remotes.
-var studyBranches = []string{Ref("*"), TrackingRef("*", "*")}
-
-// namesWith is names for branches that are already listed.
+// namesWith lists the studies that have a folder or one of these branches.
 func (w Where) namesWith(code *Checkout, branches []string) []string {
 	names := labsIn(w.home(code))
 	for _, ref := range branches {
@@ -134,15 +133,16 @@ func (w Where) namesWith(code *Checkout, branches []string) []string {
 	return slices.Compact(names)
 }
 
-// begun returns the names that are of studies, and reports those that are only of branches.
-func (w Where) begun(code *Checkout, names []string, passedOver func(name string)) []string {
+// withRecords removes the names of branches that hold no lab record, and calls
+// passedOver for each.
+func (w Where) withRecords(code *Checkout, names []string, passedOver func(name string)) []string {
 	home := w.home(code)
 	return slices.DeleteFunc(names, func(name string) bool {
 		if code == nil || lab.Exists(filepath.Join(home, name, LabDir)) {
 			return false
 		}
-		s := newStudy(code, name, filepath.Join(home, name), nil)
-		if tip, _, err := s.findFetched(); err != nil || s.begun(tip) {
+		s := study.New(code, name, filepath.Join(home, name), nil)
+		if tip, _, err := s.FindFetched(); err != nil || s.HasRecord(tip) {
 			return false
 		}
 		passedOver(name)
@@ -151,28 +151,48 @@ func (w Where) begun(code *Checkout, names []string, passedOver func(name string
 }
 
 func (w Where) study(code *Checkout, name string) (*Place, error) {
-	if err := checkName(name); err != nil {
+	if err := layout.CheckName(name); err != nil {
 		return nil, err
 	}
 	dir := filepath.Join(w.home(code), name)
 	if code != nil {
-		s := newStudy(code, name, dir, w.Tell)
-		what, err := s.attach()
-		if what == Attached {
-			s.lab.Say(lab.Info, "attached the study %s at %s", name, s.Dir)
-		}
-		if what != "" || err != nil {
-			return s.place(), err
+		s := study.New(code, name, dir, w.Tell)
+		if found, err := w.attach(s); found || err != nil {
+			return placeOf(s), err
 		}
 	}
 	if !lab.Exists(filepath.Join(dir, LabDir)) {
 		refusal := rules.Refuse(rules.Layout, "there is no study %s", name)
-		if names, _ := w.names(code); len(names) > 0 {
+		if names, err := w.names(code); err != nil {
+			return nil, err
+		} else if len(names) > 0 {
 			refusal.Message += ", only " + event.Join(names, ", ")
 		}
 		return nil, refusal.Try(`git claimset setup --study %s --title "What it is about"`, name)
 	}
 	return w.folder(code, filepath.Join(dir, LabDir))
+}
+
+// attach finds the study's checkout, and makes it unless w is read-only. It
+// reports whether the study has a branch.
+func (w Where) attach(s *study.Study) (bool, error) {
+	if !w.readOnly {
+		outcome, err := s.Attach()
+		if outcome == Attached {
+			s.Lab.Say(lab.Info, "attached the study %s at %s", s.Name, s.Dir)
+		}
+		return outcome != "", err
+	}
+	if s.Locate() && lab.Exists(s.Lab.Dir) {
+		return true, nil
+	}
+	switch tip, _, err := s.FindFetched(); {
+	case tip == "" || err != nil:
+		return false, err
+	case !s.HasRecord(tip):
+		return false, study.NoRecordError(s.Name)
+	}
+	return true, fmt.Errorf("%s: %w", s.Name, ErrNotCheckedOut)
 }
 
 func (w Where) byFolder(code *Checkout, dir string) (*Place, error) {
@@ -190,11 +210,11 @@ func (w Where) byFolder(code *Checkout, dir string) (*Place, error) {
 	if !lab.Exists(dir) {
 		return nil, rules.Refuse(rules.Layout, "there is no lab at %s", dir).Try(`git claimset lab init --lab %s --title "What it is about"`, event.ShellWords(dir))
 	}
-	if owner, err := OpenCheckout(dir); err == nil && owner != nil && owner.fromStudy != "" {
+	if owner, err := checkout.Open(dir); err == nil && owner != nil && owner.FromStudy != "" {
 		if code == nil || !git.SameFile(code.CommonDir, owner.CommonDir) {
 			code = owner
 		}
-		if p, err := w.study(code, owner.fromStudy); err != nil || git.SameFile(p.Dir, dir) {
+		if p, err := w.study(code, owner.FromStudy); err != nil || git.SameFile(p.Dir, dir) {
 			return p, err
 		}
 	}
@@ -211,7 +231,7 @@ func (w Where) folder(code *Checkout, dir string) (*Place, error) {
 	path, inCode := "", false
 	if code != nil {
 		if path, inCode = Within(code.Top, dir); inCode && p.Name == "" {
-			code.record = path
+			code.RecordDir = path
 		}
 	}
 	config, err := lab.ReadConfig(p.FS())
@@ -222,8 +242,8 @@ func (w Where) folder(code *Checkout, dir string) (*Place, error) {
 	case inCode && p.Name != "":
 		p.Keeper = offBranch{refusal: rules.Refuse("L20", "%s is not on a study branch, and inside a repository a study is written only there", path).
 			Try("git claimset setup --study %s --adopt", p.Name)}
-	case anchorKeeperOf(p.Lab, config) != nil:
-		p.Keeper = anchorKeeperOf(p.Lab, config)
+	case anchor.KeeperFor(p.Lab, config) != nil:
+		p.Keeper = anchor.KeeperFor(p.Lab, config)
 	}
 	return p, err
 }

@@ -1,107 +1,52 @@
 package refs
 
 import (
-	"maps"
-	"regexp"
-	"slices"
-	"strings"
-	"sync"
-
-	"claimset/git-claimset/event"
-	"claimset/git-claimset/rules"
 	"claimset/refs/git"
+	"claimset/refs/internal/layout"
 )
 
 const (
 	// Folder is where the studies are checked out, at the top of the code.
-	Folder = "claimset"
+	Folder = layout.Folder
 	// LabDir is the lab's folder within a study.
-	LabDir = "lab"
+	LabDir = layout.LabDir
 	// BranchPrefix begins the name of every study branch.
-	BranchPrefix = "claimset/"
+	BranchPrefix = layout.BranchPrefix
 	// DefaultRemote is where a study is pushed unless another remote is named.
-	DefaultRemote = "origin"
-	// AnchorPrefix names the branch that a record without a study branch is anchored
-	// on. If the record has a study, a slash and its name follow.
-	AnchorPrefix = "claimset-lab"
-	// CodeFolder is where the code that only one study uses is kept (§3).
-	CodeFolder = "claimset-code"
-
-	heads, remoteBranches, tags = "refs/heads/", "refs/remotes/", "refs/tags/"
+	DefaultRemote = layout.DefaultRemote
+	// AnchorPrefix begins the name of the default anchor branch.
+	AnchorPrefix = layout.AnchorPrefix
+	// CodeFolder holds the code that only one study uses (§3).
+	CodeFolder = layout.CodeFolder
 )
 
-// Ref returns the full name of a study's branch. The short one is also a path.
-func Ref(study string) string { return heads + BranchPrefix + study }
+// A StudyTip is the tip of a study's local or remote-tracking branch.
+type StudyTip = layout.StudyTip
 
-// TrackingRef returns the ref that remembers a study's branch on a remote.
-func TrackingRef(remote, study string) string {
-	return remoteBranches + remote + "/" + BranchPrefix + study
-}
+// Ref returns the full name of a study's branch.
+func Ref(study string) string { return layout.Ref(study) }
 
-// StudyOf returns the study whose branch a full ref name is, if it is one.
-func StudyOf(ref string) (study string, ok bool) {
-	study, ok = strings.CutPrefix(ref, Ref(""))
-	return study, ok && event.ValidName(study)
-}
+// TrackingRef returns the remote-tracking ref of a study's branch.
+func TrackingRef(remote, study string) string { return layout.TrackingRef(remote, study) }
+
+// StudyOf returns the study whose branch has this full ref name, if there is one.
+func StudyOf(ref string) (study string, ok bool) { return layout.StudyOf(ref) }
 
 // IsCode reports whether a full ref name is a branch, remote-tracking branch or
 // tag of the code: not a study branch, an anchor branch or a paper tag.
-func IsCode(ref string) bool {
-	if strings.HasPrefix(ref, tags) {
-		return !paperTag().MatchString(ref)
-	}
-	branch := branchOf(ref)
-	_, isStudy := StudyOf(heads + branch)
-	return branch != "" && !isStudy && !IsAnchorBranch(heads+branch)
-}
+func IsCode(ref string) bool { return layout.IsCode(ref) }
 
-// branchOf returns the short name of a local or remote-tracking branch, or "".
-func branchOf(ref string) string {
-	if branch, isLocal := strings.CutPrefix(ref, heads); isLocal {
-		return branch
-	}
-	if rest, isRemote := strings.CutPrefix(ref, remoteBranches); isRemote {
-		_, branch, _ := strings.Cut(rest, "/")
-		return branch
-	}
-	return ""
-}
+// IsAnchorBranch reports whether a full ref name is an anchor branch.
+func IsAnchorBranch(ref string) bool { return layout.IsAnchorBranch(ref) }
 
-var paperTag = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^` + tags + BranchPrefix + `[a-z0-9-]+/[a-z0-9-]+/v[0-9]+$`)
-})
-
-// A StudyTip is a commit that a study's branch names, here or on a remote. One
-// study may have several.
-type StudyTip struct {
-	Study  string
-	Commit git.OID
-}
-
-// SortRefs tells the studies' tips from the code's, among refs as
-// [git.Repo.Refs] gives them. Refs that are neither are left out.
+// SortRefs separates the result of [git.Repo.Refs] into the tips of studies and
+// the tips of code. Other refs are left out.
 func SortRefs(all map[string]git.OID) (studies []StudyTip, code []git.OID) {
-	for _, ref := range slices.Sorted(maps.Keys(all)) {
-		switch study, isStudy := StudyOf(heads + branchOf(ref)); {
-		case all[ref] == "":
-		case isStudy:
-			studies = append(studies, StudyTip{study, all[ref]})
-		case IsCode(ref):
-			code = append(code, all[ref])
-		}
-	}
-	return studies, code
+	return layout.SortRefs(all)
 }
 
-// IsAnchorBranch reports whether a full ref name is one of the branches to which
-// records without a study branch push their logs.
-func IsAnchorBranch(ref string) bool {
-	return strings.HasPrefix(ref+"/", heads+AnchorPrefix+"/")
-}
+// Within returns path relative to dir, with slashes, if it is dir or below it.
+func Within(dir, path string) (string, bool) { return layout.Within(dir, path) }
 
-func checkName(name string) error {
-	if !event.ValidName(name) {
-		return rules.Refuse(rules.Layout, "%q cannot name a study: use %s", name, event.NameRule)
-	}
-	return nil
-}
+// RealPath returns an absolute path without symbolic links. The file need not exist.
+func RealPath(path string) string { return layout.RealPath(path) }

@@ -7,11 +7,12 @@ import (
 
 	"claimset/git-claimset/lab"
 	"claimset/git-claimset/record"
+	"claimset/refs/internal/checkout"
 )
 
-// StudyNames lists the studies, and reads none of them.
+// StudyNames lists the studies without reading them.
 func StudyNames(w Where) ([]string, error) {
-	code, err := OpenCheckout(w.Dir)
+	code, err := checkout.Open(w.Dir)
 	if err != nil {
 		return nil, err
 	}
@@ -19,19 +20,20 @@ func StudyNames(w Where) ([]string, error) {
 	return w.names(code)
 }
 
-// Peek reads the lab that is meant, if it is on the disk. Unlike Find it
-// attaches nothing, repairs nothing, waits for no lock and uses no network.
+// Peek reads the logs of the lab that w identifies, if it is on disk. It is meant
+// for shell completion: it writes nothing, waits for no lock and does not use the
+// network.
 func Peek(w Where) (*record.Logs, error) {
 	dir := w.Lab
 	if dir == "" {
-		code, err := OpenCheckout(w.Dir)
+		code, err := checkout.Open(w.Dir)
 		if err != nil {
 			return nil, err
 		}
 		defer code.Close()
 		home, name := w.home(code), w.Study
 		if code != nil {
-			name = cmp.Or(name, code.fromStudy)
+			name = cmp.Or(name, code.FromStudy)
 		}
 		if names := labsIn(home); len(names) == 1 {
 			name = cmp.Or(name, names[0])

@@ -3,11 +3,14 @@ package refs
 import (
 	"path/filepath"
 
+	"claimset/git-claimset/event"
 	"claimset/git-claimset/lab"
 	"claimset/git-claimset/rules"
+	"claimset/refs/internal/checkout"
+	"claimset/refs/internal/study"
 )
 
-// A Place is a lab, with what git knows of it.
+// A Place is a lab, together with its repository and study branch if it has them.
 type Place struct {
 	*lab.Lab
 	// Name is the study that the lab is kept as, if any.
@@ -16,9 +19,17 @@ type Place struct {
 	Code *Checkout
 	// Study is nil unless the lab is in the checkout of its study branch.
 	Study *Study
+
+	// updater is a writable view of the study, used only to fast-forward it. It
+	// is nil in a Place from FindReadOnly.
+	updater *study.Study
 }
 
-// Close frees what reading the repository took.
+func placeOf(s *study.Study) *Place {
+	return &Place{Lab: s.Lab, Name: s.Name, Code: s.Code, Study: wrapStudy(s), updater: s}
+}
+
+// Close releases the repository.
 func (p *Place) Close() { p.Code.Close() }
 
 // Holds reports whether a path lies in the lab, or in the folder of its study.
@@ -42,8 +53,31 @@ func (k offBranch) Resume() error { return k.refusal }
 
 // MayRun refuses a run that would start in the record rather than in the code (§4.5).
 func (p *Place) MayRun(dir string) error {
-	if p.Holds(dir) || p.Code != nil && p.Code.fromStudy != "" {
+	if p.Holds(dir) || p.Code != nil && p.Code.FromStudy != "" {
 		return rules.Refuse("L20", "a run starts in the code's checkout, and this is the record's").Try("change to the project's folder, and run it there")
 	}
 	return nil
+}
+
+// MaxFileSize returns the size above which a file is kept out of git.
+func (p *Place) MaxFileSize() int64 { return checkout.MaxFileSize(p.Code, p.Lab) }
+
+// Pinnable reports whether a run's commit can have this code commit as a parent.
+// Pushing the study would then publish that code, so it warns about unpublished commits.
+func (p *Place) Pinnable(commit string) bool {
+	return p.Study != nil && p.Study.branch.Pinnable(commit)
+}
+
+// Original returns a line of an append-only file as it was first committed.
+func (p *Place) Original(file string, line int) (string, bool) {
+	if p.Study == nil {
+		return "", false
+	}
+	return p.Study.branch.Original(file, line)
+}
+
+// CheckOutRun checks out a run's code in a temporary folder, applies its
+// uncommitted changes and links its data files.
+func (p *Place) CheckOutRun(id event.ID, run *event.Run) (*TempCheckout, error) {
+	return checkout.ForRun(p.Code, p.Lab, id, run)
 }

@@ -5,9 +5,12 @@ import (
 
 	"claimset/git-claimset/lab"
 	"claimset/git-claimset/record"
+	"claimset/refs/internal/checkout"
+	"claimset/refs/internal/study"
 )
 
-// A Listed study is one that the repository has, whether or not it is checked out.
+// A Listed describes one study of the repository, whether or not it is checked
+// out.
 type Listed struct {
 	Name, Dir string
 	Attached  bool
@@ -21,7 +24,7 @@ type Listed struct {
 
 // Studies lists the studies. It attaches none, and uses no network.
 func Studies(w Where) ([]Listed, error) {
-	code, err := OpenCheckout(w.Dir)
+	code, err := checkout.Open(w.Dir)
 	if err != nil {
 		return nil, err
 	}
@@ -40,16 +43,16 @@ func (l *Listed) read(code *Checkout) error {
 	files := lab.At(filepath.Join(l.Dir, LabDir)).FS()
 	l.Attached = lab.Exists(filepath.Join(l.Dir, LabDir))
 	if code != nil {
-		s := newStudy(code, l.Name, l.Dir, nil)
-		tip, _, err := s.findFetched()
+		s := study.New(code, l.Name, l.Dir, nil)
+		tip, _, err := s.FindFetched()
 		if err != nil {
 			return err
 		}
-		if tip != "" && !s.begun(tip) {
-			return errNoRecord(l.Name)
+		if tip != "" && !s.HasRecord(tip) {
+			return study.NoRecordError(l.Name)
 		}
 		if l.OnBranch = tip != ""; l.OnBranch {
-			l.Attached = s.locate() && lab.Exists(s.lab.Dir)
+			l.Attached = s.Locate() && lab.Exists(s.Lab.Dir)
 			if files, err = s.Files(tip); err != nil {
 				return err
 			}

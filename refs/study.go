@@ -1,120 +1,113 @@
 package refs
 
 import (
-	"cmp"
 	"io/fs"
-	"path/filepath"
 
 	"claimset/git-claimset/lab"
+	"claimset/git-claimset/record"
+	"claimset/git-claimset/rules"
 	"claimset/refs/git"
+	"claimset/refs/internal/inspect"
+	"claimset/refs/internal/paper"
+	"claimset/refs/internal/study"
 )
 
-// A Study is a study branch with its checkout. It is the lab.Keeper of its lab.
+// A Study is a study branch and its checkout. It implements lab.Keeper.
 type Study struct {
 	Name string
 	Dir  string
 
-	code     *Checkout // for objects, refs and the network
-	worktree *git.Repo // for the index
-	lab      *lab.Lab
-
-	// made is the commit that this process made last, whose texts it still has.
-	made      git.OID
-	madeTexts lab.Texts
-	history   *History
+	keeper
+	branch *study.Study
 }
 
-var _ lab.Keeper = (*Study)(nil)
+// keeper lets Study embed lab.Keeper without exporting a field.
+type keeper = lab.Keeper
 
-func newStudy(code *Checkout, name, dir string, tell func(lab.Notice)) *Study {
-	s := &Study{Name: name, code: code}
-	// State is in the common git directory, where it outlives the checkout.
-	s.lab = &lab.Lab{State: filepath.Join(code.CommonDir, Folder, name), Keeper: s, Tell: tell}
-	s.moveTo(dir)
-	return s
-}
+func wrapStudy(s *study.Study) *Study { return &Study{Name: s.Name, Dir: s.Dir, keeper: s, branch: s} }
 
-func (s *Study) moveTo(dir string) { s.Dir, s.lab.Dir = dir, filepath.Join(dir, LabDir) }
+type (
+	// A Fork compares the local branch with its remote-tracking branch.
+	Fork = study.Fork
+	// A Replay describes how local commits were put on top of the remote's.
+	Replay = study.Replay
+	// A Renaming is an event's ID before and after a replay.
+	Renaming = study.Renaming
+	// A CodeMerge is a local code branch into which a study was merged.
+	CodeMerge = inspect.CodeMerge
+	// A Damage is a file of the lab that differs from its committed copy.
+	Damage = inspect.Damage
+	// A DamageKind says how a file differs from its committed copy.
+	DamageKind = inspect.DamageKind
+	// A PaperFile is a paper as a commit of its study holds it.
+	PaperFile = paper.PaperFile
+)
 
-// path returns the place on disk of a file of the study.
-func (s *Study) path(file string) string { return filepath.Join(s.Dir, filepath.FromSlash(file)) }
-
-func (s *Study) place() *Place { return &Place{Lab: s.lab, Name: s.Name, Code: s.code, Study: s} }
+// The kinds of damage.
+const (
+	Changed = inspect.Changed
+	Deleted = inspect.Deleted
+	Added   = inspect.Added
+)
 
 // Branch returns the short name of the study's branch.
 func (s *Study) Branch() string { return BranchPrefix + s.Name }
 
 // Remote returns this clone's name for the study's remote, or "" in desk mode.
-// The branch's upstream overrides the name in the record, which is another clone's.
-func (s *Study) Remote() string {
-	upstream := s.code.Config("branch." + s.Branch() + ".remote")
-	switch config, _ := lab.ReadConfig(s.lab.FS()); { // verify reports a damaged file
-	case config.Record == nil: // losing the file must not stop the pushes
-		return upstream
-	case config.Desk():
-		return ""
-	default:
-		return cmp.Or(upstream, *config.Record.Remote)
-	}
-}
-
-// Anchors implements lab.Keeper.
-func (s *Study) Anchors() bool { return s.Remote() != "" }
+func (s *Study) Remote() string { return s.branch.Remote() }
 
 // Tip returns the study's latest commit.
-func (s *Study) Tip() (git.OID, error) { return s.code.Resolve(Ref(s.Name)) }
+func (s *Study) Tip() (git.OID, error) { return s.branch.Tip() }
 
 // Pushed returns the latest commit that the remote is known to have, or "".
-func (s *Study) Pushed() (git.OID, error) {
-	remote := s.Remote()
-	if remote == "" {
-		return "", nil
-	}
-	return s.code.Resolve(TrackingRef(remote, s.Name))
-}
+func (s *Study) Pushed() (git.OID, error) { return s.branch.Pushed() }
 
-// A Fork is how the study here stands to the remote's, as it was last seen.
-type Fork struct {
-	Tip, Pushed git.OID
-	// Base is the last commit that both have; it is "" if they have none.
-	Base git.OID
-	// Ours and Theirs follow Base, oldest first.
-	Ours, Theirs []*git.Commit
-}
-
-// Fork compares the study with the remote's. It uses no network.
-func (s *Study) Fork() (f Fork, err error) {
-	if f.Tip, err = s.Tip(); err != nil {
-		return f, err
-	}
-	if f.Pushed, err = s.Pushed(); err != nil {
-		return f, err
-	}
-	if f.Base, err = s.code.ForkPoint(f.Tip, f.Pushed); err != nil {
-		return f, err
-	}
-	if f.Ours, _, err = s.code.Since(f.Base, f.Tip); err != nil {
-		return f, err
-	}
-	f.Theirs, _, err = s.code.Since(f.Base, f.Pushed)
-	return f, err
-}
+// Fork compares the branch with the remote's as it was last fetched.
+func (s *Study) Fork() (Fork, error) { return s.branch.Fork() }
 
 // Files returns the lab as a commit of the study holds it.
-func (s *Study) Files(commit git.OID) (fs.FS, error) { return s.code.FS(commit, LabDir) }
+func (s *Study) Files(commit git.OID) (fs.FS, error) { return s.branch.Files(commit) }
 
-func (s *Study) textsAt(commit git.OID) (lab.Texts, error) {
-	if commit == s.made && commit != "" {
-		return s.madeTexts, nil
-	}
-	return textsIn(s.code.Repo, commit, LabDir)
+// Anchor commits pending changes, pushes the branch, and returns the receipt of its tip.
+func (s *Study) Anchor() (record.Receipt, error) { return s.branch.Anchor() }
+
+// Sync fetches the remote's commits and pushes the local ones on top of them.
+// Local events get new IDs where they conflict.
+func (s *Study) Sync() (*Replay, error) { return s.branch.Sync() }
+
+// CheckTip checks the unpushed commits that this tool did not make. If they break
+// a rule or lose events, it returns the last good commit and the violation.
+func (s *Study) CheckTip() (good git.OID, fault *rules.Violation, err error) {
+	return s.branch.CheckTip()
 }
 
-// textsIn reads the append-only files of the lab that a commit has in dir.
-func textsIn(repo *git.Repo, commit git.OID, dir string) (lab.Texts, error) {
-	files, err := repo.FS(commit, dir)
-	if err != nil {
-		return nil, err
-	}
-	return lab.ReadTexts(files)
+// ResetTo moves the branch back to a good commit, and returns a backup ref for
+// the old tip. Call Restore afterwards to bring the files back too.
+func (s *Study) ResetTo(good git.OID) (backup string, err error) { return s.branch.ResetTo(good) }
+
+// CodeMerges returns the code branches that the study was merged into (L20).
+func (s *Study) CodeMerges() ([]CodeMerge, error) { return inspect.CodeMerges(s.branch) }
+
+// Damages compares the lab's folder with the study's tip, byte for byte.
+func (s *Study) Damages() ([]Damage, error) { return inspect.Damages(s.branch) }
+
+// Restore makes the lab's folder match the study's tip. The files that it
+// replaces or removes are saved in the folder that it returns.
+func (s *Study) Restore() (aside string, err error) { return inspect.Restore(s.branch) }
+
+// CommitPapers commits pending changes, and any edits outside the lab.
+func (s *Study) CommitPapers() error { return s.branch.CommitPapers() }
+
+// CommittedPaper returns a paper of the study. It refuses one with uncommitted changes.
+func (s *Study) CommittedPaper(file string) (*PaperFile, error) {
+	return paper.Committed(s.branch, file)
 }
+
+// Tag marks the next version of a paper with an annotated tag, and returns its
+// name. It does not push the tag.
+func (s *Study) Tag(file *PaperFile, message string) (string, error) {
+	return paper.Tag(s.branch, file, message)
+}
+
+// StudyOfPaper returns the study that a paper belongs to, going by its path.
+func StudyOfPaper(file string) (string, error) { return paper.StudyOf(file) }

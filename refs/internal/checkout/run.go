@@ -1,0 +1,107 @@
+package checkout
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+
+	"claimset/git-claimset/canon"
+	"claimset/git-claimset/event"
+	"claimset/git-claimset/lab"
+	"claimset/git-claimset/record"
+	"claimset/git-claimset/rules"
+	"claimset/refs/git"
+)
+
+// A TempCheckout is a temporary checkout, as it was when a run was made.
+type TempCheckout struct {
+	// Dir is the folder that the run was started in.
+	Dir string
+	// Patch holds the changes that were not committed, if there were any.
+	Patch  []byte
+	Remove func()
+}
+
+// ForRun checks out a run's code in a temporary folder, applies its uncommitted
+// changes and links its data files. The checkout c may be nil, which is an error.
+func ForRun(c *Checkout, l *lab.Lab, id event.ID, run *event.Run) (*TempCheckout, error) {
+	commit := git.OID(run.CodeVersion)
+	if c == nil || !commit.Valid() {
+		return nil, rules.Refuse(rules.Record, "reproducing %s needs its code commit, and the repository that holds it", id)
+	}
+	if found, err := c.Resolve(string(commit)); err != nil {
+		return nil, err
+	} else if found == "" {
+		return nil, rules.Refuse(rules.Record, "this clone lacks the commit %s that %s ran, which was not kept with the study", commit.Short(), id).
+			Try("fetch it from whoever made the run")
+	}
+	code, remove, err := c.Scratch(commit)
+	if err != nil {
+		return nil, err
+	}
+	temp := &TempCheckout{Remove: remove}
+	if err := populate(c, l, temp, code, id, run); err != nil {
+		remove()
+		return nil, err
+	}
+	return temp, nil
+}
+
+func populate(c *Checkout, l *lab.Lab, temp *TempCheckout, code *git.Repo, id event.ID, run *event.Run) error {
+	root, err := os.OpenRoot(code.Top) // the paths come from the record
+	if err != nil {
+		return err
+	}
+	defer root.Close()
+	if patch := run.Output(event.PatchFile); patch != nil {
+		temp.Patch, err = fs.ReadFile(l.FS(), record.RunDir(id)+"/"+patch.Path)
+		if err != nil || canon.Sum(temp.Patch) != patch.Hash {
+			return rules.Refuse("L13", "the uncommitted changes that %s ran with are not in this checkout as they were recorded", id).Try("git claimset verify")
+		}
+		if err := code.Apply(string(temp.Patch)); err != nil {
+			return err
+		}
+	}
+	if run.IsDirty() {
+		l.Say(lab.Warning, "%s ran from a checkout with uncommitted changes; of files that git did not track, only its declared data can be brought back", id)
+	}
+	for _, file := range run.Data {
+		if err := linkData(c, root, file); err != nil {
+			return err
+		}
+	}
+	dir := path.Clean(run.Directory())
+	temp.Dir = filepath.Join(code.Top, filepath.FromSlash(dir))
+	return root.MkdirAll(dir, 0o777)
+}
+
+// linkData makes sure that a data file is in the temporary checkout. If the commit
+// lacks it, it is linked from the user's own checkout.
+func linkData(c *Checkout, root *os.Root, file event.File) error {
+	holds := func(path string) bool {
+		info, err := os.Stat(path)
+		if err != nil || !info.Mode().IsRegular() {
+			return false
+		}
+		hash, err := lab.HashPath(path)
+		return err == nil && hash == file.Hash
+	}
+	name := filepath.FromSlash(file.Path)
+	own, there := name, name
+	if !filepath.IsAbs(name) {
+		own, there = filepath.Join(c.Top, name), filepath.Join(root.Name(), name)
+	}
+	switch {
+	case holds(there):
+		return nil
+	case !holds(own):
+		return rules.Refuse(rules.Record, "the data file %s is missing, or is not the one that the run used", file.Path).
+			Try("put the file with the hash %s at %s", file.Hash, own)
+	case !filepath.IsLocal(name):
+		return rules.Refuse(rules.Record, "the data file %s lies outside the project, where a temporary checkout cannot reach it", file.Path)
+	}
+	_ = root.Remove(name) // the commit's other version, if it has one
+	return errors.Join(root.MkdirAll(filepath.Dir(name), 0o777), root.Symlink(own, name))
+}

@@ -1,0 +1,191 @@
+package history
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"claimset/git-claimset/event"
+	"claimset/git-claimset/lab"
+	"claimset/git-claimset/progress"
+	"claimset/git-claimset/record"
+	"claimset/git-claimset/rules"
+	"claimset/refs/git"
+	"claimset/refs/internal/layout"
+)
+
+// AtLine sets the file and line of a violation.
+func AtLine(file string, line int, v *rules.Violation) *rules.Violation {
+	if v.Line = line; file != record.MainLogPath {
+		v.Log = file
+	}
+	return v
+}
+
+// A History is a range of a study's first-parent commits, with the append-only
+// files as each commit had them.
+type History struct {
+	Commits []*Revision // oldest first
+	// Rewrites are where a file did not extend its first parent's bytes (L1).
+	Rewrites []Rewrite
+}
+
+// A Revision is one commit of a History.
+type Revision struct {
+	*git.Commit
+	Differences   []git.Difference
+	Before, Texts lab.Texts
+}
+
+// Added returns what the commit appended to a file.
+func (c *Revision) Added(file string) string {
+	return c.Texts[file][min(len(c.Before[file]), len(c.Texts[file])):]
+}
+
+// A Rewrite is a commit that took something away from an append-only file.
+type Rewrite struct {
+	Commit git.OID
+	File   string
+	Line   int // the first that was changed or removed
+}
+
+// Violation returns the rewrite as a broken rule.
+func (r Rewrite) Violation() *rules.Violation {
+	return AtLine(r.File, r.Line, rules.Refuse("L1", "the commit %s changed or removed line %d of %s, which may only be added to", r.Commit.Short(), r.Line, r.File))
+}
+
+// Read reads the commits after base, up to tip; an empty base means all of them.
+// Each version of a file is normally a prefix of the next, so only the last is
+// read. Earlier versions are recognised by their size and object ID, and share its
+// memory.
+func Read(repo *git.Repo, base, tip git.OID) (*History, error) {
+	return ReadIn(repo, layout.LabDir, base, tip)
+}
+
+// ReadIn is readHistory for a branch that has the lab in the folder dir.
+func ReadIn(repo *git.Repo, dir string, base, tip git.OID) (*History, error) {
+	commits, _, err := repo.Since(base, tip)
+	if err != nil || len(commits) == 0 {
+		return &History{}, err
+	}
+	h := &History{}
+	var older []git.OID
+	parent := commits[0].Parent()
+	if known, err := repo.Resolve(string(parent)); parent != "" && err == nil {
+		parent = known // a shallow clone lacks it
+	}
+	for _, c := range commits {
+		differences, err := repo.Diff(parent, c.ID)
+		if err != nil {
+			return nil, err
+		}
+		for _, d := range differences {
+			if _, grows := layout.AppendOnlyIn(dir, d.Path); grows && d.Old.Mode.IsRegular() {
+				older = append(older, d.Old.ID)
+			}
+		}
+		h.Commits, parent = append(h.Commits, &Revision{Commit: c, Differences: differences}), c.ID
+	}
+	repo.Prefetch(older)
+	sizes, err := repo.Sizes(older)
+	if err != nil {
+		return nil, err
+	}
+	texts, err := TextsAt(repo, tip, dir)
+	task := progress.Start("checking the history", len(h.Commits))
+	defer task.End()
+	for _, c := range slices.Backward(h.Commits) {
+		if task.Add(1); err != nil {
+			return nil, err
+		}
+		c.Texts = texts
+		texts, err = h.textsBefore(repo, dir, c, sizes)
+		c.Before = texts
+	}
+	slices.Reverse(h.Rewrites)
+	return h, err
+}
+
+// textsBefore returns the append-only files as they were before c.
+func (h *History) textsBefore(repo *git.Repo, dir string, c *Revision, sizes map[git.OID]int64) (lab.Texts, error) {
+	before := maps.Clone(c.Texts)
+	for _, d := range c.Differences {
+		file, grows := layout.AppendOnlyIn(dir, d.Path)
+		if !grows {
+			continue
+		}
+		if delete(before, file); !d.Old.Mode.IsRegular() {
+			continue
+		}
+		text, size := c.Texts[file], int(sizes[d.Old.ID])
+		if d.New.Mode.IsRegular() && size <= len(text) && repo.BlobID(text[:size]) == d.Old.ID {
+			before[file] = text[:size]
+			continue
+		}
+		data, err := repo.Blob(d.Old.ID)
+		if err != nil {
+			return nil, err
+		}
+		// Signatures that c added or removed are taken to have always been so.
+		if same, ok := event.Extends(text, string(data)); ok && d.New.Mode.IsRegular() {
+			before[file] = same
+			continue
+		}
+		before[file] = string(data)
+		h.Rewrites = append(h.Rewrites, Rewrite{c.ID, file, FirstDifference(before[file], text)})
+	}
+	return before, nil
+}
+
+// FirstDifference returns the number of the first line at which old and now
+// differ.
+func FirstDifference(old, now string) int {
+	same := 0
+	for same < min(len(old), len(now)) && old[same] == now[same] {
+		same++
+	}
+	return strings.Count(old[:same], "\n") + 1
+}
+
+// Step returns what the commit added to the record.
+func (c *Revision) Step() (step lab.Step, err error) {
+	step.Opens, step.Closes = ParseTrailers(c.Message)
+	var inMain, inAgents []*event.Event
+	for _, file := range slices.Sorted(maps.Keys(c.Texts)) {
+		name, isLog := record.LogName(file)
+		if !isLog {
+			continue
+		}
+		added := record.ParseLog(name, strings.TrimPrefix(c.Added(file), "\n"))
+		if len(added.Bad) > 0 {
+			return step, fmt.Errorf("what %s adds to %s: %w", c.ID.Short(), file, added.Bad[0])
+		}
+		if name == "" {
+			inMain = added.Events
+			continue
+		}
+		if _, existed := c.Before[file]; !existed {
+			step.Started = append(step.Started, name)
+		}
+		inAgents = append(inAgents, added.Events...)
+	}
+	step.Events = slices.Concat(inMain, inAgents)
+	if slices.ContainsFunc(inMain, func(e *event.Event) bool { return e.Type == event.TypeMerge }) {
+		step.Events = slices.Concat(inAgents, inMain)
+	}
+	if step.Receipts, err = record.ParseLines[record.Receipt](c.Added(record.ReceiptsPath)); err != nil {
+		return step, err
+	}
+	step.KeptOut, err = record.ParseLines[record.KeptOut](c.Added(record.KeptOutPath))
+	return step, err
+}
+
+// TextsAt reads the append-only files of the lab that a commit has in dir.
+func TextsAt(repo *git.Repo, commit git.OID, dir string) (lab.Texts, error) {
+	files, err := repo.FS(commit, dir)
+	if err != nil {
+		return nil, err
+	}
+	return lab.ReadTexts(files)
+}

@@ -1,0 +1,2 @@
+// Package layout names the branches, refs, folders and files in which studies are kept (§3).
+package layout

@@ -1,0 +1,105 @@
+package study
+
+import (
+	"errors"
+	"os"
+
+	"claimset/git-claimset/canon"
+	"claimset/git-claimset/event"
+	"claimset/git-claimset/lab"
+	"claimset/git-claimset/progress"
+	"claimset/refs/git"
+	"claimset/refs/internal/layout"
+)
+
+// savedOutputsFile lists the blobs that hold the outputs of changes whose commit
+// failed. The commit may be retried days later, after the files have been edited.
+const savedOutputsFile = "shelf.json"
+
+type savedOutput struct {
+	Hash canon.Hash `json:"hash"`
+	ID   git.OID    `json:"id"`
+}
+
+func (s *Study) savedOutputs() (map[canon.Hash]git.OID, error) {
+	list, err := lab.ReadState[[]savedOutput](s.Lab, savedOutputsFile)
+	ids := make(map[canon.Hash]git.OID, len(list))
+	for _, item := range list {
+		ids[item.Hash] = item.ID
+	}
+	return ids, err
+}
+
+// saveOutputs stores the outputs of changes that could not be committed.
+func (s *Study) saveOutputs(changes []*lab.Change) error {
+	ids, err := s.savedOutputs()
+	if err != nil {
+		return err
+	}
+	var list []savedOutput
+	for _, c := range changes {
+		for _, output := range c.Outputs {
+			id := ids[output.Hash]
+			if id == "" {
+				entry, _ := s.storeIntact(output) // the commit's own error says what is wrong
+				id = entry.ID
+			}
+			if id != "" {
+				list = append(list, savedOutput{output.Hash, id})
+			}
+		}
+	}
+	if len(list) == 0 {
+		return nil
+	}
+	return lab.ReplaceDurably(s.Lab.StatePath(savedOutputsFile), string(canon.Marshal(list)))
+}
+
+// storeIntact stores an output. The entry is zero if the file is not as it was hashed.
+func (s *Study) storeIntact(output event.File) (git.Entry, error) {
+	if info, err := os.Lstat(s.Lab.Path(output.Path)); errors.Is(err, os.ErrPermission) {
+		return git.Entry{}, err
+	} else if err != nil || !info.Mode().IsRegular() {
+		return git.Entry{}, nil
+	}
+	entry, hash, err := s.StoreFile(layout.LabDir + "/" + output.Path)
+	if err != nil || hash != output.Hash {
+		return git.Entry{}, err
+	}
+	return entry, nil
+}
+
+// storeOutputs adds outputs to edits, as their runs wrote them. An output whose
+// content is lost is left out, so that it cannot block all later commits.
+func (s *Study) storeOutputs(outputs []event.File, edits git.Edits) error {
+	saved, err := s.savedOutputs()
+	if err != nil {
+		return err
+	}
+	task := progress.Start("storing outputs", len(outputs))
+	defer task.End()
+	for _, output := range outputs {
+		task.Add(1)
+		file := layout.LabDir + "/" + output.Path
+		entry, err := s.storeIntact(output)
+		if err = errors.Join(err, s.OverrideAttributes(file)); err != nil {
+			return err
+		}
+		switch id := saved[output.Hash]; {
+		case entry.ID != "":
+			edits[file] = entry
+		case id != "" && s.hasObject(id):
+			edits[file] = git.Entry{Mode: git.File, ID: id}
+			s.Lab.Say(lab.Warning, "%s was changed after its run; the commit gets what the run wrote, which git claimset doctor --fix then puts back", file)
+		default:
+			s.Lab.Say(lab.Alert, "%s was changed after its run and no copy is left, so the run is committed without it, and verify will say so", file)
+		}
+	}
+	return nil
+}
+
+// hasObject reports whether an unreachable object has survived git gc.
+func (s *Study) hasObject(id git.OID) bool {
+	_, err := s.Code.Sizes([]git.OID{id})
+	return err == nil
+}

@@ -1,0 +1,160 @@
+package study
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strconv"
+
+	"claimset/git-claimset/canon"
+	"claimset/git-claimset/event"
+	"claimset/git-claimset/lab"
+	"claimset/refs/git"
+	"claimset/refs/internal/checkout"
+	"claimset/refs/internal/layout"
+)
+
+const updateFile = "advance.json"
+
+// An update moves the branch and its checkout to a commit that was fetched or
+// replayed. It is journalled first, so that the next command can finish it after a
+// crash.
+type update struct {
+	From git.OID `json:"from"`
+	To   git.OID `json:"to"`
+	// Moves are of files that no commit holds, whose run or source has a new ID.
+	// One may go where another was, so all are parked before any is put back.
+	Moves  []event.Move `json:"moves,omitempty"`
+	Parked bool         `json:"parked,omitempty"`
+	// Replayed is set if To is this tool's work, and not simply the remote's.
+	Replayed    bool       `json:"replayed,omitempty"`
+	Fates       []lab.Fate `json:"fates,omitempty"`
+	Provisional bool       `json:"provisional,omitempty"`
+}
+
+func (s *Study) update(a update) error {
+	if err := s.saveUpdate(a); err != nil {
+		return err
+	}
+	return s.Resume()
+}
+
+func (s *Study) saveUpdate(a update) error {
+	return lab.ReplaceDurably(s.Lab.StatePath(updateFile), string(canon.Marshal(a)))
+}
+
+// Resume implements lab.Keeper.
+func (s *Study) Resume() error {
+	a, err := lab.ReadState[update](s.Lab, updateFile)
+	if err != nil {
+		return err
+	}
+	if a.To == "" {
+		return s.ensureIndex()
+	}
+	if !a.Parked && len(a.Moves) > 0 {
+		a.Parked = true
+		if err := s.moveUntracked(a.Moves, true); err != nil {
+			return err
+		}
+		if err := s.saveUpdate(a); err != nil {
+			return err
+		}
+	}
+	if err := s.switchTo(a); err != nil {
+		return err
+	}
+	if err := s.moveUntracked(a.Moves, false); err != nil {
+		return err
+	}
+	if a.Replayed {
+		err = errors.Join(s.Lab.RecordFates(a.Fates), s.SetMark(Trusted, a.To))
+	} else {
+		err = errors.Join(s.SetMark(Received, a.To), s.SetMark(Trusted, "")) // the next write checks the chains
+	}
+	if a.Provisional {
+		err = errors.Join(err, s.SetMark(provisional, a.To))
+	}
+	if err != nil {
+		return err
+	}
+	return os.Remove(s.Lab.StatePath(updateFile))
+}
+
+func (s *Study) switchTo(a update) error {
+	differences, err := s.Code.Diff(a.From, a.To)
+	if err != nil {
+		return err
+	}
+	edits := git.Edits{}
+	for _, d := range differences {
+		if err := s.saveLocalEdit(d); err != nil {
+			return err
+		}
+		edits[d.Path] = d.New
+	}
+	if err := s.WriteFiles(differences); err != nil {
+		return err
+	}
+	if err := s.Worktree.Stage(edits); err != nil {
+		return err
+	}
+	if tip, err := s.Tip(); err != nil || tip == a.To {
+		return err
+	}
+	return s.Code.MoveRef(layout.Ref(s.Name), a.From, a.To)
+}
+
+// saveLocalEdit moves a file aside if the user has edited it and the update would
+// overwrite it.
+func (s *Study) saveLocalEdit(d git.Difference) error {
+	if _, checked := layout.AppendOnly(d.Path); checked {
+		return nil
+	}
+	path := s.Path(d.Path)
+	if info, err := os.Lstat(path); err != nil || !info.Mode().IsRegular() || !filepath.IsLocal(d.Path) {
+		return nil
+	}
+	data, err := os.ReadFile(path)
+	if id := s.Code.BlobID(string(data)); err != nil || id == d.Old.ID || id == d.New.ID {
+		return err
+	}
+	aside, err := s.Lab.Aside(d.Path)
+	if err != nil {
+		return err
+	}
+	s.Lab.Say(lab.Warning, "%s was changed both here and on the remote; your version is now %s", d.Path, aside)
+	return lab.Rename(path, aside)
+}
+
+// moveUntracked moves untracked files to temporary names if park is set, and
+// otherwise from those names to their destinations.
+func (s *Study) moveUntracked(moves []event.Move, park bool) error {
+	var err error
+	for i, m := range moves {
+		parked := "private/.parked-" + strconv.Itoa(i)
+		from, to := parked, m.To
+		if park {
+			from, to = m.From, parked
+		}
+		_, ignoreErr := s.Lab.PrivatePath("")
+		err = errors.Join(err, ignoreErr, lab.Rename(s.Lab.Path(from), s.Lab.Path(to)), lab.Rename(s.PrivateCopy(from), s.PrivateCopy(to)))
+		if !park && !lab.IsPrivate(to) {
+			err = errors.Join(err, checkout.Exclude(s.Code, checkout.IgnorePattern(layout.LabDir+"/"+to)))
+		}
+	}
+	return err
+}
+
+// ensureIndex rebuilds the index if an interrupted checkout left none.
+func (s *Study) ensureIndex() error {
+	if _, err := os.Stat(filepath.Join(s.Worktree.GitDir, "index")); !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	tip, err := s.Tip()
+	if err != nil {
+		return err
+	}
+	return s.Worktree.ResetIndex(tip)
+}
