@@ -54,7 +54,7 @@ func (k offBranch) Resume() error { return k.refusal }
 // MayRun refuses a run that would start in the record rather than in the code (§4.5).
 func (p *Place) MayRun(dir string) error {
 	if p.Holds(dir) || p.Code != nil && p.Code.FromStudy != "" {
-		return rules.Refuse("L20", "a run starts in the code's checkout, and this is the record's").Try("change to the project's folder, and run it there")
+		return rules.Refuse(rules.L20, "a run starts in the code's checkout, and this is the record's").Try("change to the project's folder, and run it there")
 	}
 	return nil
 }

@@ -28,7 +28,7 @@ func (p *Place) Verify(o VerifyOptions) (*verify.Report, error) {
 			p.catchUp()
 		}
 	}
-	// What another writer adds meanwhile must not be found in these and missed in the logs.
+	// Read these before the logs, so that they never refer to events that the logs lack.
 	pending := p.Keeper.Receipts(nil)
 	attempts, err := p.Keeper.Attempts()
 	if err != nil {

@@ -20,8 +20,8 @@ import (
 	"claimset/refs/internal/layout"
 )
 
-// A branch is an anchor branch on a remote (§7.1), as seen from one lab.
-type branch struct {
+// A remoteBranch is an anchor branch on a remote (§7.1), as seen from one lab.
+type remoteBranch struct {
 	code         *checkout.Checkout
 	remote, name string
 	// dirs are the paths that the lab has had in the repository, the present one first.
@@ -29,15 +29,15 @@ type branch struct {
 }
 
 // open finds an anchor branch in the repository that holds the lab in dir.
-func open(dir string, r *record.Record, remote, branch string) (*branch, error) {
+func open(dir string, r *record.Record, remote, branch string) (*remoteBranch, error) {
 	code, err := checkout.Open(dir)
 	if err != nil {
 		return nil, err
 	} else if code == nil {
 		return nil, rules.Refuse(rules.Anchor, "%s is in no git repository, so it has no remote to be anchored at", dir)
 	}
-	b := &branch{code: code, remote: cmp.Or(remote, layout.DefaultRemote), name: branch}
-	// The name may be another clone's. An address in a record is never followed.
+	b := &remoteBranch{code: code, remote: cmp.Or(remote, layout.DefaultRemote), name: branch}
+	// The remote's name may come from another clone. A URL from a record is never used.
 	if remotes := code.Remotes(); len(remotes) == 1 {
 		b.remote = remotes[0]
 	} else if !slices.Contains(remotes, b.remote) {
@@ -64,12 +64,12 @@ func errNoRemote(remote string) error {
 		Try("add it with git remote add, or name another: git claimset anchor --git --remote NAME")
 }
 
-func (b *branch) String() string { return b.remote + "/" + b.name }
+func (b *remoteBranch) String() string { return b.remote + "/" + b.name }
 
-func (b *branch) tracking() string { return layout.Remotes + b.String() }
+func (b *remoteBranch) tracking() string { return layout.Remotes + b.String() }
 
 // fetch returns the tip of the branch, or "" if the remote has no such branch.
-func (b *branch) fetch() (git.OID, error) {
+func (b *remoteBranch) fetch() (git.OID, error) {
 	if err := b.code.Fetch(b.remote, "+"+layout.Heads+b.name+":"+b.tracking()); errors.Is(err, git.ErrMissing) {
 		return "", nil
 	} else if err != nil {
@@ -79,7 +79,7 @@ func (b *branch) fetch() (git.OID, error) {
 }
 
 // checkOnlyLogs refuses a branch that holds more than logs, as one of code does.
-func (b *branch) checkOnlyLogs(tip git.OID) error {
+func (b *remoteBranch) checkOnlyLogs(tip git.OID) error {
 	files, err := b.code.Diff("", tip)
 	if i := slices.IndexFunc(files, func(d git.Difference) bool { return path.Ext(d.Path) != ".jsonl" }); i >= 0 {
 		return rules.Refuse(rules.Anchor, "the branch %s holds %s, and an anchor branch holds only logs", b.name, files[i].Path).
@@ -89,7 +89,7 @@ func (b *branch) checkOnlyLogs(tip git.OID) error {
 }
 
 // textsAt reads the lab's files in a commit, wherever it had them.
-func (b *branch) textsAt(commit git.OID) (lab.Texts, error) {
+func (b *remoteBranch) textsAt(commit git.OID) (lab.Texts, error) {
 	all := lab.Texts{}
 	for _, dir := range b.dirs {
 		texts, err := history.TextsAt(b.code.Repo, commit, dir)
@@ -113,14 +113,14 @@ func keepLongest(into, from lab.Texts) {
 
 // compare returns the logs that have diverged from their anchored copies, and
 // those that are only behind.
-func (b *branch) compare(local, anchored lab.Texts) (diverged []*rules.Violation, behind []string) {
+func (b *remoteBranch) compare(local, anchored lab.Texts) (diverged []*rules.Violation, behind []string) {
 	for _, file := range slices.Sorted(maps.Keys(anchored)) {
 		switch _, isLog := record.LogName(file); {
 		case !isLog || strings.HasPrefix(local[file], anchored[file]):
 		case strings.HasPrefix(anchored[file], local[file]):
 			behind = append(behind, file)
 		default:
-			diverged = append(diverged, rules.Refuse("L1", "%s differs from its copy on %s from line %d on: it was rewritten since it was anchored, or two working copies wrote to it",
+			diverged = append(diverged, rules.Refuse(rules.L1, "%s differs from its copy on %s from line %d on: it was rewritten since it was anchored, or two working copies wrote to it",
 				file, b, history.FirstDifference(anchored[file], local[file])))
 		}
 	}
@@ -129,7 +129,7 @@ func (b *branch) compare(local, anchored lab.Texts) (diverged []*rules.Violation
 
 // push commits the local logs on top of the remote's branch and pushes them. If a
 // receipt in held already covers them, it returns that receipt and pushes nothing.
-func (b *branch) push(local lab.Texts, held []record.Receipt) (record.Receipt, error) {
+func (b *remoteBranch) push(local lab.Texts, held []record.Receipt) (record.Receipt, error) {
 	r, err := local.Heads()
 	if err != nil {
 		return r, err
@@ -169,7 +169,7 @@ func combine(anchored, local lab.Texts, held []record.Receipt) lab.Texts {
 	all := maps.Clone(local)
 	maps.DeleteFunc(all, func(file, _ string) bool { _, isLog := record.LogName(file); return !isLog })
 	keepLongest(all, anchored)
-	filed, _ := record.ParseLines[record.Receipt](anchored[record.ReceiptsPath]) // those unread are filed again
+	filed, _ := record.ParseLines[record.Receipt](anchored[record.ReceiptsPath]) // damaged lines are written again from held
 	if fresh := record.NewReceipts(filed, held); len(fresh) > 0 {
 		all[record.ReceiptsPath] += record.FormatLines(fresh)
 	}
@@ -178,7 +178,7 @@ func combine(anchored, local lab.Texts, held []record.Receipt) lab.Texts {
 
 // commit commits texts on top of tip. Copies at the lab's earlier paths are kept,
 // so that nothing is ever removed from the branch.
-func (b *branch) commit(tip git.OID, texts lab.Texts, subject string) (git.OID, error) {
+func (b *remoteBranch) commit(tip git.OID, texts lab.Texts, subject string) (git.OID, error) {
 	edits := git.Edits{}
 	for file, text := range texts {
 		id, err := b.code.WriteText(text)

@@ -24,11 +24,11 @@ func Verify(l *lab.Lab, studyBranch string, report *verify.Report, texts lab.Tex
 			remotes[push.Branch] = push.Remote
 		}
 	}
-	config, _ := lab.ReadConfig(l.FS()) // the report has the error
+	config, _ := lab.ReadConfig(l.FS()) // verify.Lab has reported a damaged file
 	if k := KeeperFor(l, config); k != nil {
 		remotes[k.BranchName(report.Record)] = k.Config.Remote
 	}
-	if studyBranch == "" { // a copy of a study is checked in its repository
+	if studyBranch == "" { // a published copy cannot check its study branch
 		maps.DeleteFunc(remotes, func(branch, _ string) bool { return strings.HasPrefix(branch, layout.BranchPrefix) })
 	}
 	for _, branch := range slices.Sorted(maps.Keys(remotes)) {
@@ -44,7 +44,7 @@ func Verify(l *lab.Lab, studyBranch string, report *verify.Report, texts lab.Tex
 	return len(remotes)
 }
 
-func (b *branch) audit(report *verify.Report, local lab.Texts) error {
+func (b *remoteBranch) audit(report *verify.Report, local lab.Texts) error {
 	tip, err := b.fetch()
 	if err != nil {
 		return err
@@ -71,7 +71,7 @@ func (b *branch) audit(report *verify.Report, local lab.Texts) error {
 
 // history returns the history of the logs on the branch, following the lab across
 // moves.
-func (b *branch) history(tip git.OID) (*history.History, error) {
+func (b *remoteBranch) history(tip git.OID) (*history.History, error) {
 	commits, _, err := b.code.Since("", tip)
 	if err != nil {
 		return nil, err

@@ -19,7 +19,7 @@ func AnchorBranch(repo *git.Repo, old, tip git.OID) ([]*rules.Violation, error) 
 	var found []*rules.Violation
 	for _, c := range commits {
 		if len(c.Parents) > 1 {
-			found = append(found, inCommit(c.ID, rules.Refuse("L20", "nothing is merged into an anchor branch").Try("take the merge out")))
+			found = append(found, inCommit(c.ID, rules.Refuse(rules.L20, "nothing is merged into an anchor branch").Try("take the merge out")))
 		}
 		differences, err := repo.Diff(c.Parent(), c.ID)
 		if err != nil {
@@ -32,7 +32,7 @@ func AnchorBranch(repo *git.Repo, old, tip git.OID) ([]*rules.Violation, error) 
 			if kept, err := logPreserved(repo, d, differences); err != nil {
 				return nil, err
 			} else if !kept {
-				found = append(found, inCommit(c.ID, rules.Refuse("L1", "%s was changed or removed, and may only be added to", d.Path).Try("take that commit out")))
+				found = append(found, inCommit(c.ID, rules.Refuse(rules.L1, "%s was changed or removed, and may only be added to", d.Path).Try("take that commit out")))
 			}
 		}
 	}

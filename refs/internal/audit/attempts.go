@@ -29,13 +29,13 @@ func (a *auditor) checkAttempts() error {
 			if v := rules.Attempt(view, open, *opens); v != nil {
 				a.failAt(c.ID, v)
 			} else if slices.Contains(closed, opens.Nonce) {
-				a.failAt(c.ID, rules.Refuse("L16", "the attempt %s was closed before it was reserved", opens.Name()))
+				a.failAt(c.ID, rules.Refuse(rules.L16, "the attempt %s was closed before it was reserved", opens.Name()))
 			}
 			open = append(open, *opens)
 		}
 		if i := slices.IndexFunc(open, history.WithNonce(closes)); i >= 0 {
 			if !a.accountsFor(c, open[i]) {
-				a.failAt(c.ID, rules.Refuse("L16", "the commit %s closes the attempt %s, and records no run that accounts for it", c.ID.Short(), open[i].Name()).
+				a.failAt(c.ID, rules.Refuse(rules.L16, "the commit %s closes the attempt %s, and records no run that accounts for it", c.ID.Short(), open[i].Name()).
 					Try("take that commit out; an attempt that died is recorded with git claimset doctor --close %s", open[i].Name()))
 			}
 			open = slices.Delete(open, i, i+1)

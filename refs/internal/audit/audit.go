@@ -23,11 +23,11 @@ type AuditOptions struct {
 	Push bool
 	// Mirror says that pushes arrive in batches, so their order proves nothing.
 	Mirror bool
-	// NoFiles passes over the files of runs and sources.
+	// NoFiles skips the files of runs and sources.
 	NoFiles bool
 	// Receipts are those to look for in the history, if not the tip's own.
 	Receipts []record.Receipt
-	// Brief leaves out the remarks that verify makes on a record that keeps the rules.
+	// Brief leaves out the notes that verify prints for a valid record.
 	Brief bool
 }
 
@@ -62,7 +62,7 @@ func Study(repo *git.Repo, study string, old, tip git.OID, o AuditOptions) (*ver
 		return a.Report, nil // an empty root, with the record still to come
 	}
 	known := false
-	if !o.Push || len(a.Rewrites) == 0 { // all else would follow from the rewrite
+	if !o.Push || len(a.Rewrites) == 0 { // a rewrite would cause many follow-on errors
 		if known, err = a.checkRecord(); err != nil {
 			return nil, err
 		}
@@ -98,13 +98,13 @@ func emptyReport() *verify.Report {
 // update is not a fast-forward along first parents.
 func fastForward(repo *git.Repo, old, tip git.OID) ([]*git.Commit, *rules.Violation, error) {
 	if tip == "" {
-		return nil, inCommit(old, rules.Refuse("L1", "the branch holds a record, and is never deleted").Try("leave it; a study that has ended says so in a note")), nil
+		return nil, inCommit(old, rules.Refuse(rules.L1, "the branch holds a record, and is never deleted").Try("leave it; a study that has ended says so in a note")), nil
 	}
 	commits, isAncestor, err := repo.Since(old, tip)
 	if err != nil || isAncestor || old == "" {
 		return commits, nil, err
 	}
-	return nil, inCommit(tip, rules.Refuse("L1", "the tip %s is not on the first-parent line of %s: a record is never forced, rebased or merged", old.Short(), tip.Short()).
+	return nil, inCommit(tip, rules.Refuse(rules.L1, "the tip %s is not on the first-parent line of %s: a record is never forced, rebased or merged", old.Short(), tip.Short()).
 		Try("git claimset sync puts this clone's events after the remote's")), nil
 }
 
@@ -146,7 +146,7 @@ func (a *auditor) checkRecord() (known bool, err error) {
 		return false, nil
 	}
 	if a.Report, err = verify.Chains(files, o); err == nil {
-		a.Warn("L29", "the record is of a later version than this tool knows: checked only that it grows and that its hash chains hold")
+		a.Warn(rules.L29, "the record is of a later version than this tool knows: checked only that it grows and that its hash chains hold")
 	}
 	return false, err
 }
@@ -166,7 +166,7 @@ func (a *auditor) dropOldErrors() error {
 	if err != nil {
 		return err
 	}
-	// What concerns no event, such as a damaged line, keeps the rest from being judged.
+	// Errors without an event, such as a damaged line, stay: they hide later errors.
 	a.Errors = Except(a.Errors, slices.DeleteFunc(past.Errors, func(v *rules.Violation) bool { return v.Event == "" }))
 	a.OK = len(a.Errors) == 0
 	return nil
@@ -226,23 +226,7 @@ func (a *auditor) logsOf(texts lab.Texts) *record.Logs {
 	return logs
 }
 
-// Except returns the violations in found that are not in known. Two violations
-// are the same if they break the same rule at the same place. Each known one
-// cancels only one, so a second violation at that place is still reported.
+// Except returns the violations in found that are not in known.
 func Except(found, known []*rules.Violation) []*rules.Violation {
-	type place struct {
-		rule  rules.Rule
-		event event.ID
-		log   string
-		line  int
-	}
-	at := func(v *rules.Violation) place { return place{v.Rule, v.Event, v.Log, v.Line} }
-	count := map[place]int{}
-	for _, v := range known {
-		count[at(v)]++
-	}
-	return slices.DeleteFunc(found, func(v *rules.Violation) bool {
-		count[at(v)]--
-		return count[at(v)] >= 0
-	})
+	return slices.DeleteFunc(found, func(v *rules.Violation) bool { return slices.ContainsFunc(known, v.Same) })
 }

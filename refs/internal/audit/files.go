@@ -26,8 +26,8 @@ func (a *auditor) checkTouchedFiles() error {
 	for _, c := range a.Commits {
 		for _, d := range c.Differences {
 			id, _ := layout.OwnerOf(d.Path)
-			// Verification has judged a file that came with its event, unless it warns that it could not.
-			excused := id != "" && c != founding && d.New.Mode.IsRegular() && slices.ContainsFunc(a.Warnings, concerns(id, "L13"))
+			// verify.Lab has checked a file that came with its event, unless it warned that it could not.
+			excused := id != "" && c != founding && d.New.Mode.IsRegular() && slices.ContainsFunc(a.Warnings, concerns(id, rules.L13))
 			if id != "" && (a.old != "" || d.Old.ID != "" || excused) {
 				touched[d.Path] = c.ID
 				held[d.Path] = held[d.Path] || d.Old.Mode.IsRegular() || excused
@@ -41,7 +41,7 @@ func (a *auditor) checkTouchedFiles() error {
 	for _, file := range slices.Sorted(maps.Keys(touched)) {
 		id, name := layout.OwnerOf(file)
 		log, e := findEvent(a.Logs, id)
-		if e == nil || a.isNew(log, e) && !held[file] { // a stray, or checked with its event
+		if e == nil || a.isNew(log, e) && !held[file] { // belongs to no event, or was checked with its event
 			continue
 		}
 		rule, want := recordedHash(e, name)
@@ -77,9 +77,9 @@ func recordedHash(e *event.Event, name string) (rule rules.Rule, hash canon.Hash
 	var files []event.File
 	switch b := e.Body().(type) {
 	case *event.Run:
-		rule, files = "L13", b.Outputs
+		rule, files = rules.L13, b.Outputs
 	case *event.Source:
-		rule, files = "L24", b.Files
+		rule, files = rules.L24, b.Files
 	}
 	if i := slices.IndexFunc(files, func(f event.File) bool { return f.Path == name }); i >= 0 {
 		hash = files[i].Hash
@@ -99,7 +99,7 @@ func (a *auditor) checkPrivate() error {
 			if err != nil {
 				return err
 			}
-			v := inCommit(c.ID, rules.Refuse("L24", "the commit %s holds the private file %s", c.ID.Short(), d.Path))
+			v := inCommit(c.ID, rules.Refuse(rules.L24, "the commit %s holds the private file %s", c.ID.Short(), d.Path))
 			switch {
 			case a.Push:
 				a.Fail(v.Try("take it out of that commit, since removing it in a later one leaves it in history"))

@@ -19,7 +19,7 @@ type identity struct {
 	// base nor the set of all roots can tell the two apart.
 	own   map[git.OID]bool
 	inits map[canon.Hash]bool
-	// adopted is the code from which the study was adopted, which rightly held it.
+	// adopted lists the code commits that the study was adopted from. They may contain it.
 	adopted []git.OID
 }
 

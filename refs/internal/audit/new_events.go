@@ -44,7 +44,7 @@ func (a *auditor) checkNothingWithheld() {
 			continue
 		}
 		if _, before := findEvent(a.logsOf(inherited), e.ID); before == nil || !before.Withheld() {
-			a.Fail(rules.Refuse("L2", "%s arrives with its body withheld, so no rule can judge it", e.ID).At(e).
+			a.Fail(rules.Refuse(rules.L2, "%s arrives with its body withheld, so no rule can judge it", e.ID).At(e).
 				Try("push the event whole; git claimset publish withholds it from a separate copy"))
 		}
 	}
@@ -76,7 +76,7 @@ func (a *auditor) checkPlansCameFirst() {
 			continue
 		}
 		if _, pushed := findEvent(before, plan.ID); pushed == nil {
-			a.Fail(rules.Refuse("L5", "%s arrives in the same push as its plan %s, so nothing shows that the plan came first", e.ID, plan.ID).At(e).
+			a.Fail(rules.Refuse(rules.L5, "%s arrives in the same push as its plan %s, so nothing shows that the plan came first", e.ID, plan.ID).At(e).
 				Try("a plan is pushed before it is run; a server that only receives copies sets claimset.mirror"))
 		}
 	}

@@ -22,7 +22,7 @@ func (a *auditor) checkParents() error {
 			if adopts, err := a.adopts(c, parent); err != nil {
 				return err
 			} else if !adopts {
-				a.failAt(c.ID, rules.Refuse("L20", "the commit %s merges %s, which is not the code of any run", c.ID.Short(), parent.Short()).
+				a.failAt(c.ID, rules.Refuse(rules.L20, "the commit %s merges %s, which is not the code of any run", c.ID.Short(), parent.Short()).
 					Try("nothing is merged into a study; take the merge out, and use git claimset sync for another clone's events"))
 			}
 		}
@@ -50,14 +50,14 @@ func (a *auditor) ranAt(c *history.Revision, code git.OID) bool {
 func (a *auditor) adopts(c *history.Revision, code git.OID) (bool, error) {
 	if a.repo.Shallow {
 		if present, err := a.repo.Resolve(string(code)); present == "" {
-			return true, err // it cannot be told
+			return true, err // the commit is missing, so this cannot be checked
 		}
 	}
 	first, err := a.repo.Commit(c.Parent())
 	if err != nil || first.Parent() != "" {
 		return false, err
 	}
-	// A lab that was moved and then adopted at once never lay under claimset/ in the code.
+	// A lab that was moved and then adopted at once was never under claimset/ in the code.
 	if last, _ := event.Last(c.Before[record.MainLogPath]); last != nil && last.Type == event.TypeRelocation {
 		return true, nil
 	}

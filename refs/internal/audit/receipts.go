@@ -33,7 +33,7 @@ func (a *auditor) checkReceipts() error {
 		sought = slices.DeleteFunc(sought, func(id git.OID) bool { return id == c.ID })
 	}
 	if len(sought) > 0 && !a.repo.Shallow {
-		a.Fail(rules.Refuse("L14", "a receipt names the commit %s, which is not on %s", sought[0].Short(), branch))
+		a.Fail(rules.Refuse(rules.L14, "a receipt names the commit %s, which is not on %s", sought[0].Short(), branch))
 	}
 	return nil
 }

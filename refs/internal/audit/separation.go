@@ -14,7 +14,7 @@ import (
 // A CodeRange is the set of commits that are reachable from Tip and not from
 // Known.
 type CodeRange struct {
-	Ref string  // in full if it is a ref; otherwise what to call the range
+	Ref string  // a full ref name, or a label for messages
 	Tip git.OID // a commit or a tag; "" for a deletion
 	// Known is code that was accepted before. It must hold no tip of a study and
 	// no paper tag, which would hide the very history that is looked for.
@@ -63,7 +63,7 @@ func (s *identity) checkHistory(ref string, added []git.OID) *rules.Violation {
 }
 
 func (s *identity) errMerged(ref string, commit git.OID) *rules.Violation {
-	return rules.Refuse("L20", "%s reaches the commit %s, which is the history of the study %s", ref, commit.Short(), s.name)
+	return rules.Refuse(rules.L20, "%s reaches the commit %s, which is the history of the study %s", ref, commit.Short(), s.name)
 }
 
 // findCopies inspects every commit, since a later one may remove what an earlier one added.
@@ -86,7 +86,7 @@ func findCopies(repo *git.Repo, studies []*identity, ref string, added []git.OID
 				clean = append(clean, s)
 				continue
 			}
-			found = append(found, rules.Refuse("L20", "%s: the commit %s adds or changes %s, which is the record of the study %s", ref, id.Short(), file, s.name).
+			found = append(found, rules.Refuse(rules.L20, "%s: the commit %s adds or changes %s, which is the record of the study %s", ref, id.Short(), file, s.name).
 				Try("the record belongs on %s%s alone: take it out of that commit (git rebase -i), since removing it in a later one leaves it in history", layout.BranchPrefix, s.name))
 		}
 		studies = clean

@@ -17,8 +17,8 @@ import (
 // it is nil, on which State, ChangedFiles and RecordFolder may still be called.
 type Checkout struct {
 	*git.Repo
-	RecordDir string // where a record lies in it, if not in Folder
-	// fromStudy is the study in whose checkout the command was started.
+	RecordDir string // the lab's path in the checkout, unless it is under claimset/
+	// FromStudy is the study in whose checkout the command was started.
 	FromStudy string
 }
 
@@ -77,7 +77,7 @@ func (c *Checkout) Tracks(path string) bool {
 	if c == nil || c.Top == "" {
 		return false
 	}
-	head, _ := c.Resolve("HEAD") // what cannot be read is not known to be tracked
+	head, _ := c.Resolve("HEAD") // an unreadable file counts as untracked
 	entry, _ := c.EntryAt(head, path)
 	return entry.Mode.IsRegular()
 }

@@ -58,7 +58,7 @@ func populate(c *Checkout, l *lab.Lab, temp *TempCheckout, code *git.Repo, id ev
 	if patch := run.Output(event.PatchFile); patch != nil {
 		temp.Patch, err = fs.ReadFile(l.FS(), record.RunDir(id)+"/"+patch.Path)
 		if err != nil || canon.Sum(temp.Patch) != patch.Hash {
-			return rules.Refuse("L13", "the uncommitted changes that %s ran with are not in this checkout as they were recorded", id).Try("git claimset verify")
+			return rules.Refuse(rules.L13, "the uncommitted changes that %s ran with are not in this checkout as they were recorded", id).Try("git claimset verify")
 		}
 		if err := code.Apply(string(temp.Patch)); err != nil {
 			return err
@@ -102,6 +102,6 @@ func linkData(c *Checkout, root *os.Root, file event.File) error {
 	case !filepath.IsLocal(name):
 		return rules.Refuse(rules.Record, "the data file %s lies outside the project, where a temporary checkout cannot reach it", file.Path)
 	}
-	_ = root.Remove(name) // the commit's other version, if it has one
+	_ = root.Remove(name) // the commit may have another version of the file
 	return errors.Join(root.MkdirAll(filepath.Dir(name), 0o777), root.Symlink(own, name))
 }

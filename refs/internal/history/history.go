@@ -52,7 +52,7 @@ type Rewrite struct {
 
 // Violation returns the rewrite as a broken rule.
 func (r Rewrite) Violation() *rules.Violation {
-	return AtLine(r.File, r.Line, rules.Refuse("L1", "the commit %s changed or removed line %d of %s, which may only be added to", r.Commit.Short(), r.Line, r.File))
+	return AtLine(r.File, r.Line, rules.Refuse(rules.L1, "the commit %s changed or removed line %d of %s, which may only be added to", r.Commit.Short(), r.Line, r.File))
 }
 
 // Read reads the commits after base, up to tip; an empty base means all of them.
@@ -127,7 +127,7 @@ func (h *History) textsBefore(repo *git.Repo, dir string, c *Revision, sizes map
 		if err != nil {
 			return nil, err
 		}
-		// Signatures that c added or removed are taken to have always been so.
+		// Adding or removing a signature does not count as a rewrite.
 		if same, ok := event.Extends(text, string(data)); ok && d.New.Mode.IsRegular() {
 			before[file] = same
 			continue

@@ -32,11 +32,11 @@ func (h *History) CheckReceipts(verified *verify.Report, branch string, receipts
 		case shallow:
 			unseen++
 		default:
-			verified.Fail(rules.Refuse("L14", "a receipt of %s names the commit %s, which is not on the remote's %s", r.At, commit.Short(), branch))
+			verified.Fail(rules.Refuse(rules.L14, "a receipt of %s names the commit %s, which is not on the remote's %s", r.At, commit.Short(), branch))
 		}
 	}
 	if shallow {
-		verified.Warn("L14", "not checked: %s and the history before %s, since this clone is shallow; git fetch --unshallow brings it", prose.Count(unseen, "receipt"), h.Commits[0].ID.Short())
+		verified.Warn(rules.L14, "not checked: %s and the history before %s, since this clone is shallow; git fetch --unshallow brings it", prose.Count(unseen, "receipt"), h.Commits[0].ID.Short())
 	}
 }
 
@@ -50,10 +50,10 @@ func (h *History) checkHeads(verified *verify.Report, r record.Receipt, i int) {
 		}
 		last, _ := event.Last(c.Texts[file])
 		if later := slices.IndexFunc(h.Commits[i:], holds); later > 0 && (last == nil || last.Seq < head.Seq) {
-			verified.Warn("L14", "a receipt names seq %d of %s, which its commit %s lacks and the later commit %s holds: the race of tools before v0.15",
+			verified.Warn(rules.L14, "a receipt names seq %d of %s, which its commit %s lacks and the later commit %s holds: the race of tools before v0.15",
 				head.Seq, file, c.ID.Short(), h.Commits[i+later].ID.Short())
 		} else {
-			verified.Fail(rules.Refuse("L14", "a receipt of %s names seq %d of %s, which its commit %s does not hold", r.At, head.Seq, file, c.ID.Short()))
+			verified.Fail(rules.Refuse(rules.L14, "a receipt of %s names seq %d of %s, which its commit %s does not hold", r.At, head.Seq, file, c.ID.Short()))
 		}
 	}
 }

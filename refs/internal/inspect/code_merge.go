@@ -14,7 +14,7 @@ import (
 
 // A CodeMerge is a local code branch into which a study was merged.
 type CodeMerge struct {
-	// Violation has the undo as its hint.
+	// The violation's hint is the command that undoes the merge.
 	*rules.Violation
 	// Pushed is set if a remote's code has the study too, so that no command in
 	// this clone alone can undo it.
@@ -50,7 +50,7 @@ func CodeMerges(s *study.Study) ([]CodeMerge, error) {
 		if pushed {
 			undo += "; a remote has the merge too, and needs git push --force-with-lease of that code branch"
 		}
-		v := rules.Refuse("L20", "the study %s was merged into the code branch %s", s.Name, layout.BranchOf(ref)).Try("%s", undo)
+		v := rules.Refuse(rules.L20, "the study %s was merged into the code branch %s", s.Name, layout.BranchOf(ref)).Try("%s", undo)
 		found = append(found, CodeMerge{v, pushed})
 	}
 	return found, nil

@@ -111,7 +111,7 @@ func committedFiles(s *study.Study) (map[string]git.Entry, error) {
 // committed.
 func uncommittedByDesign(s *study.Study, texts lab.Texts) (map[string]bool, error) {
 	spared := map[string]bool{}
-	keptOut, _ := record.ParseLines[record.KeptOut](texts[record.KeptOutPath]) // a bad line is damage to that file
+	keptOut, _ := record.ParseLines[record.KeptOut](texts[record.KeptOutPath]) // a bad line is reported as damage to that file
 	for _, k := range keptOut {
 		spared[k.Path] = true
 	}

@@ -20,18 +20,18 @@ import (
 
 // VerifyOptions say how much to verify.
 type VerifyOptions struct {
-	// NoFiles passes over the files of runs and sources.
+	// NoFiles skips the files of runs and sources.
 	NoFiles bool
 	// Remote also fetches the branch, and audits its history and the receipts.
 	Remote bool
-	// Roots, if set, are what the signers of timestamps must lead to.
+	// Roots, if set, are the trusted root certificates for timestamps.
 	Roots *x509.CertPool
 }
 
 // VerifyCheckout compares the append-only files with their committed copies (L1).
 func VerifyCheckout(s *study.Study, found *verify.Report, texts lab.Texts) error {
 	edited, err := s.Edited(texts)
-	if err == nil && len(edited) > 0 { // or a writer was at work
+	if err == nil && len(edited) > 0 { // a writer may have been in the middle of a change
 		lockErr := s.Lab.Exclusive(func() error {
 			if texts, err = lab.ReadTexts(s.Lab.FS()); err == nil {
 				edited, err = s.Edited(texts)
@@ -44,12 +44,12 @@ func VerifyCheckout(s *study.Study, found *verify.Report, texts lab.Texts) error
 	}
 	for _, file := range slices.Sorted(maps.Keys(edited)) {
 		line := history.FirstDifference(edited[file], texts[file])
-		v := rules.Refuse("L1", "%s differs from its committed copy from line %d on", file, line)
+		v := rules.Refuse(rules.L1, "%s differs from its committed copy from line %d on", file, line)
 		if _, present := texts[file]; present && strings.HasPrefix(texts[file], edited[file]) {
 			if file == record.ReceiptsPath { // as tools before v0.15 left it (§7.1)
 				continue
 			}
-			v = rules.Refuse("L1", "%s has lines that no command committed, from line %d on", file, line)
+			v = rules.Refuse(rules.L1, "%s has lines that no command committed, from line %d on", file, line)
 		}
 		found.Fail(history.AtLine(file, line, v))
 	}
@@ -64,7 +64,7 @@ func VerifyFork(s *study.Study, found *verify.Report, thorough bool) error {
 		return err
 	}
 	ours := &history.History{}
-	if !s.MadeHere(f.Tip) || thorough { // this tool builds on no commit that it has not audited
+	if !s.MadeHere(f.Tip) || thorough { // a tip made here was audited when it was written
 		if ours, err = history.Read(s.Code.Repo, f.Base, f.Tip); err != nil {
 			return err
 		}

@@ -26,7 +26,7 @@ const adoptionFile = "adoption.json"
 type adoption struct {
 	By   event.ID         `json:"by,omitempty"`
 	Move event.Relocation `json:"move"`
-	// Init begins the lab of a folder that has none.
+	// Init is the first event, if the folder has no lab yet.
 	Init   *event.Init `json:"init,omitempty"`
 	Config lab.Config  `json:"config"`
 	// Code is the commit that the study is taken from.

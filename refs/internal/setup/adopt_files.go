@@ -99,7 +99,7 @@ func adoptFile(s *study.Study, a *adoption, file string, edits git.Edits) error 
 
 // removeFromCode moves the study's code, and stages the code branch's side of an adoption.
 func removeFromCode(s *study.Study, a *adoption) error {
-	// Stage would take the lock over, but the user's may be held by an open editor.
+	// Stage would break a stale lock, but this one may belong to a git commit that is waiting for an editor.
 	if lock := filepath.Join(s.Code.GitDir, "index.lock"); layout.Exists(lock) {
 		return fmt.Errorf("another git command is at work, or has left %s behind", lock)
 	}

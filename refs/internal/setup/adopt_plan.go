@@ -37,11 +37,11 @@ func planAdoption(s *study.Study, old *lab.Lab, o SetupOptions, by func(*record.
 		return nil, err
 	}
 	if kept := a.Config.Record; kept != nil { // its receipts name commits that a new branch would lack
-		return nil, rules.Refuse("L20", "%s is a copy of a record that is kept on the branch %s", codePath(s), kept.Branch).
+		return nil, rules.Refuse(rules.L20, "%s is a copy of a record that is kept on the branch %s", codePath(s), kept.Branch).
 			Try("fetch that branch from the repository that has it, then run git claimset setup")
 	}
 	if anchor.KeeperFor(old, a.Config) != nil {
-		if a.Config.Anchor = nil; o.Desk { // its receipts say where they are checked
+		if a.Config.Anchor = nil; o.Desk { // old receipts still name their own branch
 			return nil, rules.Refuse(rules.Anchor, "the study %s is anchored, and cannot go back to desk mode", s.Name).Try("leave out --desk")
 		}
 	}

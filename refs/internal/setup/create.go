@@ -21,11 +21,11 @@ func create(s *study.Study, root git.OID, o SetupOptions) error {
 	if files, err := s.Code.Diff("", root); err != nil {
 		return err
 	} else if len(files) > 0 {
-		return rules.Refuse("L20", "the branch %s holds files and no lab record, and a study never grows out of code", s.Branch()).
+		return rules.Refuse(rules.L20, "the branch %s holds files and no lab record, and a study never grows out of code", s.Branch()).
 			Try("rename that branch, or give the study another name")
 	}
 	if lab.Exists(s.Lab.Dir) {
-		return rules.Refuse("L20", "%s already holds a lab, which is not on a study branch", s.Dir).Try("git claimset setup --study %s --adopt", s.Name)
+		return rules.Refuse(rules.L20, "%s already holds a lab, which is not on a study branch", s.Dir).Try("git claimset setup --study %s --adopt", s.Name)
 	}
 	config, err := newConfig(s, &o)
 	if err = cmp.Or(CheckOptions(o, s.Name), err, s.CheckFolder(), checkEmpty(s)); err != nil || o.DryRun {

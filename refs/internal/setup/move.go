@@ -48,7 +48,7 @@ type MoveOptions struct {
 	To    string // by default the study's folder
 	Study string // by default the record's
 	Also  []event.Move
-	// By returns who writes, given the record.
+	// By returns the actor who records the move.
 	By func(*record.Record) (event.ID, error)
 }
 
@@ -147,7 +147,7 @@ func (o MoveOptions) relocation(top, dir string, r *record.Record) (m event.Relo
 	if record.Under(m.To, layout.Folder) {
 		name := path.Base(path.Dir(m.To))
 		if m.To != path.Join(layout.Folder, name, layout.LabDir) || o.Study != "" && name != o.Study {
-			return m, rules.Refuse("L19", "under %s/ the lab of a study is at %[1]s/%s/%s, not at %s", layout.Folder, cmp.Or(m.Study, "NAME"), layout.LabDir, m.To)
+			return m, rules.Refuse(rules.L19, "under %s/ the lab of a study is at %[1]s/%s/%s, not at %s", layout.Folder, cmp.Or(m.Study, "NAME"), layout.LabDir, m.To)
 		}
 		m.Study = name
 	}
@@ -164,10 +164,10 @@ func finishMove(moved *lab.Lab, code *checkout.Checkout) (*lab.Change, error) {
 	}
 	top := filepath.FromSlash(here)
 	if code != nil && !git.SameFile(top, code.Top) && git.SameFile(moved.Dir, filepath.Join(code.Top, pending.Move.From)) {
-		return nil, nil // the old path only ends like the new
+		return nil, nil // not moved yet: the old path happens to end with the new one
 	}
 	l := lab.At(moved.Dir)
-	l.Tell, l.AllowSecrets = moved.Tell, true // the event was rehearsed
+	l.Tell, l.AllowSecrets = moved.Tell, true // the dry run has checked the event
 	config, err := lab.ReadConfig(l.FS())
 	if err != nil {
 		return nil, err

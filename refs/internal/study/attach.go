@@ -155,7 +155,7 @@ func (s *Study) CheckFolder() error {
 	}
 	switch {
 	case s.Code.WorktreeAt(s.Dir) != nil:
-		return rules.Refuse("L20", "%s has something other than %s checked out", s.Dir, s.Branch()).
+		return rules.Refuse(rules.L20, "%s has something other than %s checked out", s.Dir, s.Branch()).
 			Try("if it is the study's checkout: git -C %s switch %s; if not, %s", s.Dir, s.Branch(), makeRoom)
 	case git.IsOwnRepository(s.Dir):
 		return rules.Refuse(rules.Layout, "%s is a repository of its own", s.Dir).Try(makeRoom)
@@ -174,7 +174,7 @@ func (s *Study) checkNoOtherRecord(tip git.OID) error {
 	}
 	kept, err := s.textsAt(tip)
 	if err == nil && found != kept[record.MainLogPath] {
-		return rules.Refuse("L20", "%s holds a record that is not the checkout of %s", s.Dir, s.Branch()).
+		return rules.Refuse(rules.L20, "%s holds a record that is not the checkout of %s", s.Dir, s.Branch()).
 			Try("switch to a code branch that does not hold it, or move it away; then run git claimset setup")
 	}
 	return err

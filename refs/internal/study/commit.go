@@ -149,14 +149,14 @@ func (s *Study) commit(c *lab.Change, edits git.Edits) (git.OID, error) {
 	if err := s.SetMark(intended, commit); err != nil {
 		return "", err
 	}
-	// Either may come first: after a crash, the journal has both done again.
+	// The order does not matter: after a crash, the journal repeats both steps.
 	staged := make(chan error, 1)
 	go func() { staged <- s.Worktree.Stage(edits) }()
 	if commit != tip {
 		err = s.Code.MoveRef(layout.Ref(s.Name), tip, commit)
 	}
 	if err := errors.Join(err, <-staged); err != nil {
-		// The git that a killed writer had started may have got there first.
+		// A git process left by a killed writer may have moved the branch meanwhile.
 		now, tipErr := s.Tip()
 		if now != tip && now != commit && now != "" {
 			return s.commit(c, edits)
@@ -178,7 +178,7 @@ func (s *Study) commitOn(parent *git.Commit, c *lab.Change, edits git.Edits) (gi
 	}
 	parents := []git.OID{parent.ID}
 	for _, pin := range c.Pins {
-		// A commit that is gone must not cost the record its run.
+		// The run is recorded even if its code commit has been deleted.
 		if id, err := s.Code.Resolve(pin); err != nil {
 			return "", err
 		} else if id == "" {

@@ -12,11 +12,11 @@ import (
 type mark string
 
 const (
-	// trusted is the last tip that this tool made or checked.
+	// Trusted is the last tip that this tool made or checked.
 	Trusted mark = "trusted"
 	// intended is the commit that the branch was about to be moved to.
 	intended mark = "intended"
-	// received is the last commit that was taken from the remote as it was.
+	// Received is the last remote commit that the branch was fast-forwarded to.
 	Received mark = "received"
 	// provisional is the last commit whose IDs were printed before it was pushed.
 	provisional mark = "provisional"
@@ -29,7 +29,7 @@ func (s *Study) SetMark(m mark, commit git.OID) error {
 
 // Marked returns the commit that a mark names, or "".
 func (s *Study) Marked(m mark) git.OID {
-	id, _ := os.ReadFile(s.Lab.StatePath(string(m))) // a mark that is lost is unset
+	id, _ := os.ReadFile(s.Lab.StatePath(string(m))) // a missing file means that the mark is unset
 	return git.OID(id)
 }
 

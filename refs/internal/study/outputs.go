@@ -41,7 +41,7 @@ func (s *Study) saveOutputs(changes []*lab.Change) error {
 		for _, output := range c.Outputs {
 			id := ids[output.Hash]
 			if id == "" {
-				entry, _ := s.storeIntact(output) // the commit's own error says what is wrong
+				entry, _ := s.storeIntact(output) // the caller reports why the commit failed
 				id = entry.ID
 			}
 			if id != "" {

@@ -49,7 +49,7 @@ func (s *Study) pushPending(contact func() error) error {
 			return errors.New(string(words))
 		}
 		if err = contact(); err != nil && len(rules.Violations(err)) == 0 {
-			_ = lab.Replace(failure, []byte(err.Error())) // only saves others time
+			_ = lab.Replace(failure, []byte(err.Error())) // an optimisation, so its failure is harmless
 		}
 		return err
 	})
@@ -93,7 +93,7 @@ func (s *Study) push(renumber bool) (*Replay, error) {
 		if !timedOut && !git.FailedFor(failure, git.Diverged) {
 			return all, failure
 		}
-		time.Sleep(rand.N(time.Duration(try)*20*time.Millisecond + 1)) // racing clones fall out of step
+		time.Sleep(rand.N(time.Duration(try)*20*time.Millisecond + 1)) // jitter, so that clones do not collide again
 		if err := s.Fetch(); err != nil {
 			return all, failure
 		}

@@ -20,7 +20,7 @@ func (s *Study) PendingReceiptsPath() string {
 }
 
 func (s *Study) pendingReceipts() []record.Receipt {
-	text, _ := os.ReadFile(s.PendingReceiptsPath()) // one that is lost can be derived
+	text, _ := os.ReadFile(s.PendingReceiptsPath()) // a lost receipt is replaced by a derived one
 	kept, _ := record.ParseLines[record.Receipt](string(text))
 	return kept
 }

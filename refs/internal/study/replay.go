@@ -87,7 +87,7 @@ func (s *Study) checkReplayable(f Fork, texts lab.Texts) error {
 	receipts := append(filed, s.pendingReceipts()...)
 	for _, c := range f.Ours {
 		if namesCommit(receipts, c.ID) || c.ID == s.Marked(Received) {
-			return rules.Refuse("L1", "%s on %s no longer holds the commit %s, which was pushed there: the remote's history was rewritten", s.Branch(), s.Remote(), c.ID.Short()).
+			return rules.Refuse(rules.L1, "%s on %s no longer holds the commit %s, which was pushed there: the remote's history was rewritten", s.Branch(), s.Remote(), c.ID.Short()).
 				Try("keep this clone, which has the true record; git claimset verify --remote shows the difference")
 		}
 	}

@@ -22,7 +22,7 @@ type Study struct {
 	Worktree *git.Repo          // for the index
 	Lab      *lab.Lab
 
-	// made is the commit that this process made last, whose texts it still has.
+	// The last commit that this process made, and its files, to avoid reading them back.
 	lastCommit git.OID
 	lastTexts  lab.Texts
 

@@ -58,7 +58,7 @@ func (s *Study) sync(renumber bool) (*Replay, error) {
 // holds the push lock.
 func (s *Study) fetchAndPush(all *Replay, renumber bool) error {
 	err := s.Fetch()
-	gone := errors.Is(err, git.ErrMissing) // whatever the tracking ref says, all is to be pushed
+	gone := errors.Is(err, git.ErrMissing) // the remote lacks the branch, so everything must be pushed
 	if err != nil && !gone {
 		return err
 	}
@@ -107,7 +107,7 @@ func (s *Study) catchUp() error {
 	if edited, err := s.differing(f.Tip, texts); err != nil {
 		return err
 	} else if len(edited) > 0 {
-		return rules.Refuse("L1", "%s differs from its committed copy", slices.Min(slices.Collect(maps.Keys(edited)))).Try("git claimset doctor")
+		return rules.Refuse(rules.L1, "%s differs from its committed copy", slices.Min(slices.Collect(maps.Keys(edited)))).Try("git claimset doctor")
 	}
 	return s.fastForward(f)
 }

@@ -28,7 +28,7 @@ func (s *Study) checkExternalCommits(tip git.OID) error {
 	if f, err := s.Fork(); err != nil || len(f.Ours) == 0 {
 		return err
 	}
-	return s.SetMark(provisional, tip) // whoever made it has shown its IDs
+	return s.SetMark(provisional, tip) // the other tool has printed its IDs
 }
 
 // CheckTip checks the unpushed commits that this tool did not make. If they break
@@ -54,7 +54,7 @@ func (s *Study) CheckTip() (good git.OID, fault *rules.Violation, err error) {
 	if good == f.Tip || good == "" {
 		return "", nil, nil
 	}
-	// What a server would refuse must not be built on, or nothing could be pushed again.
+	// Building on a commit that the server refuses would block every later push.
 	report, err := audit.Study(s.Code.Repo, s.Name, good, f.Tip, audit.AuditOptions{Push: true, Mirror: true})
 	if err != nil || report.OK {
 		return "", nil, err
@@ -74,7 +74,7 @@ func (s *Study) checkNoEventsLost(own git.OID, f Fork) (git.OID, *rules.Violatio
 	for file, text := range had {
 		_, isLog := record.LogName(file)
 		if _, kept := event.Extends(has[file], text); isLog && !kept {
-			return own, rules.Refuse("L1", "%s was moved off the commit %s, and has lost events of %s that were never pushed", s.Branch(), own.Short(), file), errors.Join(errHad, errHas)
+			return own, rules.Refuse(rules.L1, "%s was moved off the commit %s, and has lost events of %s that were never pushed", s.Branch(), own.Short(), file), errors.Join(errHad, errHas)
 		}
 	}
 	return f.Base, nil, errors.Join(errHad, errHas)

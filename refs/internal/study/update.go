@@ -23,11 +23,11 @@ const updateFile = "advance.json"
 type update struct {
 	From git.OID `json:"from"`
 	To   git.OID `json:"to"`
-	// Moves are of files that no commit holds, whose run or source has a new ID.
-	// One may go where another was, so all are parked before any is put back.
+	// Moves rename the untracked files of runs and sources that have new IDs.
+	// One may take another's path, so all get temporary names first (Parked).
 	Moves  []event.Move `json:"moves,omitempty"`
 	Parked bool         `json:"parked,omitempty"`
-	// Replayed is set if To is this tool's work, and not simply the remote's.
+	// Replayed is set if To is the result of a replay rather than a fast-forward.
 	Replayed    bool       `json:"replayed,omitempty"`
 	Fates       []lab.Fate `json:"fates,omitempty"`
 	Provisional bool       `json:"provisional,omitempty"`

@@ -58,7 +58,7 @@ func (s *Study) writeFile(root *os.Root, file string, entry git.Entry) error {
 	if err != nil {
 		return err
 	}
-	if _, grows := layout.AppendOnly(file); grows { // appending is all that git claimset protect allows
+	if _, grows := layout.AppendOnly(file); grows { // git claimset protect allows only appending
 		if held, err := root.ReadFile(file); err == nil && len(held) <= len(data) && string(held) == string(data[:len(held)]) {
 			return lab.AppendTo(s.Path(file), string(data[len(held):]))
 		}
@@ -68,7 +68,7 @@ func (s *Study) writeFile(root *os.Root, file string, entry git.Entry) error {
 	}
 	temp := path.Join(path.Dir(file), lab.TempPrefix+lab.Nonce())
 	switch _, inRun := layout.RunFolder(file); {
-	case entry.Mode == git.Symlink && inRun: // elsewhere a link could lead a later write astray
+	case entry.Mode == git.Symlink && inRun: // elsewhere a link could redirect a later write
 		err = root.Symlink(string(data), temp)
 	case entry.Mode == git.Executable:
 		err = root.WriteFile(temp, data, 0o777)
