@@ -16,11 +16,14 @@ const (
 
 // Anchor pushes what is not anchored yet, and returns its receipt.
 func (p *Place) Anchor() (r record.Receipt, err error) {
+	if p.ReadOnly {
+		return r, lab.ErrReadOnly
+	} else if p.WriteRefusal != nil {
+		return r, p.WriteRefusal
+	}
 	switch k := p.Keeper.(type) {
 	case *study.Study:
 		return k.Anchor()
-	case offBranch:
-		return r, k.refusal
 	case *anchor.Keeper:
 		if r, err = k.Push(); err != nil && len(rules.Violations(err)) == 0 {
 			err = rules.Refuse(rules.Anchor, "the logs were not anchored: %v", err).Try("run git claimset anchor again later")

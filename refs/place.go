@@ -42,15 +42,6 @@ func (p *Place) Holds(path string) bool {
 	return inside
 }
 
-// offBranch keeps a lab that may be read, but not written where it is (L20).
-type offBranch struct {
-	lab.Folder
-	refusal *rules.Violation
-}
-
-// Resume is the first thing that a write asks of its keeper.
-func (k offBranch) Resume() error { return k.refusal }
-
 // MayRun refuses a run that would start in the record rather than in the code (§4.5).
 func (p *Place) MayRun(dir string) error {
 	if p.Holds(dir) || p.Code != nil && p.Code.FromStudy != "" {

@@ -49,8 +49,8 @@ func (p *Place) Verify(o VerifyOptions) (*verify.Report, error) {
 		found.Fail(rules.Refuse(rules.Anchor, "--remote cannot be checked: this lab is not in the checkout of a study branch, and has no anchor branch"))
 	}
 	if s == nil {
-		if off, ok := p.Keeper.(offBranch); ok {
-			found.Note("it can be read here but not written: %s", off.refusal.Message)
+		for _, refusal := range rules.Violations(p.WriteRefusal) {
+			found.Note("it can be read here but not written: %s", refusal.Message)
 		}
 		return found, nil
 	}

@@ -24,14 +24,14 @@ func (c *checker) lock() error {
 }
 
 func (c *checker) branch() error {
-	sound, fault, err := c.Study.Astray()
+	good, fault, err := c.Study.CheckTip()
 	if fault == nil || err != nil {
 		return err
 	}
 	f := c.addFixable(Problem, "branch", "%s", fault.Message)
 	if c.fix {
-		backup, err := c.Study.Return(sound)
-		f.Detail = fmt.Sprintf("the branch is back at %s; where it was is kept as %s", sound.Short(), backup)
+		backup, err := c.Study.ResetTo(good)
+		f.Detail = fmt.Sprintf("the branch is back at %s; where it was is kept as %s", good.Short(), backup)
 		return err
 	}
 	return nil
@@ -119,8 +119,8 @@ func (c *checker) pushes() error {
 }
 
 func (c *checker) separation() error {
-	mixtures, err := c.Study.Mixtures()
-	for _, m := range mixtures {
+	merges, err := c.Study.CodeMerges()
+	for _, m := range merges {
 		c.add(Problem, "code", m.Hint, "%s", m.Message)
 	}
 	return err

@@ -83,7 +83,7 @@ func (a *Keeper) Push() (r record.Receipt, err error) {
 	}
 	defer release()
 	var texts lab.Texts
-	if err := a.lab.Settled(func(settled lab.Texts) error { texts = settled; return nil }); err != nil {
+	if err := a.lab.WhenCommitted(func(settled lab.Texts) error { texts = settled; return nil }); err != nil {
 		return r, err
 	}
 	logs, err := texts.Usable()

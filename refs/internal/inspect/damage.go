@@ -41,7 +41,7 @@ const (
 // git status can be configured to overlook files. Changes that are waiting to be
 // committed do not count.
 func Damages(s *study.Study) (found []Damage, err error) {
-	err = s.Lab.Exclusive(func() error {
+	err = s.Lab.Shared(func() error {
 		found, err = findDamage(s)
 		return err
 	})

@@ -32,7 +32,7 @@ type VerifyOptions struct {
 func VerifyCheckout(s *study.Study, found *verify.Report, texts lab.Texts) error {
 	edited, err := s.Edited(texts)
 	if err == nil && len(edited) > 0 { // a writer may have been in the middle of a change
-		lockErr := s.Lab.Exclusive(func() error {
+		lockErr := s.Lab.Shared(func() error {
 			if texts, err = lab.ReadTexts(s.Lab.FS()); err == nil {
 				edited, err = s.Edited(texts)
 			}

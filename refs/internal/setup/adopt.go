@@ -62,7 +62,8 @@ func Adopt(s *study.Study, old *lab.Lab, o SetupOptions, by func(*record.Record)
 func codePath(s *study.Study) string { return path.Join(layout.Folder, s.Name) }
 
 func beginAdoption(s *study.Study, old *lab.Lab, o SetupOptions, by func(*record.Record) (event.ID, error)) error {
-	if old.Keeper = (lab.Folder{}); lab.Exists(old.Dir) && !o.DryRun {
+	old.Keeper, old.WriteRefusal = lab.Folder{}, nil
+	if lab.Exists(old.Dir) && !o.DryRun {
 		if err := ResumeMove(old, s.Code); err != nil {
 			return err
 		}

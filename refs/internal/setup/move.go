@@ -61,7 +61,7 @@ func Move(l *lab.Lab, code *checkout.Checkout, top string, o MoveOptions) (*lab.
 	} else if config.Record != nil {
 		return nil, OnBranchError()
 	}
-	l.Keeper = lab.Folder{} // under claimset/, this is the one write that L20 allows
+	l.Keeper, l.WriteRefusal = lab.Folder{}, nil // under claimset/, this is the one write that L20 allows
 	var pending pendingMove
 	trial, err := dryRun(l, func(tx *lab.Tx) (err error) {
 		if pending.Move, err = o.relocation(top, l.Dir, tx.Main()); err != nil {
@@ -76,7 +76,7 @@ func Move(l *lab.Lab, code *checkout.Checkout, top string, o MoveOptions) (*lab.
 		return trial, err
 	}
 	to := filepath.Join(top, filepath.FromSlash(pending.Move.To))
-	err = l.Settled(func(lab.Texts) error {
+	err = l.WhenCommitted(func(lab.Texts) error {
 		if err := checkIdle(l); err != nil {
 			return err
 		}

@@ -64,7 +64,7 @@ func (s *Study) hasPapers() (bool, error) {
 
 // CommitPapers commits pending changes, and any edits outside the lab.
 func (s *Study) CommitPapers() error {
-	return s.Lab.Settled(func(texts lab.Texts) error {
+	return s.Lab.WhenCommitted(func(texts lab.Texts) error {
 		return s.Commit([]*lab.Change{{Subject: "claimset lab: update"}}, texts)
 	})
 }

@@ -57,7 +57,7 @@ func (r *Replay) add(later *Replay) {
 // integrate fast-forwards the branch to the remote-tracking branch, or replays the
 // local commits on top of it.
 func (s *Study) integrate(renumber bool) (done *Replay, err error) {
-	err = s.Lab.Settled(func(texts lab.Texts) error {
+	err = s.Lab.WhenCommitted(func(texts lab.Texts) error {
 		f, err := s.Fork()
 		switch {
 		case err != nil || len(f.Theirs) == 0:
@@ -149,7 +149,7 @@ func (s *Study) replay(f Fork, renumber bool) (*Replay, error) {
 	if done.Backup, err = s.backUp(f.Tip); err != nil {
 		return nil, err
 	}
-	a := update{From: f.Tip, To: tip, Replayed: true, Fates: p.Fates, Provisional: reported}
+	a := update{From: f.Tip, To: tip, Replayed: true, Results: p.Fates, Provisional: reported}
 	for _, file := range untracked {
 		if now := p.Path(file); now != file {
 			a.Moves = append(a.Moves, event.Move{From: file, To: now})

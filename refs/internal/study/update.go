@@ -28,9 +28,9 @@ type update struct {
 	Moves  []event.Move `json:"moves,omitempty"`
 	Parked bool         `json:"parked,omitempty"`
 	// Replayed is set if To is the result of a replay rather than a fast-forward.
-	Replayed    bool       `json:"replayed,omitempty"`
-	Fates       []lab.Fate `json:"fates,omitempty"`
-	Provisional bool       `json:"provisional,omitempty"`
+	Replayed    bool               `json:"replayed,omitempty"`
+	Results     []lab.ReplayResult `json:"fates,omitempty"`
+	Provisional bool               `json:"provisional,omitempty"`
 }
 
 func (s *Study) update(a update) error {
@@ -69,7 +69,7 @@ func (s *Study) Resume() error {
 		return err
 	}
 	if a.Replayed {
-		err = errors.Join(s.Lab.RecordFates(a.Fates), s.SetMark(Trusted, a.To))
+		err = errors.Join(s.Lab.SaveReplayResults(a.Results), s.SetMark(Trusted, a.To))
 	} else {
 		err = errors.Join(s.SetMark(Received, a.To), s.SetMark(Trusted, "")) // the next write checks the chains
 	}
