@@ -1,0 +1,75 @@
+// Package runcmd declares the verbs that run, import, repeat and compare experiments.
+package runcmd
+
+import (
+	"math/big"
+
+	"claimset/cmd/cli/internal/command"
+	"claimset/cmd/internal/app"
+	"claimset/cmd/internal/app/runs"
+	"claimset/git-claimset/canon"
+	"claimset/git-claimset/experiment"
+	"claimset/git-claimset/runner"
+)
+
+// Run is git claimset run.
+var Run = &command.Verb{
+	Name: "run", Access: command.Writes, Without: []string{"supersedes"},
+	Summary: "run a command and record it, with its outputs and results",
+	Help: `The command runs in the current folder, without a shell. What it prints is shown
+and kept, as is every file that it writes in $CLAIMSET_RUN_DIR. It reports its
+numbers as JSON in the file $CLAIMSET_RESULTS:
+
+    [{"variable": "loss", "value": 0.31, "conditions": {"split": "test"}}]
+
+A script that writes a file of its own needs no change: name the file with
+--results-from. With --each the command runs once for each cell of a grid, all as
+one run, and --compare adds the difference between two arms with its 95% interval.
+
+Under a confirmatory plan the run is the test. The attempt is reserved before it
+starts and counts however it ends, so try the command with --exploratory first.
+The exit code is the command's.`,
+	Example: `git claimset run -- python3 explore.py
+git claimset run --plan PL1 --seed 7 --data test.csv -- ./evaluate --seed 7
+git claimset run --results-from metrics.json --each seed=1,2,3 --each variant=fp32,int8 --compare variant=int8:fp32 --unit seed -- ./eval {seed} {variant}`,
+	Args: []command.Arg{{Name: "COMMAND", Help: "the program and its arguments", Command: true}},
+	Declare: func(f *command.Flags) command.Action {
+		var job runner.Job
+		var params, seeds, data, settings []string
+		var noPin bool
+		var options experiment.Options
+		f.ID(&job.Plan, "plan", "the `PLAN` that the run is made under")
+		f.Switch(&job.Exploratory, "exploratory", "do not count the run as its plan's test")
+		f.Each(&params, "param", "record a parameter as `NAME=VALUE`; the value is JSON if it parses, else text")
+		f.Each(&seeds, "seed", "record a random seed, an `INTEGER`; pass it to the command yourself")
+		f.Each(&data, "data", "record the hash of an input `FILE`")
+		command.SettingFlag(f, &settings)
+		declareSweep(f, &options)
+		f.Switch(&noPin, "no-pin", "do not push the code with the record: neither its commit nor its uncommitted changes")
+		return func(c *command.Call) (err error) {
+			job.Command, job.Pin = c.Args, !noPin
+			if job.Parameters, err = command.ParsePairs("param", params); err != nil {
+				return err
+			}
+			if job.Seeds, err = runSeeds(seeds); err != nil {
+				return err
+			}
+			if job, err = runs.Prepare(c.Session(), runs.Request{Job: job, Options: options, DataFiles: data, Settings: settings}); err != nil {
+				return err
+			}
+			return c.Run(job)
+		}
+	},
+}
+
+func runSeeds(words []string) ([]canon.Value, error) {
+	var seeds []canon.Value
+	for _, word := range words {
+		seed, ok := new(big.Int).SetString(word, 10)
+		if !ok {
+			return nil, app.Usagef("--seed takes a whole number, not %q", word)
+		}
+		seeds = append(seeds, canon.Value(seed.String()))
+	}
+	return seeds, nil
+}

@@ -1,0 +1,60 @@
+// Package checks holds the use cases that judge a record. None of them commits or pushes.
+package checks
+
+import (
+	"crypto/x509"
+	"os"
+
+	"claimset/cmd/internal/app"
+	"claimset/git-claimset/gate"
+	"claimset/git-claimset/lab"
+	"claimset/git-claimset/report"
+	"claimset/git-claimset/results"
+	"claimset/git-claimset/rules"
+	"claimset/refs"
+)
+
+// Verify checks the lab's chain, rules and files, and then the gates.
+func Verify(s *app.Session, o refs.VerifyOptions, gates []gate.Name) (report.Verification, error) {
+	var none report.Verification
+	place, err := s.OpenReadOnly()
+	if err != nil {
+		return none, err
+	}
+	found, err := place.Verify(o)
+	if err != nil {
+		return none, err
+	}
+	if len(gates) > 0 {
+		study := gate.Study{Record: found.Record, Receipts: found.Logs.Receipts, Code: place.Code, Graph: place.Graph(found.Record)}
+		found.Fail(study.Check(gates)...)
+	}
+	result := report.Verified(found)
+	if result.OK {
+		return result, nil
+	}
+	texts, err := lab.ReadTexts(place.FS())
+	if err != nil {
+		return none, err
+	}
+	result.Compare(texts, place.Original)
+	return result, nil
+}
+
+// ReadRoots reads the certificates that the user trusts to vouch for timestamp authorities.
+func ReadRoots(file string) (*x509.CertPool, error) {
+	var text string
+	data, err := os.ReadFile(file)
+	if err == nil {
+		text, err = results.Text(data)
+	}
+	if err != nil {
+		return nil, rules.Refuse(rules.Anchor, "--tsa-roots: %v", err)
+	}
+	roots := x509.NewCertPool()
+	if !roots.AppendCertsFromPEM([]byte(text)) {
+		return nil, rules.Refuse(rules.Anchor, "--tsa-roots: %s holds no certificate in PEM form", file).
+			Try("openssl x509 -inform der -in FILE converts one from DER")
+	}
+	return roots, nil
+}

@@ -1,0 +1,30 @@
+package app
+
+import (
+	"claimset/git-claimset/event"
+	"claimset/git-claimset/lab"
+	"claimset/notes"
+	"claimset/refs"
+)
+
+// AttachNotes updates the git notes of the commits that runs used. The record is
+// already written, so a failure is only a notice.
+func (s *Session) AttachNotes(runs ...*event.Event) {
+	if !s.DryRun {
+		s.sayIfNotesFailed(notes.Attach(s.place, notes.Commits(runs...)...))
+	}
+}
+
+// RebuildNotes updates all git notes, after a change that may have given any run a new ID.
+func (s *Session) RebuildNotes() {
+	if !s.DryRun && s.place.Study != nil {
+		_, err := notes.Rebuild(refs.Where{Dir: ".", Tell: s.Tell})
+		s.sayIfNotesFailed(err)
+	}
+}
+
+func (s *Session) sayIfNotesFailed(err error) {
+	if err != nil {
+		s.Say(lab.Info, "the git notes were not updated; git claimset notes rebuilds them (%v)", err)
+	}
+}
