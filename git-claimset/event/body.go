@@ -10,7 +10,7 @@ import (
 // A Type is a type of event (§5).
 type Type string
 
-// The types of the specification. Extensions register more.
+// The types of the specification. Extensions add others with [Register].
 const (
 	TypeInit       Type = "init"
 	TypeActor      Type = "actor"
@@ -39,65 +39,85 @@ const (
 type Body interface {
 	// Type returns the type of the events that have this body.
 	Type() Type
-	// Refs shows v every reference that the body holds.
+	// Refs calls v for every reference in the body.
 	Refs(v Visitor)
-	// Gist returns the content in a line, for lists.
+	// Gist returns a one-line summary, for lists.
 	Gist() string
 }
 
+// A kind ties a type of event to the prefix of its IDs and to its body.
 type kind struct {
+	typ     Type
 	prefix  string
 	newBody func() Body
 }
 
-var (
-	kinds        = map[Type]kind{}
-	typeOfPrefix = map[string]Type{}
-	types        []Type
+func kindOf[B any, P interface {
+	*B
+	Body
+}](prefix string) kind {
+	return kind{P(new(B)).Type(), prefix, func() Body { return P(new(B)) }}
+}
+
+// A registry indexes the known types of event.
+type registry struct {
+	types    []Type
+	byType   map[Type]kind
+	byPrefix map[string]Type
+}
+
+func newRegistry(kinds ...kind) *registry {
+	r := &registry{byType: map[Type]kind{}, byPrefix: map[string]Type{}}
+	for _, k := range kinds {
+		r.add(k)
+	}
+	return r
+}
+
+func (r *registry) add(k kind) {
+	r.types, r.byType[k.typ], r.byPrefix[k.prefix] = append(r.types, k.typ), k, k.typ
+}
+
+var known = newRegistry(
+	kindOf[Init]("INIT"),
+	kindOf[Actor]("AC"),
+	kindOf[Question]("Q"),
+	kindOf[Hypothesis]("H"),
+	kindOf[Status]("ST"),
+	kindOf[Assumption]("AS"),
+	kindOf[Plan]("PL"),
+	kindOf[Approval]("AP"),
+	kindOf[Run]("RN"),
+	kindOf[Result]("RS"),
+	kindOf[Decision]("DC"),
+	kindOf[Deviation]("DV"),
+	kindOf[Check]("CK"),
+	kindOf[Artefact]("AR"),
+	kindOf[Note]("NT"),
+	kindOf[Merge]("MG"),
+	kindOf[Paper]("PA"),
+	kindOf[Relocation]("MV"),
+	kindOf[Term]("TM"),
+	kindOf[Source]("SR"),
+	kindOf[Extension]("EX"),
 )
 
-// Register adds a type of event, given its prefix and its body.
+// Register adds a type of event, given its body and the prefix of its IDs. It
+// must be called before any event is read.
 func Register[B any, P interface {
 	*B
 	Body
 }](prefix string) {
-	t := P(new(B)).Type()
-	kinds[t] = kind{prefix, func() Body { return P(new(B)) }}
-	typeOfPrefix[prefix] = t
-	types = append(types, t)
-}
-
-func init() {
-	Register[Init]("INIT")
-	Register[Actor]("AC")
-	Register[Question]("Q")
-	Register[Hypothesis]("H")
-	Register[Status]("ST")
-	Register[Assumption]("AS")
-	Register[Plan]("PL")
-	Register[Approval]("AP")
-	Register[Run]("RN")
-	Register[Result]("RS")
-	Register[Decision]("DC")
-	Register[Deviation]("DV")
-	Register[Check]("CK")
-	Register[Artefact]("AR")
-	Register[Note]("NT")
-	Register[Merge]("MG")
-	Register[Paper]("PA")
-	Register[Relocation]("MV")
-	Register[Term]("TM")
-	Register[Source]("SR")
-	Register[Extension]("EX")
+	known.add(kindOf[B, P](prefix))
 }
 
 // Types returns every known type.
-func Types() []Type { return types }
+func Types() []Type { return known.types }
 
 // Prefix returns what the IDs of type t begin with, or "" for an unknown type.
-func (t Type) Prefix() string { return kinds[t].prefix }
+func (t Type) Prefix() string { return known.byType[t].prefix }
 
-// Withheld is what stands in place of a body left out at publication (§8).
+// Withheld replaces a body that was left out at publication (§8).
 type Withheld struct {
 	Withheld bool   `json:"withheld"`
 	Reason   string `json:"reason"`
@@ -113,7 +133,7 @@ func (*Withheld) Refs(Visitor) {}
 // Gist implements Body.
 func (w *Withheld) Gist() string { return "(withheld: " + w.Reason + ")" }
 
-// Malformed is what stands in place of a body that cannot be read as its type's.
+// Malformed replaces a body that cannot be decoded as its event's type.
 type Malformed struct {
 	Problem string
 	Field   string // the top-level key whose value is wrong, if that is known
@@ -128,18 +148,18 @@ func (*Malformed) Refs(Visitor) {}
 // Gist implements Body.
 func (m *Malformed) Gist() string { return "(unreadable: " + m.Problem + ")" }
 
-// Body returns e's body: its type's, or a *Withheld, or a *Malformed.
+// Body returns e's decoded body, which may be a *Withheld or a *Malformed.
 func (e *Event) Body() Body {
 	return e.body.get(func() Body { return Decode(e.Type, e.Raw) })
 }
 
-// Decode reads a body afresh, so that the caller may change it.
+// Decode returns a new copy of a body, which the caller may change.
 func Decode(t Type, raw canon.Value) Body {
 	var body Body
-	switch k, known := kinds[t]; {
+	switch k, ok := known.byType[t]; {
 	case isWithheld(raw):
 		body = new(Withheld)
-	case known:
+	case ok:
 		body = k.newBody()
 	default:
 		return &Malformed{Problem: "its type is not known"}
@@ -165,7 +185,7 @@ func (e *Event) Withheld() bool {
 }
 
 func isWithheld(raw canon.Value) bool {
-	// The search is quick if its first letter is rare, as a quote is not.
+	// The opening quote is left out: Contains is faster if the first byte is rare.
 	return strings.Contains(string(raw), `withheld"`) && raw.Get("withheld") == "true"
 }
 

@@ -11,9 +11,9 @@ type Choice struct {
 // A ChoiceSource says who or what a choice came from.
 type ChoiceSource string
 
-// The sources that need telling apart.
+// The sources that are treated specially.
 const (
-	// AgentsOwn marks a choice that was agreed with nobody.
+	// AgentsOwn marks a choice that an agent made by itself.
 	AgentsOwn ChoiceSource = "agent"
 	// Guide is the former name of good-practice. It is read, and never written.
 	Guide ChoiceSource = "guide"

@@ -77,8 +77,8 @@ func New(h Header, body canon.Value) *Event {
 	return e
 }
 
-// Assemble makes an event from a complete header and a body that may be a
-// stand-in for a withheld one.
+// Assemble makes an event from a complete header and a body. Unlike New it keeps
+// the header's content hash, as a withheld body requires.
 func Assemble(h Header, body canon.Value) *Event {
 	line := strconv.AppendInt(append(make([]byte, 0, 320+len(body)), `{"seq":`...), int64(h.Seq), 10)
 	line = appendMember(line, `,"id":`, h.ID)
@@ -106,8 +106,8 @@ func appendMember[S ~string](dst []byte, key string, value S) []byte {
 func (e *Event) Hash() canon.Hash { return e.hash.get(e.headerHash) }
 
 func (e *Event) headerHash() canon.Hash {
-	var room [512]byte
-	b := appendMember(room[:0], `{"at":`, e.At)
+	var buf [512]byte
+	b := appendMember(buf[:0], `{"at":`, e.At)
 	b = appendMember(b, `,"by":`, e.By)
 	b = appendMember(b, `,"content_hash":`, e.ContentHash)
 	b = appendMember(b, `,"id":`, e.ID)
@@ -123,7 +123,7 @@ func (e *Event) headerHash() canon.Hash {
 	return canon.Sum(append(b, '}'))
 }
 
-// BodyHash returns the hash of the body as it stands in the line.
+// BodyHash computes the hash of the body, to compare with ContentHash.
 func (e *Event) BodyHash() canon.Hash {
 	return e.bodyHash.get(func() canon.Hash {
 		if e.Raw.HasHash(e.ContentHash) {

@@ -33,7 +33,7 @@ func (p Parts) ID() ID {
 	return ID(s)
 }
 
-// Parts takes id apart, and reports whether it is well formed. INIT has no parts.
+// Parts splits id, and reports whether it is well formed. INIT has no parts.
 func (id ID) Parts() (p Parts, ok bool) {
 	rest, last := cutLast(string(id))
 	if row, isRow := positive(last); isRow {
@@ -62,7 +62,7 @@ func positive(digits string) (int, bool) {
 	return n, err == nil
 }
 
-// Log returns the log that id was given in, or "" for the main log.
+// Log returns the log prefix of id, or "" for the main log.
 func (id ID) Log() string {
 	p, _ := id.Parts()
 	return p.Log
@@ -82,7 +82,7 @@ func (id ID) Type() Type {
 	case p.Row > 0:
 		return ""
 	}
-	return typeOfPrefix[p.Prefix]
+	return known.byPrefix[p.Prefix]
 }
 
 // Compare orders IDs with their numbers as numbers: AC2 before AC10.

@@ -75,7 +75,7 @@ func (b *Hypothesis) Refs(v Visitor) {
 // Gist implements Body.
 func (b *Hypothesis) Gist() string { return Unmarked(b.Statement) }
 
-// About is the atom of a statement. Each slot names a term or gives short text.
+// About is a statement in structured form. Each slot names a term or gives short text.
 type About struct {
 	Subject    string      `json:"subject"`
 	Relation   string      `json:"relation"`
@@ -147,7 +147,7 @@ func (o *AboutObject) DecodeJSON(v canon.Value) error {
 	return canon.Unmarshal(v, &o.Slots)
 }
 
-// Status moves a hypothesis to another standing (§5.5).
+// Status changes the status of a hypothesis (§5.5).
 type Status struct {
 	Target    ID       `json:"target"`
 	To        Standing `json:"to"`

@@ -31,8 +31,8 @@ func ParseLog(text string) ([]*Event, []*LineError) {
 	parsed := bulk.Make[Event](len(lines))
 	errs := make([]error, len(lines))
 	InParallel(len(lines), func(i int) {
-		parsed[i] = Event{} // a fresh page that is read before it is written faults twice
-		if !parsed[i].parseUsual(lines[i]) {
+		parsed[i] = Event{} // write first: reading a fresh memory page first costs a second page fault
+		if !parsed[i].parseFast(lines[i]) {
 			errs[i] = parsed[i].parse(lines[i])
 		}
 	})

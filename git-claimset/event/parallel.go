@@ -6,7 +6,7 @@ import (
 	"sync/atomic"
 )
 
-// batch is how many indexes repay handing them to another processor.
+// batch is how many indexes a goroutine takes at a time. Fewer are not worth the overhead.
 const batch = 256
 
 // Ahead calls do for each index below n, on all processors and roughly in order,
@@ -32,7 +32,7 @@ func Ahead(n int, do func(i int)) (await func(i int)) {
 	return await
 }
 
-// InParallel is Ahead for a caller that only waits.
+// InParallel calls do for each index below n, on all processors, and waits.
 func InParallel(n int, do func(i int)) {
 	await := Ahead(n, do)
 	for i := 0; i < n; i += batch {

@@ -167,7 +167,7 @@ type Quantity struct {
 	Run        canon.Value  `json:"run,omitempty"` // position among the deciding runs, from 1
 }
 
-// Named is the name of what a result observes, under the key of either form.
+// Named is the name of a result's variable. Its JSON key changed in v0.20.
 type Named struct {
 	Variable string `json:"variable,omitempty"`
 	Quantity string `json:"quantity,omitempty"` // before v0.20

@@ -15,8 +15,8 @@ type Ref struct {
 	Types []Type // what it may name; empty for any type
 }
 
-// A Visitor is shown each reference of a body and returns the ID to keep in
-// its place, so one walk serves both listing and rewriting.
+// A Visitor is called for each reference in a body, and returns the ID to store
+// there. One walk thus serves for both listing and rewriting references.
 type Visitor func(Ref) ID
 
 // One visits a field that holds one ID, unless it is empty.
@@ -44,7 +44,7 @@ func (v Visitor) Marks(field string, text *string) {
 	})
 }
 
-// Slot visits a part of a hypothesis's atom, if it names a term.
+// Slot visits one slot of an [About], if it names a term.
 func (v Visitor) Slot(field string, slot *string) {
 	if id, ok := TermIn(*slot); ok {
 		if replacement := v(Ref{field, id, []Type{TypeTerm}}); replacement != id {
@@ -72,7 +72,7 @@ func Rewrite(t Type, raw canon.Value, renamed map[ID]ID) canon.Value {
 		changed = changed || id != r.ID
 		return id
 	})
-	// To the rules this is a parameter and no reference, but it must follow its run.
+	// The specification treats this as a plain parameter, but it holds a run's ID.
 	if run, ok := body.(*Run); ok && renamed[run.Reproduces()] != "" {
 		run.Parameters.Set(ParamReproduces, canon.Text(string(renamed[run.Reproduces()])))
 		changed = true
@@ -83,7 +83,7 @@ func Rewrite(t Type, raw canon.Value, renamed map[ID]ID) canon.Value {
 	return canon.Marshal(body)
 }
 
-// Rename returns what id is called after renaming; a row follows its run.
+// Rename returns the new ID of id. A row is renamed with its run.
 func Rename(id ID, renamed map[ID]ID) ID {
 	p, ok := id.Parts()
 	row := p.Row
@@ -137,8 +137,8 @@ type Blocks struct {
 // ExtBlocks returns the blocks. Every body that embeds Blocks has this method.
 func (b *Blocks) ExtBlocks() canon.Object { return b.Ext }
 
-// extraRefs holds, for each type, the visits to references that only an
-// extension understands.
+// extraRefs holds, for each type, the functions that visit references inside
+// extension blocks.
 var extraRefs = map[Type][]func(Body, Visitor){}
 
 // RegisterRefs adds visit to the walk over the references of type t's bodies.

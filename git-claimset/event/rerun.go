@@ -1,7 +1,7 @@
 package event
 
-// The parameters by which a run says where it comes from. To other tools they
-// are parameters like any other.
+// Run parameters to which this tool gives a meaning. Other tools treat them as
+// ordinary parameters.
 const (
 	ParamImported   = "imported"
 	ParamReproduces = "reproduces"
@@ -20,8 +20,8 @@ func (b *Run) Directory() string {
 	return "."
 }
 
-// Imported reports whether the run only took in results that were made earlier,
-// so that nothing shows what code made them.
+// Imported reports whether the run imported existing results, in which case the
+// code that made them is unknown.
 func (b *Run) Imported() bool { return b.Parameters.Get(ParamImported) == "true" }
 
 // Reproduces returns the run of which this one is a rerun, or "".

@@ -6,7 +6,7 @@ import (
 	"claimset/git-claimset/canon"
 )
 
-// Run records one command and what it left behind (§5.9).
+// Run records one command and its outputs (§5.9).
 type Run struct {
 	Plan        ID       `json:"plan,omitempty"`
 	PlanVersion ID       `json:"plan_version,omitempty"`
@@ -80,7 +80,7 @@ func (b *Run) IsCounter() bool {
 	return !counter.IsNull() && counter != `""`
 }
 
-// A File is a file known by its hash.
+// A File is a path and the hash of its content.
 type File struct {
 	Path string     `json:"path"`
 	Hash canon.Hash `json:"hash"`
@@ -93,8 +93,8 @@ type Environment struct {
 	Hardware canon.Object `json:"hardware,omitempty"`
 }
 
-// An Observation is one number with what qualifies it (§5.10). The optional
-// parts stay as written, since real records hold malformed ones.
+// An Observation is one number with its unit, uncertainty and conditions (§5.10).
+// The optional parts stay raw JSON, since real records hold malformed ones.
 type Observation struct {
 	Named
 	Value       canon.Value `json:"value"`
@@ -114,7 +114,7 @@ func (o *Observation) Label() string {
 	return o.Name()
 }
 
-// Pairs returns an object for people to read: "seed=1, split=test".
+// Pairs formats an object for people to read: "seed=1, split=test".
 func Pairs(o canon.Object) string {
 	pairs := make([]string, len(o))
 	for i, e := range o {

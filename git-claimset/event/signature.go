@@ -7,10 +7,9 @@ import (
 )
 
 // A line may hold a signature over its header hash. It is outside both hashes,
-// and no algorithm is defined, so none is made or checked here: only kept.
+// and no algorithm is defined, so signatures are preserved, but not made or checked.
 
-// Copy returns e under another header or with a stand-in for its body, and
-// with the signature that e has.
+// Copy returns an event with the given header and body, and e's signature.
 func (e *Event) Copy(h Header, body canon.Value) *Event {
 	copied := Assemble(h, body)
 	if e.Signature != "" {

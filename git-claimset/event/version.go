@@ -44,8 +44,8 @@ func (v Version) After(w Version) bool {
 	return cmp.Or(cmp.Compare(v.Major, w.Major), cmp.Compare(v.Minor, w.Minor)) > 0
 }
 
-// Features says what holds in a record, by the version it was begun under
-// (§5.1). It is the only place where versions are told apart.
+// Features says which rules and formats apply to a record, by the version it was
+// begun under (§5.1). Code tests these fields, and never compares versions.
 type Features struct {
 	Version Version
 	// Guessed is set when the init event is withheld, so that the forms of

@@ -32,7 +32,7 @@ const (
 	Organisation ActorKind = "organisation"
 )
 
-// A Standing is where a status puts a hypothesis (§5.5).
+// A Standing is the status of a hypothesis, such as supported (§5.5).
 type Standing string
 
 // The standings. Open is that of a hypothesis without a status; it is never written.

@@ -37,7 +37,8 @@ func (t *Test) Attempts(open []Attempt) []Attempt {
 	return own
 }
 
-// AttemptWarnings names each open attempt under t, and what overtook it.
+// AttemptWarnings warns of each open attempt under t, and says if other runs have
+// decided the plan since.
 func (t *Test) AttemptWarnings(open []Attempt) []string {
 	var warnings []string
 	for _, a := range t.Attempts(open) {

@@ -30,11 +30,11 @@ func ContributorOf(log string) (key string, n int) {
 	return key, n
 }
 
-// Contributed reports whether the named log lies among the contributors',
-// whether or not its name is valid there.
+// Contributed reports whether the named log is in the contributors' folder, even
+// if its name is not valid there.
 func Contributed(log string) bool { return strings.HasPrefix(LogPath(log), ContributorsDir+"/") }
 
-// Prefix returns what stands before the dot in the IDs that the named log gives.
+// Prefix returns the part before the dot in the IDs of the named log's events.
 func Prefix(log string) string {
 	key, _ := ContributorOf(log)
 	return cmp.Or(key, log)

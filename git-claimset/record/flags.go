@@ -24,7 +24,7 @@ const (
 // Words returns the flag as it is printed.
 func (f Flag) Words() string { return strings.ReplaceAll(string(f), "_", " ") }
 
-// Code is what the record must know of the project's commits.
+// Code gives access to the project's commits.
 type Code interface {
 	// ChangedFiles lists the files that differ between two commits, or fails
 	// if they cannot be compared.
@@ -88,7 +88,7 @@ func (t *Test) codeChanged(code Code) bool {
 		case code == nil:
 			return true
 		}
-		// By the erratum, the record's own files are not code.
+		// The specification was amended to say that the record's own files are not code.
 		folders := []string{code.RecordFolder()}
 		for _, move := range t.record.Relocations() {
 			folders = append(folders, move.From)

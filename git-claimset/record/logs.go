@@ -38,8 +38,8 @@ func LogPath(name string) string {
 }
 
 // LogName returns the name of the log kept in file, and whether it is a log.
-// A log whose name does not suit its folder is named with that folder, so that
-// it is read and refused rather than overlooked.
+// If the file's name is not valid in its folder, the log's name includes the
+// folder, so that the log is read and refused rather than ignored.
 func LogName(file string) (string, bool) {
 	if file == MainLogPath {
 		return "", true
@@ -118,8 +118,8 @@ func (l *Logs) Clone() *Logs {
 	return c
 }
 
-// Base returns how many main-log events an agent log stands on, or -1 if its
-// first event follows none of them. An empty log sees them all.
+// Base returns how many events of the main log precede an agent log's first event,
+// or -1 if that links to none of them. For an empty log, it is all of them.
 func (l *Logs) Base(log *Log) int {
 	main := l.Main.Events
 	if len(log.Events) == 0 {
@@ -146,8 +146,7 @@ func (l *Logs) Before(name string) *Record {
 	return l.BranchAt(max(l.Base(l.Log(name)), 0), name)
 }
 
-// BranchAt returns the record that the named log begins from, if it stands on
-// that many events of the main log.
+// BranchAt returns the record that the named log begins from, given its base.
 func (l *Logs) BranchAt(base int, name string) *Record {
 	r := Of(l.Main.Events[:base])
 	r.Rows = l.Rows
@@ -164,10 +163,10 @@ func (l *Logs) View(name string) *Record {
 	return r
 }
 
-// MergeOf returns the merge event that took in the named log, or nil.
+// MergeOf returns the event that merged the named log, or nil.
 func (l *Logs) MergeOf(name string) *event.Event { return mergeAmong(l.Main.Events, name) }
 
-// MergeOf returns the merge event among r's that took in the named log, or nil.
+// MergeOf returns the event of r that merged the named log, or nil.
 func (r *Record) MergeOf(log string) *event.Event { return mergeAmong(r.All(event.TypeMerge), log) }
 
 func mergeAmong(events []*event.Event, name string) *event.Event {
@@ -182,7 +181,7 @@ func mergeAmong(events []*event.Event, name string) *event.Event {
 	return nil
 }
 
-// Announce returns the body of a merge that takes in these logs.
+// Announce returns the body of the event that merges these logs.
 func Announce(logs []*Log) *event.Merge {
 	merge := new(event.Merge)
 	for _, log := range logs {
@@ -195,7 +194,7 @@ func Announce(logs []*Log) *event.Merge {
 	return merge
 }
 
-// MergedLogs returns the names of the logs that a merge takes in.
+// MergedLogs returns the names of the logs that a merge event lists.
 func MergedLogs(merge *event.Merge) []string {
 	names := make([]string, len(merge.Agents))
 	for i, agent := range merge.Agents {

@@ -2,7 +2,7 @@ package record
 
 import "claimset/git-claimset/event"
 
-// positions says where each ID stands among the events. Nearly all IDs are
+// positions maps each ID to the index of its event. Nearly all IDs are
 // numbered without gaps, and a list of those is several times quicker to fill
 // than a map of them.
 type positions struct {
@@ -21,7 +21,7 @@ func (p positions) of(id event.ID) (position int, found bool) {
 	return position, found
 }
 
-// add notes the position of an ID that has none.
+// add stores the position of a new ID.
 func (p positions) add(id event.ID, position int) {
 	stem, n := cutNumber(id)
 	switch list := p.numbered[stem]; {
@@ -35,7 +35,7 @@ func (p positions) add(id event.ID, position int) {
 }
 
 // cutNumber takes up to nine digits off the end of an ID. The number is 0 if
-// there are none, or if they are not its only spelling.
+// there are none, or if they have a leading zero.
 func cutNumber(id event.ID) (stem event.ID, n int) {
 	end := len(id)
 	for unit := 1; end > 0 && unit < 1e9 && id[end-1]-'0' <= 9; unit *= 10 {

@@ -1,6 +1,6 @@
-// Package record folds events into the state of a study: corrections, the
-// runs that decide each plan, verdicts, flags and anchors. It does no I/O and
-// assumes nothing about whether the events keep the rules.
+// Package record computes the state of a study from its events: corrections, the
+// runs that decide each plan, verdicts, flags and anchors. It does no I/O, and
+// does not assume that the events obey the rules.
 package record
 
 import (
@@ -32,7 +32,7 @@ type Record struct {
 	tables       map[event.ID]*table
 }
 
-// An index groups the events of one type, of which it has seen some.
+// An index groups the events of one type by a key. Seen counts those indexed so far.
 type index struct {
 	groups map[event.ID][]*event.Event
 	seen   int
@@ -60,7 +60,7 @@ func New(size int) *Record {
 	}
 }
 
-// Of folds events into a record.
+// Of returns a record that holds events.
 func Of(events []*event.Event) *Record {
 	r := New(len(events) + 1)
 	for _, e := range events {
@@ -69,10 +69,10 @@ func Of(events []*event.Event) *Record {
 	return r
 }
 
-// Branch makes the events added from now on those of the named agent log.
+// Branch starts the named agent log: events added from now on belong to it.
 func (r *Record) Branch(log string) { r.Log, r.base = log, len(r.events) }
 
-// Add takes in the next event.
+// Add appends the next event.
 func (r *Record) Add(e *event.Event) {
 	if len(r.events) == 0 {
 		if init := event.As[event.Init](e); init != nil {
@@ -147,7 +147,7 @@ func (r *Record) Get(id event.ID) *event.Event {
 	return nil
 }
 
-// Position returns where id stands among the events, or -1. A row stands with its run.
+// Position returns the index of id among the events, or -1. A row has its run's.
 func (r *Record) Position(id event.ID) int {
 	if i, ok := r.position.of(id); ok {
 		return i
@@ -214,7 +214,7 @@ func (r *Record) Latest(id event.ID) *event.Event {
 	return e
 }
 
-// AsOf returns id as it stood when the event moment was written, or nil.
+// AsOf returns the latest version of id that precedes the event moment, or nil.
 func (r *Record) AsOf(id, moment event.ID) *event.Event {
 	return last(slices.DeleteFunc(r.Chain(id), func(e *event.Event) bool { return !r.Before(e.ID, moment) }))
 }

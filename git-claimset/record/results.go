@@ -22,7 +22,7 @@ func (r *Record) resultEvents(run event.ID) []*event.Event {
 }
 
 func (r *Record) runOfResult(e *event.Event) event.ID {
-	// Nearly every result ends in these words, which spares reading the rest of it.
+	// Fast path: nearly every result ends like this, so it need not be parsed.
 	if head, usual := strings.CutSuffix(string(e.Raw), `","source":"results.json"}`); usual {
 		if i := strings.LastIndexAny(head, `"\`) + 1; strings.HasSuffix(head[:i], `,"run":"`) {
 			return event.ID(head[i:])

@@ -11,7 +11,7 @@ import (
 // A setting is a value that was read from a file. It is kept as a parameter named
 // FILE#KEY: a run's own, or one of a plan's rule.
 
-// SplitSetting takes apart the name of a parameter, if it is a setting's.
+// SplitSetting splits a parameter's name of the form FILE#KEY.
 func SplitSetting(name string) (file, key string, ok bool) {
 	file, key, ok = strings.Cut(name, "#")
 	return file, key, ok && file != "" && key != ""
@@ -30,7 +30,7 @@ func Settings(plan *event.Plan) canon.Object {
 	return settings
 }
 
-// SettingWarnings names each setting that a run has otherwise than its plan.
+// SettingWarnings warns of each setting in which a run differs from its plan.
 func SettingWarnings(plan *event.Plan, run *event.Run) []string {
 	var warnings []string
 	for _, planned := range Settings(plan) {

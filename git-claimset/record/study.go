@@ -7,7 +7,7 @@ import (
 	"claimset/git-claimset/event"
 )
 
-// Init returns the record's beginning; it is empty if that is withheld.
+// Init returns the body of the init event; it is empty if that is withheld.
 func (r *Record) Init() event.Init {
 	if init := Body[event.Init](r, event.InitID); init != nil {
 		return *init
@@ -52,13 +52,13 @@ func (r *Record) Declared(name string) bool {
 	})
 }
 
-// Statuses returns the statuses of a hypothesis. A correction stands in its
-// original's place (§9).
+// Statuses returns the statuses of a hypothesis. A correction takes the
+// position of the status that it corrects (§9).
 func (r *Record) Statuses(hypothesis event.ID) []*event.Event {
 	return slices.Clone(r.statusesOf(hypothesis))
 }
 
-// statusesOf takes in new statuses one by one, and starts afresh after a correction.
+// statusesOf updates the index with new statuses, and rebuilds it after a correction.
 func (r *Record) statusesOf(hypothesis event.ID) []*event.Event {
 	target := func(e *event.Event) event.ID {
 		if status := event.As[event.Status](e); status != nil {
@@ -78,7 +78,7 @@ func (r *Record) statusesOf(hypothesis event.ID) []*event.Event {
 	return r.statuses.groups[r.Root(hypothesis)]
 }
 
-// Standing returns where a hypothesis stands, and the status that says so.
+// Standing returns the current status of a hypothesis, and the event that set it.
 func (r *Record) Standing(hypothesis event.ID) (event.Standing, *event.Event) {
 	if e := last(r.statusesOf(hypothesis)); e != nil {
 		return event.As[event.Status](e).To, e

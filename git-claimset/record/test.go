@@ -22,8 +22,8 @@ type Test struct {
 	record *Record
 }
 
-// Test returns the test that any version of a plan stands for, or nil if id
-// names no plan.
+// Test returns the test of a plan, given the ID of any version of it, or nil if
+// id names no plan.
 func (r *Record) Test(id event.ID) *Test {
 	version := r.Latest(id)
 	if version == nil || version.Type != event.TypePlan {
@@ -42,7 +42,7 @@ func (r *Record) Test(id event.ID) *Test {
 	return t
 }
 
-// unknownPlan stands for the plan of a withheld run.
+// unknownPlan is the index key of withheld runs, whose plan is not known.
 const unknownPlan event.ID = "(withheld)"
 
 // runsUnder returns the confirmatory runs of a plan, given by its first ID.
@@ -154,8 +154,8 @@ func (t *Test) AwaitsApproval() bool {
 	return plan != nil && plan.RequiresApproval && !t.Decided() && t.record.Approval(latest.ID) == nil
 }
 
-// Candidates returns the readable results of runs, numbered by their run, and
-// whether none was withheld or absent.
+// Candidates returns the readable results of runs, each with its run's number.
+// Complete is false if any result is withheld or absent.
 func (r *Record) Candidates(runs []*event.Event) (candidates []decision.Candidate, complete bool) {
 	complete = true
 	for i, run := range runs {

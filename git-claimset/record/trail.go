@@ -8,15 +8,15 @@ import (
 	"claimset/git-claimset/event"
 )
 
-// Trails finds the events that concern a hypothesis or a planned estimate, in a
-// record that does not grow meanwhile.
+// Trails is an index of the events related to each hypothesis and plan. It does
+// not see events that are added to the record later.
 type Trails struct {
 	record *Record
 	// about holds events under the first ID of each event that they are about.
 	about map[event.ID][]*event.Event
 }
 
-// Trails reads the record once for any number of trails.
+// Trails builds the index.
 func (r *Record) Trails() Trails {
 	t := Trails{r, map[event.ID][]*event.Event{}}
 	for _, e := range r.events {

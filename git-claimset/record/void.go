@@ -26,7 +26,7 @@ func (v *Voiding) String() string {
 	return text
 }
 
-// Voidings returns the decisions that void a plan, as they now stand.
+// Voidings returns the latest version of each decision that voids a plan.
 func (r *Record) Voidings() []*Voiding {
 	var all []*Voiding
 	for _, e := range r.All(event.TypeDecision) {
@@ -56,8 +56,8 @@ func (t *Test) Repeats() []*Voiding {
 	return slices.DeleteFunc(t.record.Voidings(), func(v *Voiding) bool { return !t.record.Same(v.RepeatedBy, t.ID()) })
 }
 
-// VoidWarnings points out a hypothesis that stands by a void verdict, because
-// that was recorded after the repeat's.
+// VoidWarnings warns of a hypothesis whose current status is the void plan's
+// verdict, which happens if that was recorded after the repeat's.
 func (t *Test) VoidWarnings() []string {
 	void := t.Void()
 	if void == nil || t.record.Test(void.RepeatedBy) == nil {

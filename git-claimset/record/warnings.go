@@ -57,8 +57,8 @@ func (r *Record) PlanWarnings(plan *event.Plan, by event.ID) []string {
 	return slices.Concat(warnings, choiceWarnings(plan, r.ActorKind(by)), estimandWarnings(plan), r.statisticWarnings(plan), r.TryQuantities(plan))
 }
 
-// choiceWarnings asks only an agent for its choices: they show a supervisor what
-// was agreed with nobody, and a person's design is their own.
+// choiceWarnings warns an agent that lists no choices, since they show its
+// supervisor what it decided by itself. A person need not list any.
 func choiceWarnings(plan *event.Plan, writer event.ActorKind) []string {
 	var unagreed []string
 	for _, c := range plan.Choices {
@@ -76,8 +76,8 @@ func choiceWarnings(plan *event.Plan, writer event.ActorKind) []string {
 	return nil
 }
 
-// Twins warns of the runs before the moment (or of any, if that is "") that
-// made the same computation as a confirmatory run.
+// Twins warns of other runs that made the same computation as a confirmatory run.
+// Only runs before the event moment count, or all runs if moment is "".
 func (r *Record) Twins(run *event.Run, moment event.ID) []string {
 	var warnings []string
 	for _, e := range r.All(event.TypeRun) {

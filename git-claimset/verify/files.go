@@ -26,12 +26,12 @@ func (v *verifier) checkFiles() {
 	var unchecked []event.ID
 	seen := map[event.ID]bool{}
 	for _, log := range v.Logs.All() {
-		r, fresh := v.views[log.Name], v.unjudged(log)
+		r, fresh := v.views[log.Name], v.unchecked(log)
 		task := progress.Start("checking files", len(fresh))
 		for _, e := range fresh {
 			task.Add(1)
 			if result := event.As[event.Result](e); result != nil {
-				e = r.Get(result.Run) // a new result calls for another look at its run
+				e = r.Get(result.Run) // check the run again, since it has a new result
 			}
 			if e == nil || seen[e.ID] || e.Withheld() {
 				continue
@@ -119,7 +119,7 @@ func isWithheld(files fs.FS, file string, entry fs.DirEntry) bool {
 		slices.Contains(event.WithholdingReasons, marker.Get("reason").String())
 }
 
-// strayFolders names the folders of runs that no log holds.
+// strayFolders reports run folders that belong to no recorded run.
 func (v *verifier) strayFolders() {
 	entries, err := fs.ReadDir(v.files, record.RunsDir)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {

@@ -10,7 +10,7 @@ import (
 	"claimset/git-claimset/source"
 )
 
-// remarks adds what a reader should know of a record that may well be valid.
+// remarks adds the warnings and notes, which do not make a record invalid.
 func (v *verifier) remarks() {
 	v.remarkOnTests(v.Record)
 	for _, log := range v.Logs.Unmerged() {
@@ -68,7 +68,7 @@ func (v *verifier) remarkOnTests(r *record.Record) {
 	}
 }
 
-// remarkOnUnchecked names what a published copy leaves a reader to take on trust.
+// remarkOnUnchecked lists what could not be checked because content is withheld.
 func (v *verifier) remarkOnUnchecked() {
 	r := v.Record
 	for _, e := range r.Current(event.TypeStatus) {

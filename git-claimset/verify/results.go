@@ -16,7 +16,7 @@ func holdsResults(e *event.Event, file string) bool {
 	return run != nil && (file == results.FileName || file == results.RowsFile && run.Results != nil)
 }
 
-// checkRows holds a run's rows file to what the run says of it (L36), and
+// checkRows compares a run's rows file with the run's description of it (L36), and
 // reports whether its results are known.
 func (v *verifier) checkRows(r *record.Record, e *event.Event, intact map[string]bool) bool {
 	run := event.As[event.Run](e)
@@ -29,7 +29,7 @@ func (v *verifier) checkRows(r *record.Record, e *event.Event, intact map[string
 	return err == nil
 }
 
-// checkResults holds a run's results to its results file, so that a
+// checkResults compares a run's results with its results file, so that a
 // number typed in or dropped fails even when the chain was recomputed (L4).
 func (v *verifier) checkResults(r *record.Record, e *event.Event, intact map[string]bool) {
 	run := event.As[event.Run](e)
@@ -78,15 +78,15 @@ func (v *verifier) checkResults(r *record.Record, e *event.Event, intact map[str
 		used[left[0]] = true
 	}
 	for i, entry := range entries {
-		if !used[i] && complete && everyToolReads(run, entry) && r.TestReading(e, &entry.Observation) != nil {
+		if !used[i] && complete && mustBeRecorded(run, entry) && r.TestReading(e, &entry.Observation) != nil {
 			v.Fail(rules.Refuse(rules.L4, "entry %d of %s (%s), which the plan's rule reads, has no result event or row", entry.Index, file, entry.Label()).At(e))
 		}
 	}
 }
 
-// everyToolReads reports whether the tool that made a run was bound to record
-// an entry. This one drops credentials; others do not read R's one-element lists.
-func everyToolReads(run *event.Run, entry results.Entry) bool {
+// mustBeRecorded reports whether the tool that made a run would have recorded an
+// entry. This tool drops credentials; others do not read R's one-element lists.
+func mustBeRecorded(run *event.Run, entry results.Entry) bool {
 	ours := run.Environment != nil && run.Environment.Software.Get(event.ToolName) != ""
 	return entry.Problem == "" && entry.Credential() == "" && (ours || results.Problem(&entry.AsWritten) == "")
 }

@@ -17,22 +17,22 @@ import (
 	"claimset/git-claimset/source"
 )
 
-// Options say what is known beyond the lab's own files.
+// Options configure a verification. The zero value checks everything in the folder.
 type Options struct {
 	// Texts are the append-only files, if they have been read already.
 	Texts labfs.Texts
-	// NoFiles passes over the files of runs and sources.
+	// NoFiles skips the files of runs and sources.
 	NoFiles bool
-	// Receipts returns receipts that the lab, which holds these, lacks.
+	// Receipts is given the lab's receipts, and returns any others that are known.
 	Receipts func(held []record.Receipt) []record.Receipt
-	// Roots, if set, are what the signers of timestamps must lead to.
+	// Roots, if set, are the certificates that a timestamp's signer must chain to.
 	Roots *x509.CertPool
 	// Study is the name that the lab is kept under, if any (L19).
 	Study    string
 	Code     record.Code
 	Attempts []record.Attempt
 	// Accepted, if set, gives for each append-only file how many of its lines
-	// were judged before. Only what follows is judged, and only for errors.
+	// have already been checked. Only later lines are checked, and only for errors.
 	Accepted map[string]int
 }
 
@@ -143,6 +143,7 @@ func Chains(files fs.FS, o Options) (*Report, error) {
 }
 
 func begin(files fs.FS, o Options) (v *verifier, err error) {
+	RegisterExtensions()
 	if o.Texts == nil {
 		if o.Texts, err = labfs.ReadTexts(files); err != nil {
 			return nil, err
@@ -162,13 +163,13 @@ func begin(files fs.FS, o Options) (v *verifier, err error) {
 	return v, nil
 }
 
-// unjudged returns the events of a log that were not accepted before.
-func (v *verifier) unjudged(log *record.Log) []*event.Event {
+// unchecked returns the events of a log that Options.Accepted does not cover.
+func (v *verifier) unchecked(log *record.Log) []*event.Event {
 	return log.Events[min(v.Accepted[record.LogPath(log.Name)], len(log.Events)):]
 }
 
-// walk judges each event of each log against the record before it.
-func (v *verifier) walk(judge func(*record.Record, *event.Event) []*rules.Violation) {
+// walk checks each event of each log against the record before it.
+func (v *verifier) walk(check func(*record.Record, *event.Event) []*rules.Violation) {
 	for _, log := range v.Logs.All() {
 		fail := func(line int, violation *rules.Violation) {
 			if violation.Line = line; log.Name != "" {
@@ -179,7 +180,7 @@ func (v *verifier) walk(judge func(*record.Record, *event.Event) []*rules.Violat
 		for _, bad := range log.Bad {
 			fail(bad.Line, rules.Refuse(rules.L2, "%v", bad))
 		}
-		fresh := v.unjudged(log)
+		fresh := v.unchecked(log)
 		await := event.Ahead(len(fresh), func(i int) {
 			fresh[i].Hash()
 			fresh[i].BodyHash()
@@ -191,10 +192,10 @@ func (v *verifier) walk(judge func(*record.Record, *event.Event) []*rules.Violat
 			for line++; len(bad) > 0 && bad[0].Line == line; line++ {
 				bad = bad[1:]
 			}
-			if judged := len(log.Events) - len(fresh); i >= judged {
-				await(i - judged)
+			if accepted := len(log.Events) - len(fresh); i >= accepted {
+				await(i - accepted)
 				task.Add(1)
-				for _, violation := range judge(r, e) {
+				for _, violation := range check(r, e) {
 					violation.Hint = "" // hints are for writers
 					fail(line, violation)
 				}
@@ -210,8 +211,8 @@ func (v *verifier) walk(judge func(*record.Record, *event.Event) []*rules.Violat
 	v.Record = v.views[""]
 }
 
-// anchored answers the anchoring clause of L5. A copy that has lost its
-// configuration and was anchored no more is not held to it, but is warned of.
+// anchored returns the check that a plan was anchored before its run (L5). If the
+// lab is no longer configured to anchor, runs after the last receipt only get a warning.
 func (v *verifier) anchored() func(plan, run *event.Event) bool {
 	receipts := v.Logs.Receipts
 	config, err := labfs.ReadConfig(v.files)

@@ -10,7 +10,6 @@ import (
 	"claimset/git-claimset/canon"
 	"claimset/git-claimset/event"
 	"claimset/git-claimset/labtest"
-	_ "claimset/git-claimset/qualitative"
 	"claimset/git-claimset/record"
 	"claimset/git-claimset/verify"
 )
@@ -30,6 +29,9 @@ func TestRealRecords(t *testing.T) {
 	if report := check("v0.21-parameter-recovery", false); !report.OK || report.Events != 23 {
 		t.Errorf("v0.21: %d events, %v", report.Events, report.Errors)
 	}
+	if report := check("v0.22-market-scan", true); !report.OK {
+		t.Errorf("v0.22: %v", report.Errors)
+	}
 	old := check("v0.15-feature-requests", true)
 	if !old.OK || old.Events != 157 {
 		t.Fatalf("v0.15: %d events, %v", old.Events, old.Errors)
@@ -39,6 +41,15 @@ func TestRealRecords(t *testing.T) {
 		if got, flags := test.Verdicts()[0].Outcome, test.Flags(nil); got != want || !slices.Equal(flags, []record.Flag{record.HoldoutUsed}) {
 			t.Errorf("v0.15: %s gives %s, flagged %v", plan, got, flags)
 		}
+	}
+}
+
+// This package's tests import no extension, as another program need not.
+func TestExtensionsNeedNoImport(t *testing.T) {
+	l := wholeStudy()
+	l.Add(event.Header{ID: "EX2"}, `{"name":"review"}`)
+	if report := mustVerify(t, l); !report.OK {
+		t.Errorf("a record that declares both extensions is refused: %v", report.Errors)
 	}
 }
 

@@ -8,10 +8,10 @@ import (
 	"claimset/git-claimset/canon"
 )
 
-// parseUsual reads a line that is laid out as every known tool writes most lines:
-// the header's keys in order, no spaces or escapes, no correction and no origin.
-// It takes half the time of parse, to which it leaves any other line.
-func (e *Event) parseUsual(line string) bool {
+// parseFast parses the common form of a line in half the time of parse: header
+// keys in order, no spaces or escapes, no correction and no origin. It returns
+// false for any other line.
+func (e *Event) parseFast(line string) bool {
 	rest, ok := strings.CutPrefix(line, `{"seq":`)
 	digits, rest, found := strings.Cut(rest, `,"id":"`)
 	seq, err := strconv.Atoi(digits)

@@ -6,10 +6,10 @@ import (
 	"testing"
 )
 
-// FuzzParseUsual holds the quick way of reading a line to the general one.
-func FuzzParseUsual(f *testing.F) {
+// FuzzParseFast holds the quick way of reading a line to the general one.
+func FuzzParseFast(f *testing.F) {
 	usual := New(Header{Seq: 12, ID: "NT1", Type: TypeNote, At: "2026-10-15T10:00:00Z", By: "AC1", Prev: "sha256:00"}, `{"text":"é"}`).Line
-	if !new(Event).parseUsual(usual) {
+	if !new(Event).parseFast(usual) {
 		f.Fatalf("%s is not read the quick way", usual)
 	}
 	f.Add(usual)
@@ -21,7 +21,7 @@ func FuzzParseUsual(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, line string) {
 		var quick, general Event
-		if !quick.parseUsual(line) {
+		if !quick.parseFast(line) {
 			return
 		}
 		if err := general.parse(line); err != nil || !reflect.DeepEqual(&quick, &general) {

@@ -13,8 +13,8 @@ import (
 // DifferencePrefix begins the name of the result that compares two arms in a variable.
 const DifferencePrefix = "difference in "
 
-// TryQuantities binds a plan's quantities among the exploratory results so far,
-// and warns of what would turn its only attempt into "inconclusive".
+// TryQuantities looks for a plan's quantities in the exploratory results so far,
+// and warns of any mismatch that would make its only attempt inconclusive.
 func (r *Record) TryQuantities(plan *event.Plan) []string {
 	if plan == nil || !plan.Planned() {
 		return nil
@@ -33,8 +33,8 @@ func (r *Record) TryQuantities(plan *event.Plan) []string {
 	return warnings
 }
 
-// tryQuantity judges by the latest exploratory run that has the variable, since
-// scripts change, and failing that looks for a name like it.
+// tryQuantity checks q against the latest exploratory run that has its variable.
+// If no recent run has, it looks for a similar name.
 func (r *Record) tryQuantity(name string, q event.Quantity, mayBeTable bool) string {
 	const recent = 20 // runs; older ones say little of today's script
 	variable, tried := decision.Variable(name, q), 0
