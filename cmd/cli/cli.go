@@ -9,7 +9,7 @@ import (
 	"io"
 
 	"claimset/cmd/cli/internal/command"
-	_ "claimset/git-claimset/literature" // registers the review extension
+	"claimset/git-claimset/verify"
 )
 
 //go:generate go run ./manual ../../docs
@@ -57,6 +57,7 @@ func Verbs() []*Verb { return program().Visible() }
 func Groups() [][]*Verb { return program().Groups() }
 
 func program() command.Program {
+	verify.RegisterExtensions()
 	p := command.Program{Everyday: everyday, Version: Version, Source: installedFrom}
 	for group, verbs := range table {
 		for order, declared := range verbs {
