@@ -5,13 +5,15 @@ package record
 
 import (
 	"slices"
+	"sync"
 
 	"claimset/git-claimset/canon"
 	"claimset/git-claimset/event"
 )
 
 // A Record is what one writer sees: the main log, or the main log up to a base
-// followed by that writer's own log (§3.5). It is not safe for concurrent use.
+// followed by that writer's own log (§3.5). Several goroutines may read it at
+// once, as long as none calls Add or Branch.
 type Record struct {
 	Features event.Features
 	// Log names the agent log that new events go to; "" is the main log.
@@ -26,10 +28,13 @@ type Record struct {
 	byType     map[event.Type][]*event.Event
 
 	// Indexes that need bodies are brought up to date only when asked for.
+	indexMu      sync.Mutex
 	results      index
 	confirmatory index
 	statuses     index
-	tables       map[event.ID]*table
+
+	tablesMu sync.Mutex
+	tables   map[event.ID]*table
 }
 
 // An index groups the events of one type by a key. Seen counts those indexed so far.

@@ -17,8 +17,10 @@ func (r *Record) Results(run event.ID) []*event.Event {
 }
 
 func (r *Record) resultEvents(run event.ID) []*event.Event {
+	r.indexMu.Lock()
+	defer r.indexMu.Unlock()
 	r.results.update(r.byType[event.TypeResult], r.runOfResult)
-	return r.results.groups[run]
+	return slices.Clip(r.results.groups[run])
 }
 
 func (r *Record) runOfResult(e *event.Event) event.ID {

@@ -2,6 +2,7 @@ package record
 
 import (
 	"fmt"
+	"sync"
 
 	"claimset/git-claimset/event"
 	"claimset/git-claimset/results"
@@ -17,9 +18,11 @@ type table struct {
 	run  *event.Event
 	body *event.Run // nil if it is withheld, and with it the number of rows
 
-	read   bool
+	once   sync.Once // sets values and err
 	values []event.Observation
 	err    error
+
+	mu     sync.Mutex
 	events map[int]*event.Event
 }
 
@@ -28,6 +31,8 @@ func (r *Record) tableOf(id event.ID) *table {
 	if !r.Features.MayHaveRows() {
 		return nil
 	}
+	r.tablesMu.Lock()
+	defer r.tablesMu.Unlock()
 	if t, known := r.tables[id]; known {
 		return t
 	}
@@ -52,24 +57,25 @@ func (t *table) count() int {
 }
 
 func (t *table) load(read RowReader) ([]event.Observation, error) {
-	if t.read {
-		return t.values, t.err
-	}
-	if t.read = true; t.body == nil {
-		t.err = fmt.Errorf("the run %s is withheld", t.run.ID)
-		return nil, t.err
-	}
-	if t.err = results.ErrAbsent; read != nil {
-		t.values, t.err = read(t.run.ID, t.body)
-	}
-	if t.err != nil {
-		t.err = fmt.Errorf("%s/%s cannot be read: %w", RunDir(t.run.ID), t.body.Results.Path, t.err)
-	}
+	t.once.Do(func() {
+		if t.body == nil {
+			t.err = fmt.Errorf("the run %s is withheld", t.run.ID)
+			return
+		}
+		if t.err = results.ErrAbsent; read != nil {
+			t.values, t.err = read(t.run.ID, t.body)
+		}
+		if t.err != nil {
+			t.err = fmt.Errorf("%s/%s cannot be read: %w", RunDir(t.run.ID), t.body.Results.Path, t.err)
+		}
+	})
 	return t.values, t.err
 }
 
 // row returns the k-th row. One whose value is not known reads as withheld.
 func (t *table) row(k int, read RowReader) *event.Event {
+	t.mu.Lock()
+	defer t.mu.Unlock()
 	if t.events[k] != nil {
 		return t.events[k]
 	}

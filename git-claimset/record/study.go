@@ -66,6 +66,8 @@ func (r *Record) statusesOf(hypothesis event.ID) []*event.Event {
 		}
 		return ""
 	}
+	r.indexMu.Lock()
+	defer r.indexMu.Unlock()
 	all := r.byType[event.TypeStatus]
 	if slices.ContainsFunc(all[r.statuses.seen:], func(e *event.Event) bool { return e.Supersedes != "" }) {
 		r.statuses = index{}

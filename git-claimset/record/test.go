@@ -47,6 +47,8 @@ const unknownPlan event.ID = "(withheld)"
 
 // runsUnder returns the confirmatory runs of a plan, given by its first ID.
 func (r *Record) runsUnder(plan event.ID) []*event.Event {
+	r.indexMu.Lock()
+	defer r.indexMu.Unlock()
 	r.confirmatory.update(r.byType[event.TypeRun], func(e *event.Event) event.ID {
 		if e.Withheld() {
 			return unknownPlan
@@ -55,7 +57,7 @@ func (r *Record) runsUnder(plan event.ID) []*event.Event {
 		}
 		return ""
 	})
-	return r.confirmatory.groups[plan]
+	return slices.Clip(r.confirmatory.groups[plan])
 }
 
 // PlanVersion returns the version of its plan that a run was made under, or nil.
