@@ -74,7 +74,7 @@ func (c *checker) uncommitted() error {
 	if err != nil || len(changes) == 0 || AnyProblem(c.found) {
 		return err
 	}
-	if err := c.Settled(func(lab.Texts) error { return nil }); err != nil {
+	if err := c.WhenCommitted(func(lab.Texts) error { return nil }); err != nil {
 		c.add(Problem, "commit", "put that right; the next command commits them", "%s recorded but not committed: %v", prose.Count(len(changes), "change"), err)
 	}
 	return nil

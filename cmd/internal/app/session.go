@@ -98,10 +98,11 @@ func (s *Session) OpenForWrite() (*refs.Place, error) {
 	return place, nil
 }
 
-// OpenReadOnly opens the lab as it is. It repairs, commits and pushes nothing.
+// OpenReadOnly opens the lab for reading. It may check the study out or
+// fast-forward it, but it never commits or pushes.
 func (s *Session) OpenReadOnly() (*refs.Place, error) {
 	if s.place == nil {
-		place, err := refs.Find(s.Where())
+		place, err := refs.FindAttached(s.Where())
 		if err != nil {
 			return nil, err
 		}

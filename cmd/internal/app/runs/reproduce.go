@@ -38,7 +38,7 @@ func Reproduce(s *app.Session, r Reproduction) (*Rerun, error) {
 	if err != nil {
 		return nil, err
 	}
-	checkout, err := s.Place().Recreate(r.Run, original)
+	checkout, err := s.Place().CheckOutRun(r.Run, original)
 	if err != nil {
 		return nil, err
 	}
