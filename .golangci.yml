@@ -41,6 +41,11 @@ linters:
             - *hooks
             - *notes
             - {pkg: claimset/refs, desc: the lab record knows nothing of git}
+        app:
+          files: ["${base-path}/cmd/internal/app/**"]
+          deny:
+            - {pkg: claimset/cmd/cli, desc: the application layer knows no front}
+            - {pkg: claimset/cmd/mcp, desc: the application layer knows no front}
         git2go:
           files: ["$all", "!${base-path}/refs/git/**"]
           deny:

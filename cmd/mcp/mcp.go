@@ -16,10 +16,12 @@ import (
 	"time"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"claimset/cmd/internal/app"
 )
 
 // ClientVariable is set, to the client's name, in the environment of every call.
-const ClientVariable = "CLAIMSET_MCP_CLIENT"
+const ClientVariable = app.MCPClientVariable
 
 const (
 	resultLimit  = 100_000 // bytes of a call's standard output

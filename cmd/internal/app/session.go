@@ -27,7 +27,7 @@ type Session struct {
 	// Supersedes is the event that the session's write corrects, if any.
 	Supersedes event.ID
 
-	// ReadOnly makes Open behave as OpenReadOnly.
+	// ReadOnly makes Open behave as OpenForCheck.
 	ReadOnly bool
 	// WillWrite says that the user asked for events to be written.
 	WillWrite            bool
@@ -77,7 +77,7 @@ func (s *Session) ForStudy(name string) *Session {
 // Open returns the session's lab, opening it if need be.
 func (s *Session) Open() (*refs.Place, error) {
 	if s.ReadOnly {
-		return s.OpenReadOnly()
+		return s.OpenForCheck()
 	}
 	return s.OpenForWrite()
 }
@@ -98,17 +98,19 @@ func (s *Session) OpenForWrite() (*refs.Place, error) {
 	return place, nil
 }
 
-// OpenReadOnly opens the lab for reading. It may check the study out or
-// fast-forward it, but it never commits or pushes.
-func (s *Session) OpenReadOnly() (*refs.Place, error) {
+// OpenReadOnly opens the lab as it is on disk. It writes nothing and does not
+// use the network.
+func (s *Session) OpenReadOnly() (*refs.Place, error) { return s.openWith(refs.FindReadOnly) }
+
+// OpenForCheck is like OpenReadOnly, but first checks the study out or
+// fast-forwards it, as a fresh clone needs. It never commits or pushes.
+func (s *Session) OpenForCheck() (*refs.Place, error) { return s.openWith(refs.FindAttached) }
+
+func (s *Session) openWith(find func(refs.Where) (*refs.Place, error)) (_ *refs.Place, err error) {
 	if s.place == nil {
-		place, err := refs.FindAttached(s.Where())
-		if err != nil {
-			return nil, err
-		}
-		s.place = place
+		s.place, err = find(s.Where())
 	}
-	return s.place, nil
+	return s.place, err
 }
 
 // Use makes a lab that was just created or attached the session's lab.

@@ -3,6 +3,8 @@ package papercmd
 import (
 	"claimset/cmd/cli/internal/command"
 	"claimset/cmd/internal/app/papers"
+	"claimset/git-claimset/event"
+	"claimset/git-claimset/lab"
 )
 
 // Tag is git claimset tag.
@@ -31,5 +33,11 @@ func tagPaper(c *command.Call, o papers.Options, file, message string) error {
 		return c.Would("tag %s as %s", tagged.Commit.Short(), tagged.Tag)
 	}
 	c.Print(tagged, func() { c.Linef("%s", tagged.Tag) })
+	if !tagged.Licensed {
+		c.Say(lab.Warning, "the paper has no licence yet, so this version cannot be submitted")
+	}
+	if tagged.Remote != "" {
+		c.Say(lab.Info, "the tag is only here; to share it: git push %s", event.ShellWords(tagged.Remote, "refs/tags/"+tagged.Tag))
+	}
 	return nil
 }

@@ -11,18 +11,23 @@ import (
 	"claimset/git-claimset/report"
 	"claimset/git-claimset/results"
 	"claimset/git-claimset/rules"
+	"claimset/git-claimset/runner"
+	"claimset/git-claimset/verify"
 	"claimset/refs"
 )
 
 // Verify checks the lab's chain, rules and files, and then the gates.
 func Verify(s *app.Session, o refs.VerifyOptions, gates []gate.Name) (report.Verification, error) {
 	var none report.Verification
-	place, err := s.OpenReadOnly()
+	place, err := s.OpenForCheck()
 	if err != nil {
 		return none, err
 	}
 	found, err := place.Verify(o)
 	if err != nil {
+		return none, err
+	}
+	if err := warnOfUnfinished(place.Lab, found); err != nil {
 		return none, err
 	}
 	if len(gates) > 0 {
@@ -39,6 +44,16 @@ func Verify(s *app.Session, o refs.VerifyOptions, gates []gate.Name) (report.Ver
 	}
 	result.Compare(texts, place.Original)
 	return result, nil
+}
+
+// warnOfUnfinished reports the runs that a killed command left behind. Recording
+// them is left to the next command that writes.
+func warnOfUnfinished(l *lab.Lab, found *verify.Report) error {
+	interrupted, err := runner.Interrupted(l)
+	for _, run := range interrupted {
+		found.Warn(rules.L3, "%s", run.Warning())
+	}
+	return err
 }
 
 // ReadRoots reads the certificates that the user trusts to vouch for timestamp authorities.

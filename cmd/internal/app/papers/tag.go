@@ -4,9 +4,7 @@ import (
 	"path/filepath"
 
 	"claimset/cmd/internal/app"
-	"claimset/git-claimset/event"
 	"claimset/git-claimset/export"
-	"claimset/git-claimset/lab"
 	"claimset/git-claimset/rules"
 	"claimset/refs"
 	"claimset/refs/git"
@@ -16,6 +14,9 @@ import (
 type Tagged struct {
 	Tag    string  `json:"tag"`
 	Commit git.OID `json:"commit"`
+
+	Licensed bool   // whether the paper names its licence
+	Remote   string // where the tag could be pushed, if anywhere
 }
 
 // Tag marks the committed version of a paper, if it matches the record.
@@ -49,11 +50,5 @@ func Tag(s *app.Session, o Options, file, message string) (*Tagged, error) {
 	if err != nil {
 		return nil, err
 	}
-	if completed.Paper.Licence.IsNull() && !s.DryRun {
-		s.Say(lab.Warning, "the paper has no licence yet, so this version cannot be submitted")
-	}
-	if remote := place.Study.Remote(); remote != "" && !s.DryRun {
-		s.Say(lab.Info, "the tag is only here; to share it: git push %s", event.ShellWords(remote, "refs/tags/"+tag))
-	}
-	return &Tagged{tag, paper.Commit}, nil
+	return &Tagged{Tag: tag, Commit: paper.Commit, Licensed: !completed.Paper.Licence.IsNull(), Remote: place.Study.Remote()}, nil
 }
