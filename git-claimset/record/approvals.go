@@ -5,16 +5,20 @@ import (
 	"slices"
 
 	"claimset/git-claimset/event"
+	"claimset/git-claimset/internal/convention"
 )
 
 // An Approval says who approved what. One that an agent recorded for a person
-// is relayed: the tool cannot tell whether its words are genuine (§5.8).
+// is relayed: the tool cannot tell whether its words are genuine (§5.8). So is one
+// that was written in a person's name from inside an agent's harness.
 type Approval struct {
 	ID      event.ID `json:"id"`
 	Target  event.ID `json:"target"`
 	By      event.ID `json:"by"`
 	Relayed bool     `json:"relayed"`
 	event.Relay
+	// Harness is set if it was written in a person's name from inside that harness.
+	Harness string `json:"harness,omitempty"`
 	// Confirmed names the approval in which the person later gave a relayed one
 	// in their own name.
 	Confirmed event.ID `json:"confirmed_in,omitempty"`
@@ -24,7 +28,9 @@ type Approval struct {
 
 func (a Approval) String() string {
 	text := fmt.Sprintf("%s %s approved by %s", a.ID, a.Target, a.By)
-	if a.Relayed {
+	if a.Harness != "" {
+		text = fmt.Sprintf("%s %s approved in the name of %s from inside %s, which counts as relayed", a.ID, a.Target, a.By, a.Harness)
+	} else if a.Relayed {
 		text = fmt.Sprintf("%s %s approved by %s, relayed by %s: “%s”", a.ID, a.Target, a.OnBehalfOf, a.By, a.Words)
 	}
 	if a.Confirmed != "" {
@@ -35,6 +41,10 @@ func (a Approval) String() string {
 	}
 	return text
 }
+
+// MarkHarness records that an approval, a check or a decision in a person's name
+// is being written from inside a coding agent's harness.
+func MarkHarness(q *event.Quoted, harness string) { convention.MarkHarness(q, harness) }
 
 // Approvals returns the readable approvals of a record.
 func (r *Record) Approvals() []Approval { return r.approvalsAmong(r.Current(event.TypeApproval)) }
@@ -57,6 +67,9 @@ func (r *Record) approvalsAmong(events []*event.Event) []Approval {
 			continue
 		}
 		a := Approval{ID: e.ID, Target: body.Target, By: e.By, Relayed: body.OnBehalfOf != "", Relay: body.Relay}
+		if harness := convention.HarnessOf(body.Quoted); harness != "" && !a.Relayed {
+			a.Relayed, a.OnBehalfOf, a.Harness = true, e.By, harness
+		}
 		version := body.Target
 		if seen := r.AsOf(version, e.ID); seen != nil {
 			if version = seen.ID; r.Latest(version) != seen {
