@@ -9,8 +9,10 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"claimset/git-claimset/bulk"
 	"claimset/git-claimset/canon"
 	"claimset/git-claimset/event"
+	"claimset/git-claimset/internal/limit"
 )
 
 const (
@@ -19,7 +21,7 @@ const (
 	// MaxEntries is the most results that one run may report.
 	MaxEntries = 1_000_000
 	// MaxFileSize is the largest results file that is read, in bytes.
-	MaxFileSize = 512 << 20
+	MaxFileSize = limit.Ceiling
 	// maxEntrySize leaves room for the header within a line of the log.
 	maxEntrySize = event.MaxLine - 4096
 
@@ -40,7 +42,7 @@ type Entry struct {
 // Text returns the text of a file that may begin with a byte-order mark.
 func Text(data []byte) (string, error) {
 	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
-	return string(text), err
+	return bulk.Text(text), err
 }
 
 // ParseJSON parses a JSON file that may begin with a byte-order mark.
@@ -81,6 +83,11 @@ func readEntry(index int, v canon.Value) Entry {
 		e.Problem = "it is not an object"
 		return e
 	}
+	// A number can be five times as long when it is recorded, as 1e15 is.
+	if len(v) > maxEntrySize || len(v) > maxEntrySize/5 && len(v.Compact()) > maxEntrySize {
+		e.Problem = fmt.Sprintf("it is longer than the limit of %d MB", event.MaxLine>>20)
+		return e
+	}
 	var variable, quantity canon.Value
 	raw := &e.AsWritten
 	fields := map[string]*canon.Value{
@@ -101,11 +108,7 @@ func readEntry(index int, v canon.Value) Entry {
 		Statistic: Unwrap(raw.Statistic), Approximate: Unwrap(raw.Approximate), Conditions: unwrapMembers(raw.Conditions),
 	}
 	e.Variable, _ = Unwrap(variable).Text()
-	switch e.Problem = Problem(&e.Observation); {
-	case e.Problem != "":
-	case len(v) > maxEntrySize:
-		e.Problem = fmt.Sprintf("it is longer than the limit of %d MB", event.MaxLine>>20)
-	case !v.Finite():
+	if e.Problem = Problem(&e.Observation); e.Problem == "" && !v.Finite() {
 		e.Problem = "it holds NaN or an infinite number"
 	}
 	return e
@@ -180,7 +183,7 @@ func UncertaintyProblem(v canon.Value) string {
 		f, ok := v.Float()
 		return ok && f >= 0
 	}
-	var seen []string
+	seen := map[string]bool{}
 	for item := range v.Items() {
 		var c component
 		err := canon.Unmarshal(item, &c)
@@ -198,10 +201,10 @@ func UncertaintyProblem(v canon.Value) string {
 			return "the level of its uncertainty must lie between 0 and 1"
 		case c.Label != "" && event.Blank(label):
 			return "the label of its uncertainty must be text"
-		case slices.Contains(seen, c.Kind+":"+label):
+		case seen[c.Kind+":"+label]:
 			return "parts of its uncertainty that share a kind need different labels"
 		}
-		seen = append(seen, c.Kind+":"+label)
+		seen[c.Kind+":"+label] = true
 	}
 	if len(seen) == 0 {
 		return `its uncertainty must be a list such as [{"kind": "se", "value": 0.1}]`

@@ -12,6 +12,7 @@ import (
 
 	"claimset/git-claimset/canon"
 	"claimset/git-claimset/event"
+	"claimset/git-claimset/internal/limit"
 )
 
 const (
@@ -19,6 +20,8 @@ const (
 	RowsFile = "results.csv"
 
 	header = "variable,value,unit,interval,uncertainty,conditions"
+	// maxFields is far more than a row has, so that a near miss is reported with its row.
+	maxFields = 1000
 )
 
 // AsRow returns an observation as it is read back from its row, which has no
@@ -81,6 +84,10 @@ func ParseRows(data []byte) ([]event.Observation, error) {
 	if err != nil || !utf8.ValidString(text) {
 		return nil, errors.New("it is not UTF-8")
 	}
+	fields, widest := limit.CSVFields(text, ',')
+	if widest > maxFields {
+		return nil, fmt.Errorf("it has a row of %d fields, where %s are expected", widest, header)
+	}
 	r := csv.NewReader(strings.NewReader(text))
 	r.ReuseRecord = true
 	columns := strings.Split(header, ",")
@@ -89,7 +96,7 @@ func ParseRows(data []byte) ([]event.Observation, error) {
 	} else if !slices.Equal(first, columns) {
 		return nil, errors.New("its first line must be " + header)
 	}
-	var rows []event.Observation
+	rows := make([]event.Observation, 0, min(fields/len(columns), MaxEntries))
 	for {
 		cells, err := r.Read()
 		var o event.Observation
@@ -109,6 +116,13 @@ func ParseRows(data []byte) ([]event.Observation, error) {
 }
 
 func parseRow(columns, cells []string) (o event.Observation, err error) {
+	size := 0
+	for _, cell := range cells {
+		size += len(cell)
+	}
+	if size > event.MaxLine {
+		return o, fmt.Errorf("it is longer than the limit of %d MB", event.MaxLine>>20)
+	}
 	json := func(i int) canon.Value {
 		if cells[i] == "" {
 			return ""

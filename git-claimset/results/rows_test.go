@@ -12,6 +12,7 @@ import (
 
 	"claimset/git-claimset/canon"
 	"claimset/git-claimset/event"
+	"claimset/git-claimset/internal/limit"
 )
 
 // Verification compares a row with its entry as AsRow gives it, so a difference
@@ -80,8 +81,28 @@ func TestCompression(t *testing.T) {
 		t.Error("a file that was cut short is read")
 	}
 	// A gzip file may have many members, which spares compressing all of it here.
-	huge := bytes.Repeat(compressed(t, make([]byte, 1<<20)), MaxFileSize>>20+1)
-	if _, err := Expand(name, huge); !errors.Is(err, ErrTooLarge) {
+	huge := bytes.Repeat(compressed(t, make([]byte, 1<<20)), limit.Floor>>20+1)
+	if _, err := Expand(name, huge); !errors.Is(err, ErrTooLarge) || !strings.Contains(err.Error(), "limit of 64 MB") {
 		t.Errorf("content beyond the limit gives %v", err)
+	}
+}
+
+// Otherwise an honest run with repetitive results would fail verification for ever.
+func TestWhatIsCompressedCanBeExpanded(t *testing.T) {
+	const size = limit.Floor + 1<<20
+	content, err := Expand("a"+event.Compressed, compressed(t, make([]byte, size)))
+	if len(content) != size || err != nil {
+		t.Errorf("read back %d bytes, %v", len(content), err)
+	}
+}
+
+func TestOversizedRowsAreRefused(t *testing.T) {
+	for row, want := range map[string]string{
+		strings.Repeat(",", 1<<20):                    "a row of 1048577 fields",
+		strings.Repeat("x", event.MaxLine) + ",1,,,,": "row 1: it is longer than the limit",
+	} {
+		if _, err := ParseRows([]byte(header + "\n" + row)); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%.20s gives %v, want %s", row, err, want)
+		}
 	}
 }
