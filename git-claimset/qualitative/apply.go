@@ -34,6 +34,9 @@ func (b Coding) Complete(lab fs.FS, r *record.Record, excerpt *string) (*Coding,
 	if found.Occurrences > 1 {
 		return nil, rules.Refuse(rules.L25, "%s has these words %d times", e.ID, found.Occurrences).Try("quote more of the passage, so that it is clear which is meant")
 	}
+	if event.As[event.Source](e).Visibility == event.Private {
+		found.Prefix, found.Suffix = "", "" // the researcher chose to share only the excerpt
+	}
 	b.Quote = &found.Quote
 	return &b, nil
 }

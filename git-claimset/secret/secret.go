@@ -1,10 +1,12 @@
-// Package secret recognises credentials by their well-known formats. A study
-// branch is never rewritten, so a committed credential stays there, and a
+// Package secret recognises credentials by their formats and by their names. A
+// study branch is never rewritten, so a committed credential stays there, and a
 // host that scans pushes would refuse the branch from then on.
 package secret
 
 import (
+	"iter"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 )
@@ -34,27 +36,53 @@ const maxLength = 16 << 10
 
 var patterns sync.Map // format → *regexp.Regexp, compiled when first needed
 
-// each calls found with the offsets of every credential of this format in text.
-func (s format) each(text string, found func(start, end int)) {
-	for at := 0; ; {
-		i := strings.Index(text[at:], s.prefix)
-		if i < 0 {
-			return
-		}
-		start := at + i
-		at = start + len(s.prefix)
-		if !beginsWord(text[:start]) {
-			continue
-		}
-		pattern, ok := patterns.Load(s)
-		if !ok {
-			pattern, _ = patterns.LoadOrStore(s, regexp.MustCompile("^"+s.rest))
-		}
-		if n := len(pattern.(*regexp.Regexp).FindString(text[at:min(len(text), at+maxLength)])); n > 0 {
-			at += n
-			found(start, at)
+// A match is a credential at text[start:end].
+type match struct {
+	kind       string
+	start, end int
+}
+
+// offsets yields the offset of each occurrence of word in text.
+func offsets(text, word string) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		for at := 0; ; at += len(word) {
+			i := strings.Index(text[at:], word)
+			if at += i; i < 0 || !yield(at) {
+				return
+			}
 		}
 	}
+}
+
+// each calls found for every credential of this format in text.
+func (f format) each(text string, found func(match)) {
+	done := 0
+	for start := range offsets(text, f.prefix) {
+		if start < done || !beginsWord(text[:start]) {
+			continue
+		}
+		pattern, ok := patterns.Load(f)
+		if !ok {
+			pattern, _ = patterns.LoadOrStore(f, regexp.MustCompile("^"+f.rest))
+		}
+		at := start + len(f.prefix)
+		if n := len(pattern.(*regexp.Regexp).FindString(text[at:min(len(text), at+maxLength)])); n > 0 {
+			done = at + n
+			found(match{f.name, start, done})
+		}
+	}
+}
+
+// matches returns the credentials in text, which may overlap. Those with a
+// well-known format come first.
+func matches(text string) (all []match) {
+	add := func(m match) { all = append(all, m) }
+	for _, f := range formats {
+		f.each(text, add)
+	}
+	eachNamed(text, add)
+	eachFromEnvironment(text, add)
+	return all
 }
 
 // beginsWord reports whether a new word starts after the text before. An escape
@@ -71,11 +99,10 @@ func isAlphanumeric(c byte) bool { return c-'0' <= 9 || c|0x20-'a' <= 25 }
 // Find returns the kind of a credential in text, such as "a GitHub token", or "" if
 // there is none.
 func Find(text string) string {
-	name := ""
-	for _, s := range formats {
-		s.each(text, func(int, int) { name = s.name })
+	if all := matches(text); len(all) > 0 {
+		return all[0].kind
 	}
-	return name
+	return ""
 }
 
 // FindInFile is like Find, but also reports passwords in URLs. Use it for content that
@@ -89,18 +116,20 @@ func FindInFile(text string) string {
 
 // Mask returns text with its credentials, and the passwords of its URLs, removed.
 func Mask(text string) string {
-	for _, s := range formats {
-		var masked strings.Builder
-		copied := 0
-		s.each(text, func(start, end int) {
-			masked.WriteString(text[copied:start] + "[masked]")
-			copied = end
-		})
-		if copied > 0 {
-			text = masked.String() + text[copied:]
-		}
+	all := matches(text)
+	if len(all) == 0 {
+		return StripURLs(text)
 	}
-	return StripURLs(text)
+	slices.SortFunc(all, func(a, b match) int { return a.start - b.start })
+	var masked strings.Builder
+	copied := 0
+	for _, m := range all {
+		if m.start >= copied {
+			masked.WriteString(text[copied:m.start] + "[masked]")
+		}
+		copied = max(copied, m.end)
+	}
+	return StripURLs(masked.String() + text[copied:])
 }
 
 // urlPassword matches a password in a URL. It stops at column separators, because in a

@@ -4,6 +4,8 @@ import (
 	"bufio"
 	"bytes"
 	"io"
+	"slices"
+	"strings"
 )
 
 // chunkSize is roughly how much of a stream is held in memory.
@@ -34,7 +36,17 @@ func safeCut(data []byte) int {
 	if i := bytes.LastIndex(data[tail:], []byte("-----BEGIN ")); i >= 0 {
 		return tail + i
 	}
-	if i := bytes.LastIndexAny(data[tail:], " \t\r\n\"'<>\x00"); i >= 0 {
+	if i := bytes.LastIndexAny(data[tail:], "\r\n"); i >= 0 {
+		return tail + i + 1
+	}
+	// Within a line, a name must stay with its value.
+	rest := string(data[tail:])
+	for at := len(rest) - 1; at >= len(rest)-maxNamed; at-- {
+		if slices.ContainsFunc(lastWords, func(word string) bool { return strings.HasPrefix(rest[at:], word) }) {
+			return tail + nameStart(rest, at)
+		}
+	}
+	if i := bytes.LastIndexAny(data[tail:], " \t\"'<>\x00"); i >= 0 {
 		return tail + i + 1
 	}
 	if i := bytes.LastIndexAny(data[tail:], ",;=&|"); i >= 0 {
