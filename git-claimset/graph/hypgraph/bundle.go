@@ -179,16 +179,17 @@ func (w *writer) chain(kind, ref string, p payload) {
 	w.Events = append(w.Events, Event{len(w.Events) + 1, w.Head, body})
 }
 
-// importerStamp is the stamp of a row whose event cannot credit an author.
+// importerStamp is the stamp of a version, an edge or a retraction. HypGraph lets
+// only a node and a withdrawal credit their author.
 func (w *writer) importerStamp() Stamp { return Stamp{w.stamp.At, importer} }
 
 func (w *writer) addNode(id, code, kind, body string) *Node {
 	n := &Node{ID: id, Type: kind, Code: code, CreatedAt: w.stamp.At, CreatedBy: w.stamp.By, version: 1}
-	if id != investigation {
-		n.Inv = new(investigation)
+	if n.Inv = new(investigation); id == investigation {
+		n.Inv = new("") // HypGraph's column takes no null
 	}
 	w.Nodes = append(w.Nodes, n)
-	w.Versions = append(w.Versions, Version{id, 1, w.stamp, "", body})
+	w.Versions = append(w.Versions, Version{id, 1, w.importerStamp(), "", body})
 	return n
 }
 

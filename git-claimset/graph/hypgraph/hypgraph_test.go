@@ -144,7 +144,7 @@ func (s schema) problems(b hypgraph.Bundle) (found []string) {
 	if head != b.Head {
 		problem("the head is not the last event")
 	}
-	return found
+	return append(found, importProblems(b)...)
 }
 
 // everything is a record with every mapping in it, and with text at both limits.
@@ -243,11 +243,29 @@ func TestAnyEventMayBeWithheld(t *testing.T) {
 func TestTheSchemaRefuses(t *testing.T) {
 	s := readSchema(t)
 	for want, spoil := range map[string]func(*hypgraph.Bundle){
-		"no known type":         func(b *hypgraph.Bundle) { b.Nodes[0].Type = "study" },
-		"lacks title":           func(b *hypgraph.Bundle) { b.Versions[0].Body = `{}` },
-		"cannot have this text": func(b *hypgraph.Bundle) { b.Versions[1].Body = `{"text":"` + strings.Repeat("x", 1501) + `"}` },
-		"cannot join":           func(b *hypgraph.Bundle) { b.Edges[0].Rel = "tests" },
-		"chain breaks":          func(b *hypgraph.Bundle) { b.Events = b.Events[1:] },
+		"no known type":                 func(b *hypgraph.Bundle) { b.Nodes[0].Type = "study" },
+		"lacks title":                   func(b *hypgraph.Bundle) { b.Versions[0].Body = `{}` },
+		"cannot have this text":         func(b *hypgraph.Bundle) { b.Versions[1].Body = `{"text":"` + strings.Repeat("x", 1501) + `"}` },
+		"cannot join":                   func(b *hypgraph.Bundle) { b.Edges[0].Rel = "tests" },
+		"a null inv":                    func(b *hypgraph.Bundle) { b.Nodes[0].Inv = nil },
+		"outside the scope":             func(b *hypgraph.Bundle) { b.Nodes[1].Inv = new("other") },
+		"names no investigation":        func(b *hypgraph.Bundle) { b.Scope.Inv = "Q1" },
+		"node Q1 has the code":          func(b *hypgraph.Bundle) { node(b, "Q1").Code = "Q9" },
+		"node Q1 has the type":          func(b *hypgraph.Bundle) { node(b, "Q1").Type = "claim" },
+		"node Q1 has the author":        func(b *hypgraph.Bundle) { node(b, "Q1").CreatedBy = "importer" },
+		"node Q1 has the time":          func(b *hypgraph.Bundle) { node(b, "Q1").CreatedAt = "" },
+		"version INIT 1 has the author": func(b *hypgraph.Bundle) { b.Versions[0].By = "AC1" },
+		"edge 1 has the author":         func(b *hypgraph.Bundle) { b.Edges[0].By = "AC1" },
+		"edge 1 has the time":           func(b *hypgraph.Bundle) { b.Edges[0].At = "" },
+		`has the author "x"`:            func(b *hypgraph.Bundle) { b.Withdrawals[0].By = "x" },
+		`has the author "y"`:            func(b *hypgraph.Bundle) { b.Retractions[0].By = "y" },
+		"version AP1 1 has the reason": func(b *hypgraph.Bundle) {
+			b.Versions[slices.IndexFunc(b.Versions, func(v hypgraph.Version) bool { return v.Node == "AP1" })].Reason = "why"
+		},
+		"only the importer": func(b *hypgraph.Bundle) {
+			b.Events[1].Body = strings.Replace(b.Events[1].Body, `"actor":"importer"`, `"actor":"AC9"`, 1)
+		},
+		"chain breaks": func(b *hypgraph.Bundle) { b.Events = b.Events[1:] },
 	} {
 		b := bundleOf(everything())
 		spoil(&b)
