@@ -39,15 +39,15 @@ func (b *builder) addSource(e *event.Event, s *event.Source) string {
 	a := Artefact{Kind: "data", Version: original.Hash, Licence: s.Rights.Licence, Description: describeSource(e, s), Ext: s.Ext}
 	if s.Visibility == event.Private {
 		a.URI, a.Availability = s.URI, Availability{Level: "author_only", Reason: "legal", ContentHash: original.Hash}
-		b.todo(where+".availability", "%s is private: confirm the level author_only and the reason legal", e.ID)
+		b.todo(where+".availability", "the source is private: confirm the level author_only and the reason legal")
 	} else {
 		a.URI, a.Availability = path.Join(path.Base(b.options.LabPath), source.Dir(e.ID, s.Visibility), original.Path), public
 	}
 	if s.Rights.Holder == event.HeldByThirdParty && s.URI != "" {
 		a.Reference = nextID("B", b.Draft.References)
-		b.Draft.References = append(b.Draft.References, Reference{a.Reference, s.URI, "url", s.ArchiveURI})
+		b.Draft.References = append(b.Draft.References, Reference{ID: a.Reference, Target: s.URI, IDType: "url", ArchiveURI: s.ArchiveURI})
 		if s.ArchiveURI == "" {
-			b.todo("references."+a.Reference+".archive_uri", "give the address of an archived copy of %s", s.URI)
+			b.todo("references."+a.Reference+".archive_uri", "give the address of an archived copy")
 		}
 	}
 	return b.addArtefact(a)

@@ -10,11 +10,18 @@ import (
 )
 
 func (b *builder) addClaims() {
+	var outcomes []outcome
 	for _, h := range b.hypotheses() {
-		for _, o := range outcomesOf(b.record, h) {
-			b.Draft.Claims = append(b.Draft.Claims, b.claim(o))
-		}
+		outcomes = append(outcomes, b.claimed(outcomesOf(b.record, h))...)
 	}
+	for _, o := range outcomes {
+		b.Draft.Claims = append(b.Draft.Claims, b.claim(o))
+	}
+	for i, o := range outcomes {
+		b.addPremises(&b.Draft.Claims[i], o)
+	}
+	b.markSyntheses()
+	b.addEstimates()
 	for _, e := range b.record.Current(event.TypeAssumption) {
 		b.Draft.Claims = append(b.Draft.Claims, b.assumption(e))
 	}
@@ -46,7 +53,7 @@ func (b *builder) claim(o outcome) Claim {
 	if c.Test != nil {
 		b.addCounts(&c, o)
 	}
-	b.notePremises(&c, o.cited)
+	b.addExtracts(&c)
 	c.Checks = b.checksOn(c.ID, append(event.IDs(runs), o.hypothesis.ID, o.status))
 	return c
 }
@@ -60,15 +67,15 @@ func (b *builder) describePlanning(c *Claim, o outcome) {
 	for _, e := range r.Current(event.TypeDeviation) {
 		switch d := event.As[event.Deviation](e); {
 		case d == nil && r.Before(o.firstRun(), e.ID):
-			b.todo(c.where("planning"), "the deviation %s is withheld; if it concerns %s, the claim has a deviation that the draft does not show", e.ID, t.ID())
+			b.tell(c.where("planning"), "the deviation %s is withheld; if it concerns %s, the claim has a deviation that the draft does not show", e.ID, t.ID())
 		case d != nil && r.Same(d.Plan, t.ID()) && slices.Contains(o.deciding, r.Get(d.Run)):
 			c.Planning = "confirmatory_with_deviations"
-			b.mapID(e, b.addLimitation(c, "analytic_flexibility", fmt.Sprintf("%s departed from plan %s: %s (reason: %s)", d.Run, t.ID(), d.Text, d.Reason)))
+			b.mapID(e, b.addLimitation(c, "analytic_flexibility", fmt.Sprintf("%s departed from plan %s: %s (reason: %s)", d.Run, t.ID(), d.Text, d.Reason)).ID)
 		}
 	}
 	b.noteVoid(c, t)
 	for _, warning := range t.AttemptWarnings(b.options.Attempts) {
-		b.todo(c.where("limitations"), "tell readers that %s", warning)
+		b.tell(c.where("limitations"), "%s", warning)
 	}
 	if o.rule == nil {
 		return
@@ -82,12 +89,12 @@ func (b *builder) describePlanning(c *Claim, o outcome) {
 	}
 }
 
-// addLimitation adds a limitation of one claim, and returns its ID.
-func (b *builder) addLimitation(c *Claim, category, statement string) string {
+// addLimitation adds a limitation of one claim, and returns it.
+func (b *builder) addLimitation(c *Claim, category, statement string) *Limitation {
 	l := Limitation{ID: nextID("L", b.Draft.Limitations), Category: category, Affects: []string{c.ID}, Impact: "could_bias_magnitude", Mitigation: "none"}
 	l.Statement = b.rewriteMarks("limitations."+l.ID+".statement", statement)
 	b.Draft.Limitations, c.Limitations = append(b.Draft.Limitations, l), append(c.Limitations, l.ID)
-	return l.ID
+	return &b.Draft.Limitations[len(b.Draft.Limitations)-1]
 }
 
 func (b *builder) assumption(e *event.Event) Claim {

@@ -85,7 +85,8 @@ func (r *Comparison) differs(where, format string, args ...any) {
 	r.OK, r.Differences = false, append(r.Differences, Item{Where: where, What: fmt.Sprintf(format, args...)})
 }
 
-// Compare checks c against a fresh draft of the same paper.
+// Compare checks c against a fresh draft of the same paper, which should follow
+// the version of the specification that c declares.
 func (c *Claimset) Compare(fresh *Draft) Comparison {
 	r := Comparison{OK: true}
 	c.compareClaims(&r, fresh)
@@ -106,6 +107,8 @@ func (c *Claimset) Compare(fresh *Draft) Comparison {
 // origin says which outcome of the record a finding claims to report.
 func (f *Finding) origin() string {
 	switch {
+	case f.Estimate != nil:
+		return "the estimate of " + string(f.Estimate.LabPlan)
 	case f.Hypothesis != nil && f.Test != nil:
 		return fmt.Sprintf("%s under %s", f.Hypothesis.LabEvent, f.Test.LabPlan)
 	case f.Hypothesis != nil:
@@ -123,12 +126,15 @@ func (c *Claimset) compareClaims(r *Comparison, fresh *Draft) {
 	}
 	unpaired := slices.Clone(c.Claims)
 	for _, want := range fresh.Claims {
-		if want.Hypothesis == nil {
+		if want.origin() == "" {
 			continue
 		}
 		r.Claims++
 		i := slices.IndexFunc(unpaired, func(got completedClaim) bool { return got.origin() == want.origin() })
-		if i < 0 {
+		if i < 0 && want.Hypothesis == nil {
+			r.differs("claims", "no claim reports %s", want.origin())
+			continue
+		} else if i < 0 {
 			r.differs("claims", "no claim reports %s, which is %s", want.origin(), want.Hypothesis.Outcome)
 			continue
 		}
@@ -138,6 +144,8 @@ func (c *Claimset) compareClaims(r *Comparison, fresh *Draft) {
 		if recorded, ok := want.recompute(recordedEvidence); ok {
 			stated, _ := got.recompute(byID)
 			r.compareBindings(where+".test.quantities", stated.bindings, recorded.bindings)
+		} else if want.Estimate != nil {
+			r.compare(where+".estimate.estimands", got.estimated(byID), want.estimated(recordedEvidence))
 		}
 	}
 	for _, got := range unpaired {
@@ -161,6 +169,11 @@ func (f Finding) protectedFields(ext canon.Object) canon.Value {
 		test.Quantities, test.Addresses, test.Runs = nil, nil, max(test.Runs, 1)
 		f.Test = &test
 	}
+	if f.Estimate != nil {
+		estimate := *f.Estimate
+		estimate.Estimands, estimate.Runs = nil, max(estimate.Runs, 1)
+		f.Estimate = &estimate
+	}
 	return canon.Marshal(struct {
 		Finding
 		Flags canon.Value `json:"ext.qualitative.test_flags,omitempty"`
@@ -183,6 +196,9 @@ func (c *Claimset) compareExploration(r *Comparison, fresh *Draft) {
 	named := stated.Get("lab_record").String()
 	stated.Delete("lab_record") // artefacts may be renumbered
 	recorded.Delete("lab_record")
+	stated.Delete("not_claimed")
+	recorded.Delete("not_claimed")
+	r.compare("paper.exploration.not_claimed", protectedEntries(c.Paper.Exploration.Get("not_claimed")), protectedEntries(fresh.Paper.Exploration.NotClaimed))
 	r.compare("paper.exploration", canon.Marshal(stated), canon.Marshal(recorded))
 
 	now := fresh.Artefacts[len(fresh.Artefacts)-1]
@@ -196,6 +212,19 @@ func (c *Claimset) compareExploration(r *Comparison, fresh *Draft) {
 		return
 	}
 	r.differs("paper.exploration.lab_record", "it names no artefact of kind lab_record")
+}
+
+// protectedEntries returns the entries of not_claimed by hypothesis and plan,
+// without the fields that may be renumbered or reworded.
+func protectedEntries(list canon.Value) canon.Value {
+	var entries canon.Object
+	for item := range list.Items() {
+		entry := item.Object()
+		entry.Delete("into")
+		entry.Delete("statement")
+		entries.Set(item.Get("lab_event").String()+" under "+item.Get("lab_plan").String(), canon.Marshal(entry))
+	}
+	return canon.Marshal(entries)
 }
 
 // compare reports each place at which two values differ.

@@ -13,7 +13,8 @@ type Item struct {
 	Where string `json:"where"`
 	What  string `json:"what"`
 	// Rule is the rule of the claimset specification that is broken until then, if any.
-	Rule string `json:"rule,omitempty"`
+	Rule  string `json:"rule,omitempty"`
+	Group Group  `json:"group,omitempty"`
 }
 
 func (i Item) String() string {
@@ -23,12 +24,23 @@ func (i Item) String() string {
 	return fmt.Sprintf("%s: %s [rule %s]", i.Where, i.What, i.Rule)
 }
 
-// todo puts a decision or some wording on the completion list.
-func (b *builder) todo(where, format string, args ...any) { b.ruleBroken("", where, format, args...) }
+// todo lists a default or some wording for a person to look over.
+func (b *builder) todo(where, format string, args ...any) {
+	b.list(Item{Where: where, What: fmt.Sprintf(format, args...), Group: Review})
+}
 
-// ruleBroken puts a broken rule on the completion list.
+// tell lists something that the record holds, and that readers would miss in the draft.
+func (b *builder) tell(where, format string, args ...any) {
+	b.list(Item{Where: where, What: fmt.Sprintf(format, args...), Group: Disclose})
+}
+
+// ruleBroken lists a rule of the claimset specification that the draft breaks.
 func (b *builder) ruleBroken(rule, where, format string, args ...any) {
-	if item := (Item{where, fmt.Sprintf(format, args...), rule}); !b.listed[item] {
+	b.list(Item{Where: where, What: fmt.Sprintf(format, args...), Rule: rule, Group: Required})
+}
+
+func (b *builder) list(item Item) {
+	if !b.listed[item] {
 		b.listed[item], b.Completion = true, append(b.Completion, item)
 	}
 }
@@ -38,34 +50,31 @@ func (b *builder) listDefaults() {
 	b.ruleBroken("19", "paper.licence", "ask the responsible person which licence the paper has")
 	b.ruleBroken("16", "contributors", "ask who is supervisor and who is guarantor; exactly one person is guarantor, with an ORCID iD")
 	b.todo("paper.contributions", "give the main claims the role principal, and list them here")
-	b.todo("paper.autonomy", "say how autonomous the work was, in place of unknown")
-	b.todo("claims", "confirm each claim's type and novelty, exported as descriptive and no_prior_found, and give its scope")
-	b.todo("claims", "link each claim to the assumptions that it rests on")
+	b.todo("paper.autonomy", "say how autonomous the work was")
+	b.todo("claims", "confirm each claim's type and novelty, give its scope, and link it to its assumptions")
 	b.todo("evidence", "confirm each profile and design, and reword the descriptions for readers")
-	b.todo("definitions", "add the missing ones; for each method or model of the study's own that a test compares, give every equation and check it against the code that ran")
-	b.todo("definitions", "have the supervisor approve the definitions as well as the claims")
+	b.todo("definitions", "define your own methods with every equation, check those against the code, and have the supervisor approve them")
 	for _, d := range b.Draft.Definitions {
 		if d.Source != "" {
-			b.todo("definitions."+d.ID+".source", "make %q an entry of references, and name that here", d.Source)
+			b.todo("definitions."+d.ID+".source", "make it an entry of references, and name that here")
 		}
 	}
 	for _, c := range b.Draft.Claims {
 		b.listClaimDefaults(&c)
 	}
 	b.listOmissions()
-	b.noteEstimates()
 	b.noteExtensions()
 }
 
 func (b *builder) listClaimDefaults(c *Claim) {
 	if c.Hypothesis == nil {
-		if b.paper != nil {
+		if b.paper != nil && c.Estimate == nil {
 			b.todo("claims."+c.ID, "remove this assumption if no claim of this paper rests on it")
 		}
 		return
 	}
 	if c.Hypothesis.Outcome != event.Supported {
-		b.todo(c.where("statement"), "the outcome is %s: reword it to say plainly what was not found, and under what scope", c.Hypothesis.Outcome)
+		b.todo(c.where("statement"), "the outcome is %s: say plainly what was not found, and under what scope", c.Hypothesis.Outcome)
 	}
 	if c.About == nil {
 		b.todo(c.where("about"), "give its subject, relation, object, comparator and conditions")
@@ -82,15 +91,15 @@ func (b *builder) listOmissions() {
 	}
 	for _, run := range b.record.All(event.TypeRun) {
 		if _, err := b.record.RowValues(run.ID); err != nil && !run.Withheld() {
-			b.todo("paper", "nothing is taken from the results of %s, since %v", run.ID, err)
+			b.tell("paper", "nothing is taken from the results of %s, since %v", run.ID, err)
 		}
 	}
 	if len(withheld) > 0 {
-		b.todo("paper", "nothing is taken from the withheld %s; supply what may be published", strings.Join(withheld, ", "))
+		b.tell("paper", "nothing is taken from the withheld %s; supply what may be published", strings.Join(withheld, ", "))
 	}
 	for _, e := range b.record.Current(event.TypeCheck) {
 		if _, exported := b.idOf(e.ID); !exported && !e.Withheld() {
-			b.todo("claims", "the check %s is on no claim: %s", e.ID, e.Body().Gist())
+			b.tell("claims", "the check %s is on no claim: %s", e.ID, e.Body().Gist())
 		}
 	}
 }

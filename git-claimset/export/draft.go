@@ -7,9 +7,6 @@ import (
 	"claimset/git-claimset/report"
 )
 
-// SchemaVersion is the version of the claimset specification that drafts follow.
-const SchemaVersion = "0.41"
-
 // A Draft is a claimset as far as a record can supply it.
 type Draft struct {
 	SchemaVersion string            `json:"schema_version"`
@@ -19,7 +16,7 @@ type Draft struct {
 	Definitions   []Definition      `json:"definitions"`
 	Claims        []Claim           `json:"claims"`
 	Evidence      []Evidence        `json:"evidence"`
-	Warrants      []canon.Value     `json:"warrants"` // a record holds none
+	Warrants      []canon.Value     `json:"warrants"`
 	Limitations   []Limitation      `json:"limitations"`
 	Artefacts     []Artefact        `json:"artefacts"`
 	References    []Reference       `json:"references,omitempty"`
@@ -31,13 +28,14 @@ func (d *Draft) Bytes() []byte { return canon.Marshal(d).Indented(2) }
 
 // Paper describes the claimset as a whole.
 type Paper struct {
-	Title              string      `json:"title,omitempty"`
-	Contributions      []string    `json:"contributions"`
-	Autonomy           string      `json:"autonomy"`
-	ContributionRecord string      `json:"contribution_record"`
-	Origin             string      `json:"origin"`
-	Study              string      `json:"study,omitempty"`
-	Exploration        Exploration `json:"exploration"`
+	Title              string       `json:"title,omitempty"`
+	Contributions      []string     `json:"contributions"`
+	Autonomy           string       `json:"autonomy"`
+	ContributionRecord string       `json:"contribution_record"`
+	Origin             string       `json:"origin"`
+	Study              string       `json:"study,omitempty"`
+	Exploration        Exploration  `json:"exploration"`
+	Ext                canon.Object `json:"ext,omitempty"`
 }
 
 // Exploration counts everything that was tried, so that readers see how much was
@@ -47,6 +45,8 @@ type Exploration struct {
 	Counts
 	Runs   RunCounts `json:"runs"`
 	Covers *Covers   `json:"covers,omitempty"`
+	// NotClaimed lists the verdicts that give no claim, from version 0.44.
+	NotClaimed canon.Value `json:"not_claimed,omitempty"`
 }
 
 // Counts covers either one paper's questions or the whole record.
@@ -102,6 +102,7 @@ type Contributor struct {
 	Name         string          `json:"name"`
 	Positions    []string        `json:"positions"`
 	ORCID        string          `json:"orcid,omitempty"`
+	CreditRoles  []string        `json:"credit_roles,omitempty"`
 	Models       []ModelUse      `json:"models,omitempty"`
 	Tools        []string        `json:"tools,omitempty"`
 	RunPeriod    *Period         `json:"run_period,omitempty"`
@@ -147,7 +148,7 @@ type Definition struct {
 	Ext        canon.Object `json:"ext,omitempty"`
 }
 
-// A Claim is a hypothesis with an outcome, or an assumption.
+// A Claim is a hypothesis with an outcome, a planned estimate or an assumption.
 type Claim struct {
 	ID         string          `json:"id"`
 	Statement  report.Optional `json:"statement"`
@@ -157,6 +158,7 @@ type Claim struct {
 	Novelty    string          `json:"novelty,omitempty"`
 	Provenance string          `json:"provenance"`
 	Finding
+	DependsOn   []string `json:"depends_on,omitempty"`
 	Limitations []string `json:"limitations,omitempty"`
 	Checks      []Check  `json:"checks,omitempty"`
 
@@ -176,13 +178,17 @@ type Finding struct {
 	PlannedAt       event.Time     `json:"planned_at,omitempty"`
 	PlannedAtAnchor record.Service `json:"planned_at_anchor,omitempty"`
 	Test            *Test          `json:"test,omitempty"`
+	Estimate        *Estimate      `json:"estimate,omitempty"`
 }
 
 // Support says what a claim rests on.
 type Support struct {
-	Kind     string   `json:"kind"`
-	Evidence string   `json:"evidence,omitempty"`
-	Results  []string `json:"results,omitempty"`
+	Kind      string   `json:"kind"`
+	Evidence  string   `json:"evidence,omitempty"`
+	Results   []string `json:"results,omitempty"`
+	Warrant   string   `json:"warrant,omitempty"`
+	Reference string   `json:"reference,omitempty"`
+	Locator   string   `json:"locator,omitempty"`
 }
 
 // A Hypothesis ties a claim to the record.
@@ -205,6 +211,9 @@ type Test struct {
 	Addresses    []string                  `json:"addresses,omitempty"`
 	Registration canon.Value               `json:"registration,omitempty"` // never comes from a record
 }
+
+// plannedEstimate is the Planning of a claim that has an Estimate.
+const plannedEstimate = "planned_estimate"
 
 // The values of a test's Verdict.
 const (
@@ -262,8 +271,9 @@ type WithheldEvent struct {
 
 // A Reference is a cited work.
 type Reference struct {
-	ID         string `json:"id"`
-	Target     string `json:"target"`
-	IDType     string `json:"id_type"`
-	ArchiveURI string `json:"archive_uri,omitempty"`
+	ID         string      `json:"id"`
+	Target     string      `json:"target"`
+	IDType     string      `json:"id_type"`
+	ArchiveURI string      `json:"archive_uri,omitempty"`
+	Ext        canon.Value `json:"ext,omitempty"`
 }

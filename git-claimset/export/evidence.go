@@ -17,6 +17,10 @@ func (b *builder) addEvidence(c *Claim, o outcome, runs []*event.Event) Support 
 	shown, quantities := s.arrange(b, "evidence."+e.ID)
 	if c.Test != nil {
 		c.Test.Quantities = quantities
+	} else if c.Estimate != nil {
+		for i, q := range quantities {
+			c.Estimate.Estimands[i].Value.Quantity = q.Value
+		}
 	}
 	if e.Observations = shown.Observations; len(s.results) > 0 {
 		e.Artefacts = []string{b.resultsArtefact()}

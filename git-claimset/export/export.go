@@ -28,6 +28,9 @@ type Options struct {
 	Paper string
 	// File is the name of the draft's file; by default the paper's name gives it.
 	File string
+	// Version is the version of the claimset specification to follow, or AsNeeded.
+	// By default it is SchemaVersion.
+	Version string
 	// LabPath is the lab's folder, from the top of the checkout that holds it.
 	LabPath string
 	// LogHash is the hash of the main log's file.
@@ -62,9 +65,12 @@ func Build(verified *verify.Report, o Options) (*Export, error) {
 	if err := b.choosePaper(); err != nil {
 		return nil, err
 	}
+	b.chooseVersion()
 	b.addContributors()
+	b.addCredit()
 	b.addDefinitions()
 	b.addArtefactsAndSources()
+	b.addIncludedWorks()
 	b.addClaims()
 	b.addResultsFile()
 	b.describePaper(b.addLabRecord())
@@ -119,6 +125,9 @@ type builder struct {
 	variables   map[string]string // definitions of kind variable, by folded term
 	resultsFile string            // the CSV's artefact, once evidence has named it
 	listed      map[Item]bool
+	features    features
+	notClaimed  []*notClaimed
+	works       []*screenedWork // of a literature review
 }
 
 // nextID returns the ID of the next member of a list.

@@ -237,7 +237,7 @@ func TestBrokenRulesAreListed(t *testing.T) {
 		"67 artefacts.A1.function":        study("AR1", `{}`),
 		"68 definitions.D1.broader":       cycle,
 		"68 definitions.D2.broader":       study("TM1", `{}`, "TM2", `{"term": "b", "kind": "method", "broader": ["TM1"]}`),
-		"82 evidence.E1.results.R1":       explored(`[{"variable": "a", "value": 1, "interval": [0, 2]}]`),
+		"82 evidence.E1.results.R1":       explored(`[{"variable": "a", "value": 1, "interval": {"lower": 2, "upper": 0}}]`),
 		"87 evidence.E1.results.R1":       explored(`[{"variable": "a", "value": 1, "statistic": "quantile"}]`),
 		"91 claims.C1.test":               inconclusive("g > 1", `[{"variable": "gain", "value": 2}, {"variable": "gain", "value": 3}]`),
 		"92 claims.C1.test":               inconclusive("1 / g > 1", `[{"variable": "gain", "value": 0}]`),

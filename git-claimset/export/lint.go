@@ -120,7 +120,7 @@ func (b *builder) lintTest(c *Claim, byID map[string]Observations) {
 		if len(binding.Matches) > 1 || c.Hypothesis.Outcome != event.Inconclusive {
 			b.ruleBroken("91", c.where("test"), "%s", binding.Problem)
 		} else {
-			b.todo(c.where("test"), "tell readers why the test is inconclusive: %s", binding.Problem)
+			b.tell(c.where("test"), "why the test is inconclusive: %s", binding.Problem)
 		}
 	}
 	switch {
@@ -154,6 +154,6 @@ func (b *builder) lintArtefact(a *Artefact) {
 	}
 	asked := slices.ContainsFunc(b.Completion, func(i Item) bool { return i.Where == where+".uri" })
 	if u, err := url.Parse(a.URI); !asked && a.URI != "" && (err != nil || !u.IsAbs()) {
-		b.todo(where+".uri", "submit the file %s with the claimset, with its hash as version, or give its address (rules 70 and 77)", a.URI)
+		b.todo(where+".uri", "a local file: give its address, or submit it with git claimset package")
 	}
 }

@@ -120,7 +120,8 @@ func (b *builder) describePaper(labRecord string) {
 		p.Title = cmp.Or(b.paper.Title, p.Title)
 		p.Exploration.Counts, p.Exploration.Covers = b.count(len(covers.Questions), b.hypotheses()), covers
 	}
-	b.Draft.SchemaVersion, b.Draft.Paper = SchemaVersion, p
+	p.Exploration.NotClaimed, p.Ext = b.listNotClaimed(), b.describeReview()
+	b.Draft.SchemaVersion, b.Draft.Paper = b.features.version, p
 }
 
 func (b *builder) count(questions int, hypotheses []*event.Event) Counts {

@@ -104,9 +104,9 @@ func (b *builder) checksOn(claim string, events []event.ID) []Check {
 		}
 		switch by, known := b.idOf(cmp.Or(check.OnBehalfOf, e.By)); {
 		case !known:
-			b.todo("claims."+claim+".checks", "%s (%s) is left out, because whoever made it is withheld", e.ID, check.Outcome)
+			b.tell("claims."+claim+".checks", "%s (%s) is left out, because whoever made it is withheld", e.ID, check.Outcome)
 		case slices.ContainsFunc(b.Draft.Contributors, func(c Contributor) bool { return c.ID == by && c.Positions[0] == author }):
-			b.todo("claims."+claim+".checks", "%s (%s) is left out, because %s is an author, and only others' checks count", e.ID, check.Outcome, by)
+			b.tell("claims."+claim+".checks", "%s (%s) is left out, because %s is an author, and only others' checks count", e.ID, check.Outcome, by)
 		default:
 			checks = append(checks, Check{by, check.Outcome, check.Extent, check.Notes, check.Resolution})
 			b.mapID(e, claim)

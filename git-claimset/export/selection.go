@@ -8,6 +8,7 @@ import (
 	"claimset/git-claimset/decision"
 	"claimset/git-claimset/event"
 	"claimset/git-claimset/internal/evidence"
+	"claimset/git-claimset/record"
 )
 
 // A selection is the results that go into one piece of evidence, with the
@@ -28,6 +29,10 @@ type selection struct {
 
 func (b *builder) selectResults(o outcome, runs []*event.Event) *selection {
 	s := &selection{runs: runs}
+	if o.test != nil && o.test.IsEstimation() {
+		s.bindEstimands(b, o.test)
+		return s
+	}
 	if o.rule != nil && o.rule.Computed() {
 		s.bind(b, o)
 	}
@@ -62,6 +67,42 @@ func (s *selection) bind(b *builder, o outcome) {
 			s.matched = append(s.matched, match.ID)
 		}
 	}
+}
+
+// bindEstimands selects all results of the deciding runs, and cites those that the plan reports.
+func (s *selection) bindEstimands(b *builder, t *record.Test) {
+	s.results, _ = b.record.Candidates(s.runs)
+	s.quantities = t.Plan.Quantities()
+	for _, q := range s.quantities {
+		// Unlike a quantity's statistic, an estimand's counts in the record too.
+		candidates := slices.DeleteFunc(slices.Clone(s.results), func(c decision.Candidate) bool {
+			return !decision.HasStatistic(c.Observation, q.Value.Statistic)
+		})
+		binding := decision.BindOne(q.Key, q.Value, candidates)
+		s.bindings = append(s.bindings, binding)
+		for _, match := range binding.Matches {
+			s.named = append(s.named, match.ID)
+		}
+	}
+}
+
+// noCondition stands for null in a quantity's conditions. In a record, null matches
+// a result that lacks the condition, and a claimset has no way to say that (rule 91).
+var noCondition = canon.Text("(none)")
+
+// withAbsentConditions returns c's conditions, with noCondition for each that a
+// quantity which matches c requires to be absent.
+func (s *selection) withAbsentConditions(c decision.Candidate) canon.Object {
+	conditions := conditionsOf(c.Observation)
+	for _, q := range s.quantities {
+		q.Value.Run = ""
+		for _, wanted := range q.Value.Conditions {
+			if wanted.Value.IsNull() && decision.Matches(q.Key, q.Value, c) {
+				conditions.Set(wanted.Key, noCondition)
+			}
+		}
+	}
+	return conditions
 }
 
 // matchesIgnoringRun reports whether a quantity matches c in everything but its run.
@@ -112,7 +153,7 @@ func (s *selection) arrangeWith(w termMapper) (evidence.Layout, canon.Map[event.
 	entries := make([]*evidence.Entry, len(s.results))
 	for i, c := range s.results {
 		o := &evidence.Entry{ID: c.ID, Run: s.runs[c.Run-1].ID, Observation: *c.Observation, RecordedAs: c.Name()}
-		o.Labels = w.conditions(conditionsOf(c.Observation))
+		o.Labels = w.conditions(s.withAbsentConditions(c))
 		o.Named, o.Conditions = event.Named{Variable: w.variable(c.Name())}, ""
 		if result := event.As[event.Result](w.record.Get(c.ID)); result != nil {
 			o.Ext = w.declareExtensions(result.Ext)
@@ -148,7 +189,13 @@ func (s *selection) draftQuantities(w termMapper, byRun bool) canon.Map[event.Qu
 	for i := range quantities {
 		name, q := quantities[i].Key, &quantities[i].Value
 		q.Named, q.Count = event.Named{Variable: w.variable(decision.Variable(name, *q))}, ""
-		if q.Conditions = w.conditions(q.Conditions); byRun && q.Run.IsNull() {
+		q.Conditions = w.conditions(q.Conditions)
+		for j, wanted := range q.Conditions {
+			if wanted.Value.IsNull() {
+				q.Conditions[j].Value = noCondition
+			}
+		}
+		if byRun && q.Run.IsNull() {
 			q.Run = canon.Int(1)
 		}
 		if slices.ContainsFunc(s.bindings[i].Matches, func(c decision.Candidate) bool { return !decision.HasStatistic(c.Observation, q.Statistic) }) {

@@ -46,7 +46,7 @@ func Bind(quantities canon.Map[event.Quantity], evidence ...Observations) []deci
 	for _, e := range evidence {
 		for place, o := range e.all() {
 			for i, q := range quantities {
-				if run := decision.RunPosition(q.Value); e.mayBeFromRun(o, run) && decision.HasStatistic(o, q.Value.Statistic) {
+				if run := decision.RunPosition(q.Value); e.mayBeFromRun(o, run) && decision.HasStatistic(o, q.Value.Statistic) && hasKeys(o, q.Value.Conditions) {
 					candidates[i] = append(candidates[i], decision.Candidate{ID: event.ID(place), Run: run, Observation: o})
 				}
 			}
@@ -67,4 +67,10 @@ func (o Observations) mayBeFromRun(result *event.Observation, k int) bool {
 	}
 	run := result.Conditions.Get(RunKey)
 	return run == "" || 0 < k && k <= len(o.LabRuns) && run.String() == string(o.LabRuns[k-1])
+}
+
+// hasKeys reports whether o has each of the conditions, with any value. A claimset
+// requires that, whereas a record lets null match a condition that is absent.
+func hasKeys(o *event.Observation, conditions canon.Object) bool {
+	return !slices.ContainsFunc(conditions, func(c canon.Entry[canon.Value]) bool { return o.Conditions.Get(c.Key) == "" })
 }

@@ -27,7 +27,9 @@ func Problems(o *event.Observation, conditions canon.Object) canon.Map[string] {
 			add("66", fmt.Sprintf("its condition %q must have a name, and be a number, a boolean or text", c.Key))
 		}
 	}
-	if !o.Interval.IsNull() && !validInterval(o.Interval) {
+	if !o.Interval.IsNull() && o.Interval.Kind() != canon.KindObject {
+		add("66", "its interval must be an object with lower and upper")
+	} else if !o.Interval.IsNull() && !validInterval(o.Interval) {
 		add("82", "its interval must be {lower, upper} in that order, with at most a level between 0 and 1 and a kind of confidence, credible or prediction")
 	}
 	if !o.Approximate.IsNull() && o.Approximate != "true" {

@@ -31,6 +31,7 @@ git claimset export --check claimset/deltas/deltas.claimset.json`,
 		var force bool
 		f.Text(&o.Paper, "paper", "the `NAME` of the paper, if the study has several")
 		f.StringVarP(&output, "output", "o", "", "write the draft to `FILE`, in place of PAPER.claimset.json in the study's folder")
+		command.Choice(f, &o.Version, "claimset-version", []string{export.SchemaVersion, export.LaterVersion}, "the `VERSION` of the claimset format; by default the older, unless it would lose something")
 		f.Switch(&force, "force", "replace the draft and its CSV if they exist")
 		f.Text(&check, "check", "compare the completed claimset `FILE` with the record")
 		f.Switch(&o.NoFiles, "no-files", "pass over the files of runs and sources when verifying")
@@ -40,6 +41,8 @@ git claimset export --check claimset/deltas/deltas.claimset.json`,
 				return writeDraft(c, o, output, force)
 			case f.AnyGiven("output", "force"):
 				return app.Usagef("--check writes nothing, so it takes neither --output nor --force")
+			case o.Version != "":
+				return app.Usagef("--check judges a file by the version that it declares").Try("leave out --claimset-version")
 			}
 			return checkDraft(c, o, check)
 		}
@@ -69,10 +72,7 @@ func writeDraft(c *command.Call, o papers.Options, output string, force bool) er
 		for _, path := range paths[1:] {
 			c.Linef("Wrote %s", app.ShortPath(path))
 		}
-		c.PrintLines([]string{"", "To complete it:"})
-		for _, item := range x.Completion {
-			c.Linef("  %s", item)
-		}
+		c.PrintLines(export.Checklist(x.Completion))
 	})
 	return nil
 }

@@ -3,6 +3,7 @@
 package papers
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
 
@@ -17,10 +18,12 @@ import (
 type Options struct {
 	Paper   string
 	NoFiles bool
+	// Version is that of the claimset specification; by default the oldest that holds the record.
+	Version string
 }
 
 func (o Options) export(s *app.Session) export.Options {
-	return export.Options{Paper: o.Paper, Tool: "git claimset " + s.Version}
+	return export.Options{Paper: o.Paper, Version: cmp.Or(o.Version, export.AsNeeded), Tool: "git claimset " + s.Version}
 }
 
 // Export drafts a paper and saves it as output, or else in the study's folder. It
@@ -88,6 +91,7 @@ func compare(s *app.Session, o Options, file string, content []byte) (*export.Cl
 	if o.Paper == "" && verified.OK {
 		o.Paper = completed.PaperIn(verified.Record, filepath.Base(file))
 	}
+	o.Version = completed.SchemaVersion
 	x, err := s.Place().Export(verified, o.export(s))
 	if err != nil {
 		return nil, none, err
