@@ -78,7 +78,11 @@ func (x *Experiment) whyNoResult(variable string, q event.Quantity) (why, hint s
 	axes := x.grid
 	hint = "change --each, or correct the plan so that its quantity names one cell"
 	derived := compare.IsDerived(variable)
-	if derived && len(x.contrasts) == 0 {
+	if variable == decision.TooNarrow { // one for the whole run
+		return "", ""
+	} else if compare.DescribesArm(variable) {
+		axes = slices.DeleteFunc(slices.Clone(axes), func(a *sweep.Axis) bool { return a.Name == x.options.Unit })
+	} else if derived && len(x.contrasts) == 0 {
 		hint = "add --compare NAME=ARM:COMPARATOR and --unit NAME"
 	} else if derived {
 		matching := slices.DeleteFunc(slices.Clone(x.contrasts), func(c Contrast) bool { return !canMatch(c, q) })

@@ -12,6 +12,7 @@ import (
 
 	"claimset/git-claimset/canon"
 	"claimset/git-claimset/datafile"
+	"claimset/git-claimset/decision"
 	"claimset/git-claimset/event"
 	"claimset/git-claimset/internal/collect"
 	"claimset/git-claimset/internal/compare"
@@ -32,6 +33,8 @@ type Options struct {
 	Labels      []string `json:"labels,omitempty"`
 	Compare     []string `json:"compare,omitempty"` // NAME=ARM:COMPARATOR
 	Unit        string   `json:"unit,omitempty"`
+	// Intervals is not typed, but set by FollowRule.
+	Intervals *decision.Intervals `json:"intervals,omitempty"`
 }
 
 // OptionsOf returns the options that a recorded run was made with.
@@ -107,7 +110,7 @@ func New(o Options) (*Experiment, error) {
 // Job returns a job that does all that the options ask, and records them.
 // Without options, the job stays as it is.
 func (x *Experiment) Job(job runner.Job) (runner.Job, error) {
-	if len(x.grid)+len(x.contrasts)+len(x.options.ResultsFrom) == 0 {
+	if len(x.grid)+len(x.contrasts)+len(x.options.ResultsFrom) == 0 && x.options.Intervals == nil {
 		return job, nil
 	}
 	if err := x.grid.CheckPlaceholders(job.Command); err != nil {
@@ -138,6 +141,9 @@ func (x *Experiment) Job(job runner.Job) (runner.Job, error) {
 // compare adds the differences between the arms to a run's results, and prints them.
 func (x *Experiment) compare(results *collect.Results, minUnits int, log sweep.Log) {
 	c := compare.Compare(x.contrasts, results.Observations, minUnits)
+	if x.options.Intervals != nil {
+		c.FollowRule(x.options.Intervals, results.Observations)
+	}
 	results.Add(c.Results()...)
 	log.Warn(c.Remarks...)
 	log.Print(prose.Abridge(c.Lines())...)

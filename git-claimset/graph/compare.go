@@ -3,11 +3,14 @@ package graph
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 	"text/tabwriter"
 
 	"claimset/git-claimset/canon"
+	"claimset/git-claimset/decision"
 	"claimset/git-claimset/event"
+	"claimset/git-claimset/internal/compare"
 	"claimset/git-claimset/record"
 )
 
@@ -41,6 +44,11 @@ func Compare(r *record.Record, original, rerun *event.Event, tolerance float64) 
 			row.Rerun = p.rerun.Value
 		}
 		c.Results = append(c.Results, row)
+	}
+	// An earlier release recorded comparisons without these, and they add nothing to check.
+	supplementary := func(c decision.Candidate) bool { return compare.IsSupplementary(c.Name()) }
+	if !slices.ContainsFunc(before, supplementary) {
+		extra = slices.DeleteFunc(extra, supplementary)
 	}
 	for _, b := range extra {
 		c.Results = append(c.Results, Beside{Result: b.Label(), Rerun: b.Value})

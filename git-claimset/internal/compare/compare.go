@@ -6,31 +6,17 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strconv"
 	"strings"
 
 	"claimset/git-claimset/canon"
+	"claimset/git-claimset/decision"
 	"claimset/git-claimset/event"
 	"claimset/git-claimset/internal/condition"
 	"claimset/git-claimset/internal/stats"
-	"claimset/git-claimset/record"
 )
 
-const (
-	// The results of comparing a variable are named by these prefixes.
-	differencePrefix = record.DifferencePrefix
-	unitsPrefix      = "units of " + differencePrefix
-	unpairedPrefix   = "unpaired " + unitsPrefix
-	// MinUnits is how many units each arm needs for an interval.
-	MinUnits = 3
-	// level is the confidence level of every interval.
-	level = 0.95
-)
-
-// IsDerived reports whether a variable is one that a comparison records.
-func IsDerived(variable string) bool {
-	return strings.HasPrefix(variable, differencePrefix) || strings.HasPrefix(variable, unitsPrefix)
-}
+// MinUnits is how many units each arm needs for an interval.
+const MinUnits = 3
 
 // A Contrast asks for the mean under one value of a condition, minus the mean under another.
 type Contrast struct {
@@ -69,55 +55,31 @@ func (c Contrast) Conditions() canon.Object {
 	return canon.Object{{Key: c.Factor, Value: c.Arm}, {Key: condition.Comparator, Value: canon.Text(c.Comparator.String())}}
 }
 
-// A Difference is the comparison of one variable under one set of other conditions.
-type Difference struct {
-	event.Observation
-	Paired bool `json:"paired"`
-	// Units counts the pairs, or else the units of both arms together.
-	Units int `json:"units"`
-	// Unpaired counts the units that were left out because only one arm has them.
-	Unpaired int `json:"unpaired,omitempty"`
-}
-
-// Results returns the difference, and its counts as results of their own.
-func (d Difference) Results() []event.Observation {
-	count := func(prefix string, n int) event.Observation {
-		name := prefix + strings.TrimPrefix(d.Variable, differencePrefix)
-		return event.Observation{Named: event.Named{Variable: name}, Value: canon.Int(n), Conditions: d.Conditions}
-	}
-	all := []event.Observation{d.Observation, count(unitsPrefix, d.Units)}
-	if d.Unpaired > 0 {
-		all = append(all, count(unpairedPrefix, d.Unpaired))
-	}
-	return all
-}
-
-func (d Difference) String() string {
-	short := func(v canon.Value) string {
-		f, _ := v.Float()
-		return strconv.FormatFloat(f, 'g', 5, 64)
-	}
-	interval, method := "no interval", "Welch"
-	if d.Interval != "" {
-		interval = fmt.Sprintf("95%% CI %s to %s", short(d.Interval.Get("lower")), short(d.Interval.Get("upper")))
-	}
-	if d.Paired {
-		method = "paired"
-	}
-	return fmt.Sprintf("%s = %s, %s (%s, n = %d)", d.Label(), short(d.Value), interval, method, d.Units)
-}
-
 // A Comparison is the outcome of some contrasts.
 type Comparison struct {
 	Differences []Difference `json:"differences"`
 	// Remarks say what was left out or could not be compared.
 	Remarks []string `json:"remarks"`
+
+	tooNarrow canon.Value // set by FollowRule
 }
 
-// Results returns the results that record the differences.
+// Results returns the results that record the comparison: the p-values and arms,
+// and then the differences.
 func (out *Comparison) Results() (all []event.Observation) {
+	seen := map[string]bool{} // an arm can be in several contrasts
+	for _, d := range out.Differences {
+		for _, o := range d.supplementary() {
+			if key := string(canon.Marshal(&o).Canonical()); o.Value != "" && !seen[key] {
+				all, seen[key] = append(all, o), true
+			}
+		}
+	}
 	for _, d := range out.Differences {
 		all = append(all, d.Results()...)
+	}
+	if out.tooNarrow != "" {
+		all = append(all, event.Observation{Named: event.Named{Variable: decision.TooNarrow}, Value: out.tooNarrow})
 	}
 	return all
 }
@@ -170,7 +132,7 @@ func (c Contrast) groups(observations []event.Observation) (groups []*group) {
 		factor, unit := others.Get(c.Factor), others.Get(c.Unit)
 		side := slices.Index(sides, condition.Key(factor))
 		value, isNumber := o.Value.Float()
-		if side < 0 || !isNumber || others.Get(condition.Comparator) != "" {
+		if side < 0 || !isNumber || others.Get(condition.Comparator) != "" || DescribesArm(o.Name()) {
 			continue
 		}
 		others.Delete(c.Factor)
@@ -240,6 +202,11 @@ func (out *Comparison) compare(c Contrast, g *group, minUnits int) {
 	}
 	d.Variable, d.Value, d.Unit = differencePrefix+g.Variable, canon.Float(e.Value), g.Unit
 	d.Conditions = canon.Marshal(append(c.Conditions(), g.Conditions.Object()...))
+	d.estimate = e
+	for side, name := range []canon.Value{c.Arm, c.Comparator} {
+		conditions := append(canon.Object{{Key: c.Factor, Value: name}}, g.Conditions.Object()...)
+		d.Arms = append(d.Arms, describeArm(conditions, g.arms[side].sample(g.arms[side].units)))
+	}
 	switch {
 	case !d.Value.Finite() || smaller >= MinUnits && math.IsInf(e.SE, 0):
 		out.remark("%q is not compared: its values are too large", g.Label())
@@ -252,9 +219,8 @@ func (out *Comparison) compare(c Contrast, g *group, minUnits int) {
 		if e.SE <= 1e-12*math.Abs(e.Value) {
 			out.remark("%q differs by the same for each %s, so its interval has no width", g.Label(), c.Unit)
 		}
-		margin := e.Margin(level)
-		d.Interval = canon.Marshal(canon.Object{{Key: "level", Value: canon.Float(level)},
-			{Key: "lower", Value: canon.Float(e.Value - margin)}, {Key: "upper", Value: canon.Float(e.Value + margin)}})
+		d.setInterval(decision.DefaultLevel)
+		d.P = canon.Float(e.P(0))
 		d.Uncertainty = canon.Marshal([]canon.Object{{{Key: "kind", Value: `"se"`}, {Key: "value", Value: canon.Float(e.SE)}}})
 	}
 	out.Differences = append(out.Differences, d)

@@ -36,30 +36,39 @@ type Grid []*Axis
 // ParseGrid reads each NAME=VALUE,VALUE or NAME=FIRST..LAST.
 func ParseGrid(each []string) (g Grid, err error) {
 	for _, text := range each {
-		name, list, _ := strings.Cut(text, "=")
-		words, err := splitValues(list)
-		a := &Axis{strings.TrimSpace(name), words}
+		a, err := ParseAxis("--each", text)
 		switch {
-		case err != nil || a.Name == "" || strings.ContainsAny(a.Name, "{}"):
-			return nil, fmt.Errorf("--each takes NAME=VALUE,VALUE,… or NAME=FIRST..LAST, not %q", text)
+		case err != nil:
+			return nil, err
 		case g.Axis(a.Name) != nil:
 			return nil, fmt.Errorf("--each names %s twice; give its values in one list", a.Name)
 		case a.Name == condition.Comparator:
 			return nil, fmt.Errorf("--each cannot vary %q, which names the other side of a difference", a.Name)
-		case g.Size()*len(words) > maxCells:
+		case g.Size()*len(a.Values) > maxCells:
 			return nil, fmt.Errorf("the sweep has more than the limit of %d cells", maxCells)
-		}
-		seen := map[string]bool{}
-		for _, word := range words {
-			id := condition.Key(canon.Guess(word))
-			if seen[id] {
-				return nil, fmt.Errorf("--each %s has the value %s twice", a.Name, canon.Guess(word))
-			}
-			seen[id] = true
 		}
 		g = append(g, a)
 	}
 	return g, nil
+}
+
+// ParseAxis reads one NAME=VALUE,VALUE or NAME=FIRST..LAST that was given to a flag.
+func ParseAxis(flag, text string) (*Axis, error) {
+	name, list, _ := strings.Cut(text, "=")
+	words, err := splitValues(list)
+	a := &Axis{strings.TrimSpace(name), words}
+	if err != nil || a.Name == "" || strings.ContainsAny(a.Name, "{}") {
+		return nil, fmt.Errorf("%s takes NAME=VALUE,VALUE,… or NAME=FIRST..LAST, not %q", flag, text)
+	}
+	seen := map[string]bool{}
+	for _, word := range words {
+		id := condition.Key(canon.Guess(word))
+		if seen[id] {
+			return nil, fmt.Errorf("%s %s has the value %s twice", flag, a.Name, canon.Guess(word))
+		}
+		seen[id] = true
+	}
+	return a, nil
 }
 
 // splitValues returns the values of an axis: a list, or whole numbers as in 1..10.

@@ -93,7 +93,7 @@ func (p *planFlags) write(c *command.Call) error {
 	if err != nil {
 		return err
 	}
-	if p.rule.interval.on != "" {
+	if len(p.rule.interval.on) > 0 {
 		sayRule(c, p.Decision)
 	}
 	c.Session().Warn(warnings...)

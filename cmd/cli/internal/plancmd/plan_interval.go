@@ -2,6 +2,7 @@ package plancmd
 
 import (
 	"fmt"
+	"strings"
 
 	"claimset/cmd/cli/internal/command"
 	"claimset/cmd/internal/app"
@@ -9,55 +10,91 @@ import (
 	"claimset/git-claimset/canon"
 	"claimset/git-claimset/decision"
 	"claimset/git-claimset/event"
+	"claimset/git-claimset/experiment"
 	"claimset/git-claimset/lab"
 )
 
-// intervalFlags write a whole decision rule from one result and one number.
+// intervalFlags write a whole decision rule from some results and one number.
 type intervalFlags struct {
-	on                   string
+	on, forEach          []string
 	below, above, within string
+	anyOf                bool
+	correct              string
 	minUnits             int
 }
 
 func (i *intervalFlags) declare(f *command.Flags) {
-	f.Text(&i.on, "on", "write the rule from the 95% interval of this `VARIABLE`, or of {…} with variable and conditions")
+	f.Each(&i.on, "on", "write the rule from the confidence interval of this `VARIABLE`, or of {…} with variable and conditions")
 	f.Text(&i.below, "below", "with --on: supported if the whole interval is below `X`, not supported if it is wholly above")
 	f.Text(&i.above, "above", "with --on: supported if the whole interval is above `X`, not supported if it is wholly below")
 	f.Text(&i.within, "within", "with --on: supported if the whole interval is within `M` of zero, not supported if it is wholly outside")
+	f.Each(&i.forEach, "for-each", "repeat each --on for these values of a condition, as `NAME=VALUE,…`")
+	f.Switch(&i.anyOf, "any", "with several comparisons: one that holds is enough; otherwise all must")
+	command.Choice(f, &i.correct, "correct", []string{decision.Bonferroni, decision.Holm, decision.NoCorrection}, "correct alpha for the number of comparisons")
 	f.IntVar(&i.minUnits, "min-units", 0, "refuse a sweep that has fewer than `N` units")
 }
 
-// build returns the rule, or nil if none was asked for.
-func (i *intervalFlags) build() (*event.DecisionRule, error) {
-	var region decision.Region
-	var limit canon.Value
+// build returns the rule with these parameters, or nil if none was asked for.
+func (i *intervalFlags) build(given canon.Object) (*event.DecisionRule, error) {
+	family := decision.Family{Any: i.anyOf}
 	regions := 0
 	for name, text := range map[decision.Region]string{decision.Below: i.below, decision.Above: i.above, decision.Within: i.within} {
 		if text != "" {
-			region, limit, regions = name, canon.Guess(text), regions+1
+			family.Region, family.Limit, regions = name, canon.Guess(text), regions+1
 		}
 	}
-	switch number, isNumber := limit.Float(); {
+	switch number, isNumber := family.Limit.Float(); {
 	case i.minUnits < 0:
-		return nil, app.Usagef("--min-units takes a positive number")
-	case i.on == "" && regions == 0:
+		return nil, about("min-units", app.Usagef("--min-units takes a positive number"))
+	case len(i.on) == 0 && (len(i.forEach) > 0 || i.anyOf || i.correct != ""):
+		return nil, about("rule", app.Usagef("--for-each, --any and --correct go with --on"))
+	case len(i.on) == 0 && regions == 0:
 		return nil, nil
-	case i.on == "" || regions != 1:
-		return nil, app.Usagef("--on goes with exactly one of --below, --above and --within")
+	case len(i.on) == 0 || regions != 1:
+		return nil, about("on", app.Usagef("--on goes with exactly one of --below, --above and --within"))
 	case !isNumber:
-		return nil, app.Usagef("--%s takes a number such as 0.05 or -1e-3, not %q", region, limit.String())
-	case region == decision.Within && number <= 0:
-		return nil, app.Usagef("--within takes a margin above zero")
+		return nil, about(string(family.Region), app.Usagef("--%s takes a number such as 0.05 or -1e-3, not %q", family.Region, family.Limit.String()))
+	case family.Region == decision.Within && number <= 0:
+		return nil, about("within", app.Usagef("--within takes a margin above zero"))
 	}
-	q, err := parseQuantity(i.on)
-	if err != nil {
-		return nil, app.Usagef("--on: %v", err)
+	var err error
+	if family.Members, err = i.members(); err != nil {
+		return nil, err
 	}
-	sample := ""
+	var parameters canon.Object
 	if i.minUnits > 0 {
-		sample = fmt.Sprintf("at least %d units", i.minUnits)
+		parameters.Set("sample", canon.Text(fmt.Sprintf("at least %d units", i.minUnits)))
 	}
-	return decision.OnInterval(q, region, limit, sample), nil
+	for _, p := range given {
+		parameters.Set(p.Key, p.Value)
+	}
+	if i.correct != "" {
+		if other := given.Get("correction"); other != "" && !strings.EqualFold(other.String(), i.correct) {
+			return nil, about("correct", app.Usagef("--correct says %s, and the parameter correction says %s", i.correct, other))
+		}
+		parameters.Set("correction", canon.Text(i.correct))
+	}
+	d, err := family.Rule(parameters)
+	if err != nil {
+		return nil, about("rule", app.Usagef("--on: %v", err))
+	}
+	return d, nil
+}
+
+// members returns a quantity for each --on under each combination of --for-each.
+func (i *intervalFlags) members() (members []event.Quantity, err error) {
+	for _, text := range i.on {
+		q, err := parseQuantity(text)
+		if err != nil {
+			return nil, about("on", app.Usagef("--on: %v", err))
+		}
+		each, err := experiment.ForEach(q, i.forEach)
+		if err != nil {
+			return nil, about("for-each", app.Usagef("%v", err))
+		}
+		members = append(members, each...)
+	}
+	return members, nil
 }
 
 // sayRule shows a rule that the user did not spell out.
@@ -67,4 +104,21 @@ func sayRule(c *command.Call, d *event.DecisionRule) {
 		text += fmt.Sprintf("\nwhere %s is %s", q.Key, escape.Line(decision.Describe(q.Key, q.Value)))
 	}
 	c.Say(lab.Info, "%s\nwith %s", text, escape.Line(event.Pairs(d.Parameters)))
+	c.Session().Warn(decision.RuleFor(d, "").FamilyWarnings()...)
+}
+
+// A flagError is a mistake in the value of one flag. If the value came from a
+// plan file, the flag's name leads to the line.
+type flagError struct {
+	flag string
+	error
+}
+
+func (e flagError) Unwrap() error { return e.error }
+
+func about(flag string, err error) error {
+	if err == nil {
+		return nil
+	}
+	return flagError{flag, err}
 }

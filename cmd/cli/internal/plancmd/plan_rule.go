@@ -34,7 +34,11 @@ func (r *ruleFlags) declare(f *command.Flags) {
 // build returns the rule of a plan that names these hypotheses, or nil if no
 // part of one was given.
 func (r *ruleFlags) build(c *command.Call, hypotheses []event.ID) (*event.DecisionRule, error) {
-	d, err := r.interval.build()
+	parameters, err := command.ParsePairs("parameter", r.parameters)
+	if err != nil {
+		return nil, about("parameter", err)
+	}
+	d, err := r.interval.build(parameters)
 	switch spelledOut := r.file != "" || len(slices.Concat(r.supported, r.notSupported)) > 0; {
 	case err != nil:
 		return nil, err
@@ -56,12 +60,10 @@ func (r *ruleFlags) build(c *command.Call, hypotheses []event.ID) (*event.Decisi
 		}
 	}
 	d.Framework = cmp.Or(r.framework, d.Framework)
-	parameters, err := command.ParsePairs("parameter", r.parameters)
-	if err != nil {
-		return nil, err
-	}
 	for _, p := range parameters {
-		d.Parameters.Set(p.Key, p.Value)
+		if len(r.interval.on) == 0 { // otherwise the rule was written from them
+			d.Parameters.Set(p.Key, p.Value)
+		}
 	}
 	if n := r.interval.minUnits; n > 0 {
 		d.Parameters.Set("min_units", canon.Int(n))
@@ -75,6 +77,9 @@ func (r *ruleFlags) build(c *command.Call, hypotheses []event.ID) (*event.Decisi
 		if err != nil {
 			return nil, rules.Refuse(rules.L15, "--quantity %s: %v", name, err).
 				Try(`write NAME=VARIABLE, or 'NAME={"variable":"…","conditions":{…},"field":"…","run":1}'`)
+		}
+		if _, taken := d.Quantities.Lookup(name); taken && len(r.interval.on) > 0 {
+			return nil, about("quantity", app.Usagef("--on writes the quantity %s, so --quantity cannot", name))
 		}
 		d.Quantities.Set(name, q)
 	}

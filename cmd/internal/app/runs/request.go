@@ -36,6 +36,15 @@ func Prepare(s *app.Session, r Request) (runner.Job, error) {
 	if err := addSettings(s, &job, r.Settings); err != nil {
 		return job, err
 	}
+	if job.Plan != "" {
+		_, view, err := s.Load()
+		if err != nil {
+			return job, err
+		}
+		if t := view.Test(job.Plan); t != nil {
+			r.Options.FollowRule(t.Plan)
+		}
+	}
 	x, err := newExperiment(r.Options, job.Parameters)
 	if err != nil {
 		return job, err
