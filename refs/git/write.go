@@ -25,7 +25,11 @@ func (r *Repo) newHash() hash.Hash {
 }
 
 func (r *Repo) store() pack.Store {
-	return pack.Store{Dir: filepath.Join(r.CommonDir, "objects"), NewHash: r.newHash}
+	return pack.Store{Dir: filepath.Join(r.CommonDir, "objects"), NewHash: r.newHash, ReachableLoose: r.reachableLoose}
+}
+
+func (r *Repo) reachableLoose() ([]string, error) {
+	return r.command("rev-list", "--objects", "--no-object-names", "--unpacked", "--missing=allow-any", "--branches").Lines()
 }
 
 func header(kind string, size int64) string { return fmt.Sprintf("%s %d\x00", kind, size) }
@@ -53,7 +57,7 @@ func (r *Repo) WriteGrown(text string, oldSize int, memoFile string) (OID, error
 	if !pack.Suits(oldSize, len(text)) || r.Enabled("core.sharedrepository") {
 		return r.WriteText(text)
 	}
-	id, err := r.store().WriteGrown(text, oldSize, memoFile)
+	id, err := r.store().WriteGrown(text, memoFile)
 	return OID(id), err
 }
 
@@ -91,15 +95,5 @@ func (r *Repo) writeObject(kind string, content io.Reader, size int64) (id OID, 
 		return "", err
 	}
 	id = OID(hex.EncodeToString(h.Sum(nil)))
-	path := filepath.Join(objects, string(id[:2]), string(id[2:]))
-	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
-		return "", err
-	}
-	if err := os.Rename(f.Name(), path); err != nil {
-		// Some systems refuse to replace a read-only file, but then the object exists.
-		if _, statErr := os.Stat(path); statErr != nil {
-			return "", err
-		}
-	}
-	return id, nil
+	return id, r.store().AddLoose(f.Name(), string(id))
 }

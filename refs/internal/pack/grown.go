@@ -1,6 +1,11 @@
 package pack
 
 import (
+	"bytes"
+	"compress/flate"
+	"encoding/binary"
+	"errors"
+	"hash/adler32"
 	"os"
 	"path/filepath"
 	"slices"
@@ -12,31 +17,28 @@ import (
 	"claimset/git-claimset/memo"
 )
 
-// A file that only grows would cost a whole compressed copy for each commit. So
-// all its versions are kept in one pack, which each commit replaces:
+// Each new version of a file is a loose object, which reuses the compressed bytes
+// of the version before. It must be loose, because no ref reaches it yet, and git
+// repack deletes such an object from a pack.
 //
-//	base      some earlier version, whole; its compressed bytes are copied over
-//	previous  base, and what was added since
-//	newest    previous, and what this commit adds: the delta that a push sends
-//	others    prefixes of previous
-//
-// Nothing is compressed twice, and no version is more than two steps from base.
+// When the loose versions take too much room, those that a ref reaches by then
+// move to a new pack. This package never deletes a pack, since it cannot know
+// whether git is just writing a multi-pack index that names it.
 
 const (
-	// A file outside these sizes is better stored as a loose object.
+	// A file outside these sizes is better stored as an ordinary loose object.
 	minGrown, maxGrown = 128 << 10, 1 << 30
-	// A new base is compressed once the file has grown by 1/rebaseDivisor.
-	rebaseDivisor = 32
+	// Loose versions are packed once they are this many, and take this many bytes.
+	packCount, packBytes = 16, 8 << 20
 )
 
-// A packInfo describes the pack that holds a file's versions. It is only a cache:
-// without it a new pack is started, and the old one stays until git gc removes it.
-type packInfo struct {
-	Pack     string
-	Base     version
-	BaseSize int    // of the pack's first entry
-	BaseSum  uint64 // of the same
-	Versions []version
+// A history lists the loose versions of a file. It is only a cache: without it
+// the file is compressed again, and its loose versions are left to git gc.
+type history struct {
+	Versions []version // each is a prefix of the next
+	Stored   int       // the size of their loose objects together
+	Blocks   int       // the size of the last version's compressed content
+	Sum      uint64    // and its checksum
 }
 
 type version struct {
@@ -50,82 +52,141 @@ func Suits(oldSize, newSize int) bool {
 	return minGrown <= oldSize && oldSize < newSize && newSize <= maxGrown
 }
 
-// WriteGrown stores text as a blob and returns its name. The first oldSize bytes
-// of text are the file's previous version, and the sizes must satisfy Suits. The
-// file memoFile caches where the earlier versions are.
-func (s Store) WriteGrown(text string, oldSize int, memoFile string) (string, error) {
-	var newest version
-	var hashing sync.WaitGroup
-	hashing.Go(func() { newest = version{s.BlobID(text), len(text)} })
-	previous := version{s.BlobID(text[:oldSize]), oldSize}
-	old := memo.Read[packInfo](memoFile)
-	if n := len(old.Versions); n == 0 || !s.isPrefix(old.Versions[n-1], previous, text) {
-		old = packInfo{}
-	}
-	now := packInfo{Base: old.Base, Versions: slices.Compact(append(old.Versions, previous))}
-	base := s.baseEntry(old)
-	if base == nil || oldSize-old.Base.Size > oldSize/rebaseDivisor {
-		now.Base, base = previous, deflate(entryHeader(packedBlob, oldSize), bulk.Bytes(text[:oldSize]))
-	}
-	now.BaseSize, now.BaseSum = len(base), xxhash.Sum64(base)
-
-	p := new(builder)
-	at := p.add(now.Base.ID, base)
-	if previous != now.Base {
-		at = p.addDelta(previous.ID, at, now.Base.Size, now.Base.Size, text[now.Base.Size:oldSize])
-	}
-	hashing.Wait()
-	p.addDelta(newest.ID, at, oldSize, oldSize, text[oldSize:])
-	for _, v := range now.Versions {
-		if v != now.Base && v != previous {
-			p.addDelta(v.ID, at, oldSize, v.Size, "")
+// WriteGrown stores a version of an append-only file as a blob, and returns its
+// name. The file memoFile caches what it knows of the earlier versions.
+func (s Store) WriteGrown(text, memoFile string) (string, error) {
+	id := sync.OnceValue(func() string { return s.BlobID(text) })
+	go id()
+	h := memo.Read[history](memoFile)
+	blocks, covered := []byte(nil), 0 // blocks is text[:covered], compressed
+	switch last, ok := s.lastVersion(h, text); {
+	case !ok:
+		h = history{}
+	case len(h.Versions) >= packCount && h.Stored >= packBytes:
+		blocks, covered = appendBlocks(nil, text[:last.Size]), last.Size
+		// If this fails the versions stay loose, which must not stop a commit.
+		_ = s.packVersions(h.Versions, text[:last.Size], blocks)
+		h = history{}
+	default:
+		if blocks = s.readBlocks(last, h); blocks != nil {
+			covered = last.Size
 		}
 	}
-	var err error
-	if now.Pack, err = s.writePack(p); err != nil {
+	blocks = appendBlocks(blocks, text[covered:])
+	header := blobHeader(len(text))
+	object := [][]byte{appendBlocks(zlibHeader(), header), blocks, zlibTrailer(header, text)}
+	if err := s.writeLoose(id(), object); err != nil {
 		return "", err
 	}
-	now.Versions = append(now.Versions, newest)
-	if memo.Write(memoFile, now) == nil && old.Pack != "" && old.Pack != now.Pack {
-		s.removePack(old.Pack)
+	h.Versions = slices.Compact(append(h.Versions, version{id(), len(text)}))
+	h.Stored, h.Blocks, h.Sum = h.Stored+len(blocks), len(blocks), xxhash.Sum64(blocks)
+	_ = memo.Write(memoFile, h) // without the cache, the next write is only slower
+	return id(), nil
+}
+
+// lastVersion returns the last version in h, if text begins with it.
+func (s Store) lastVersion(h history, text string) (last version, ok bool) {
+	if len(h.Versions) == 0 {
+		return version{}, false
 	}
-	return newest.ID, nil
+	last = h.Versions[len(h.Versions)-1]
+	return last, last.Size <= len(text) && s.BlobID(text[:last.Size]) == last.ID
 }
 
-// isPrefix reports whether v is previous, or an earlier state of the same text.
-func (s Store) isPrefix(v, previous version, text string) bool {
-	return v == previous || v.Size < previous.Size && s.BlobID(text[:v.Size]) == v.ID
-}
-
-// baseEntry returns the first entry of a pack, or nil if it is missing or damaged.
-func (s Store) baseEntry(l packInfo) []byte {
-	f, err := os.Open(s.packPath(l.Pack, ".pack"))
+// readBlocks returns the compressed content of the last version in h, or nil if
+// its loose object is no longer as WriteGrown wrote it.
+func (s Store) readBlocks(last version, h history) []byte {
+	f, err := os.Open(s.loosePath(last.ID))
 	if err != nil {
 		return nil
 	}
 	defer f.Close()
-	entry := bulk.Make[byte](l.BaseSize)
-	if _, err := f.ReadAt(entry, packHeader); err != nil || xxhash.Sum64(entry) != l.BaseSum {
+	blocks, start := bulk.Make[byte](h.Blocks), len(appendBlocks(zlibHeader(), blobHeader(last.Size)))
+	if _, err := f.ReadAt(blocks, int64(start)); err != nil || xxhash.Sum64(blocks) != h.Sum {
 		return nil
 	}
-	return entry
+	return blocks
 }
 
-// removePack removes a pack whose objects are all in a newer one, unless a .keep
-// file or a multi-pack index may refer to it. Failing to remove it only wastes
-// space.
-func (s Store) removePack(name string) {
-	path := s.packPath(name, ".pack")
-	pack, err := os.Stat(path)
+// packVersions moves the loose versions that a ref reaches to a new pack. Text is
+// the last version, and blocks its compressed content.
+func (s Store) packVersions(versions []version, text string, blocks []byte) error {
+	reachable, err := s.ReachableLoose()
 	if err != nil {
-		return
+		return err
 	}
-	for _, user := range []string{filepath.Join(filepath.Dir(path), "multi-pack-index"), filepath.Join(filepath.Dir(path), "multi-pack-index.d"), s.packPath(name, ".keep")} {
-		if info, err := os.Stat(user); err == nil && !info.ModTime().Before(pack.ModTime()) {
-			return
+	last := versions[len(versions)-1]
+	versions = slices.DeleteFunc(slices.Clone(versions), func(v version) bool { return !slices.Contains(reachable, v.ID) })
+	if len(versions) == 0 {
+		return nil
+	}
+	p := new(builder)
+	base := p.add(last.ID, slices.Concat(entryHeader(packedBlob, len(text)), zlibHeader(), blocks, zlibTrailer(text)))
+	for _, v := range versions {
+		if v != last {
+			p.addPrefix(v.ID, base, last.Size, v.Size)
 		}
 	}
-	if os.Remove(s.packPath(name, ".idx")) == nil {
-		_ = os.Remove(path)
+	if _, err := s.writePack(p); err != nil {
+		return err
 	}
+	for _, v := range versions {
+		err = errors.Join(err, os.Remove(s.loosePath(v.ID)))
+	}
+	return err
+}
+
+func (s Store) loosePath(id string) string { return filepath.Join(s.Dir, id[:2], id[2:]) }
+
+func (s Store) writeLoose(id string, parts [][]byte) error {
+	temp, err := writeTemp(s.Dir, "tmp_obj_", parts)
+	if err != nil {
+		return err
+	}
+	defer os.Remove(temp)
+	return s.AddLoose(temp, id)
+}
+
+// AddLoose moves a complete file into place as the loose object id.
+func (s Store) AddLoose(file, id string) (err error) {
+	path := s.loosePath(id)
+	for range 3 { // git prune and git repack remove empty folders
+		if err = os.MkdirAll(filepath.Dir(path), 0o777); err == nil {
+			err = os.Rename(file, path)
+		}
+		// Some systems refuse to replace a read-only file, but then the object exists.
+		if _, statErr := os.Stat(path); err == nil || statErr == nil {
+			return nil
+		}
+	}
+	return err
+}
+
+// A zlib stream (RFC 1950) is a header, deflate blocks and a trailer. The blocks
+// from separate calls of appendBlocks can be joined, since they end on a byte
+// boundary and refer to nothing before them.
+
+func zlibHeader() []byte { return []byte{0x78, 0x01} }
+
+// zlibTrailer returns an empty final block, and the checksum of the content.
+func zlibTrailer(content ...string) []byte {
+	sum := adler32.New()
+	for _, part := range content {
+		sum.Write(bulk.Bytes(part))
+	}
+	return sum.Sum([]byte{0x01, 0x00, 0x00, 0xff, 0xff})
+}
+
+// appendBlocks appends text to dst as deflate blocks. Short text is not
+// compressed, since setting up a compressor takes longer than the rest of a commit.
+func appendBlocks(dst []byte, text string) []byte {
+	if n := uint16(len(text)); len(text) < 4<<10 {
+		dst = binary.LittleEndian.AppendUint16(binary.LittleEndian.AppendUint16(append(dst, 0x00), n), ^n)
+		return append(dst, text...)
+	}
+	out := bytes.NewBuffer(dst)
+	w, _ := flate.NewWriter(out, flate.BestSpeed) // the level is valid, and a buffer takes all
+	_, _ = w.Write(bulk.Bytes(text))
+	_ = w.Flush()
+	return out.Bytes()
 }

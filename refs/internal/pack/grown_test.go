@@ -3,6 +3,7 @@ package pack
 import (
 	"crypto/sha1"
 	"crypto/sha256"
+	"errors"
 	"fmt"
 	"hash"
 	"math/rand/v2"
@@ -25,7 +26,7 @@ func inEachFormat(t *testing.T, test func(*testing.T, repo)) {
 	for format, newHash := range map[string]func() hash.Hash{"sha1": sha1.New, "sha256": sha256.New} {
 		t.Run(format, func(t *testing.T) {
 			dir := t.TempDir()
-			r := repo{Store{filepath.Join(dir, "objects"), newHash}, t, dir}
+			r := repo{Store{Dir: filepath.Join(dir, "objects"), NewHash: newHash}, t, dir}
 			r.git("init", "-q", "--bare", "--object-format="+format)
 			test(t, r)
 		})
@@ -76,28 +77,24 @@ func randomLines(random *rand.Rand, n int) string {
 	return text.String()
 }
 
-// TestWriteGrown grows a file by small and large steps, damages the cache and
-// repacks in each way, and has git read every version back.
+// TestWriteGrown grows a file by small and large steps, disturbs the cache and
+// the objects in each way, and has git read every version back.
 func TestWriteGrown(t *testing.T) {
 	inEachFormat(t, func(t *testing.T, r repo) {
 		memo, random := filepath.Join(r.dir, "memo"), rand.New(rand.NewPCG(7, 7))
 		var versions []string
-		text := randomLines(random, 8000)
+		text := randomLines(random, 1000)
 		grow := func(lines int) {
 			t.Helper()
-			oldSize := len(text)
 			text += randomLines(random, lines)
-			id, err := r.WriteGrown(text, oldSize, memo)
+			id, err := r.WriteGrown(text, memo)
 			if err != nil || id != r.BlobID(text) {
 				t.Fatalf("got %s, %v; want %s", id, err, r.BlobID(text))
 			}
 			versions = append(versions, text)
 		}
-		for _, lines := range []int{1, 1, 20, 3000, 1, 1, 300, 1} {
+		for _, lines := range []int{1, 1, 0, 3000, 1} {
 			grow(lines)
-		}
-		if n := len(r.packs()); n != 1 {
-			t.Fatalf("%d packs, want 1", n)
 		}
 		stale, err := os.ReadFile(memo)
 		r.check(err)
@@ -105,14 +102,44 @@ func TestWriteGrown(t *testing.T) {
 			func() { r.check(os.WriteFile(memo, stale, 0o666)) },
 			func() { r.check(os.WriteFile(memo, stale[:len(stale)/2], 0o666)) },
 			func() { r.check(os.Remove(memo)) },
-			func() { r.git("multi-pack-index", "write") },
-			func() { r.git("repack", "-qadk") },
 			func() { text = "another file\n" + text },
+			func() { text = text[:100] },
+			func() { // git compresses the last version in its own way
+				file := filepath.Join(r.dir, "file")
+				r.check(errors.Join(os.WriteFile(file, []byte(text), 0o666), os.Remove(r.loosePath(r.BlobID(text)))))
+				r.git("hash-object", "-w", file)
+			},
 		} {
 			grow(1)
 			disturb()
-			grow(1)
-			grow(2)
+			grow(300)
+		}
+		r.wantBlobs(versions...)
+	})
+}
+
+// TestOnlyReachableVersionsArePacked checks what keeps git repack from deleting
+// a version whose commit is still being made.
+func TestOnlyReachableVersionsArePacked(t *testing.T) {
+	inEachFormat(t, func(t *testing.T, r repo) {
+		noise := make([]byte, packBytes/packCount) // which does not compress
+		_, err := rand.NewChaCha8([32]byte{}).Read(noise)
+		r.check(err)
+		var versions, ids []string
+		const reachable = 10
+		r.ReachableLoose = func() ([]string, error) { return ids[:reachable], nil }
+		for text := string(noise); len(ids) <= packCount; text += "line\n" {
+			if n := len(r.packs()); n > 0 {
+				t.Fatalf("%d packs after only %d versions", n, len(ids))
+			}
+			id, err := r.WriteGrown(text, filepath.Join(r.dir, "memo"))
+			r.check(err)
+			versions, ids = append(versions, text), append(ids, id)
+		}
+		for i, id := range ids {
+			if _, err := os.Stat(r.loosePath(id)); (err == nil) != (i >= reachable) {
+				t.Errorf("the loose object of version %d: %v", i, err)
+			}
 		}
 		r.wantBlobs(versions...)
 	})

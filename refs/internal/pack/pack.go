@@ -1,22 +1,19 @@
-// Package pack writes git pack files, version 2, as gitformat-pack(5) describes
-// them. It stores the versions of an append-only file as deltas, without the
-// search for a delta that git would have to make.
+// Package pack stores the versions of a large append-only file in git's object
+// database, without compressing the whole file or searching for a delta at each
+// commit. It writes loose objects, and packs as gitformat-pack(5) describes them.
 package pack
 
 import (
 	"bufio"
-	"bytes"
-	"compress/zlib"
 	"encoding/binary"
 	"encoding/hex"
 	"errors"
 	"fmt"
 	"hash"
-	"hash/adler32"
 	"hash/crc32"
-	"io"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 
@@ -27,12 +24,16 @@ import (
 type Store struct {
 	Dir     string           // .git/objects
 	NewHash func() hash.Hash // the hash function that names objects
+	// ReachableLoose lists the loose objects that a branch reaches.
+	ReachableLoose func() ([]string, error)
 }
+
+func blobHeader(size int) string { return fmt.Sprintf("blob %d\x00", size) }
 
 // BlobID returns the hexadecimal name of the blob with this content.
 func (s Store) BlobID(content string) string {
 	h := s.NewHash()
-	fmt.Fprintf(h, "blob %d\x00", len(content))
+	h.Write([]byte(blobHeader(len(content))))
 	h.Write(bulk.Bytes(content))
 	return hex.EncodeToString(h.Sum(nil))
 }
@@ -62,18 +63,14 @@ func (p *builder) add(id string, data []byte) int {
 	return offset
 }
 
-// addDelta appends a blob that consists of the first keep bytes of the entry at
-// baseOffset, followed by suffix.
-func (p *builder) addDelta(id string, baseOffset, baseSize, keep int, suffix string) int {
-	const longestCopy, longestInsert = 1<<24 - 1, 127
-	delta := binary.AppendUvarint(binary.AppendUvarint(nil, uint64(baseSize)), uint64(keep+len(suffix)))
-	for at := 0; at < keep; at += longestCopy {
-		n := min(keep-at, longestCopy)
+// addPrefix appends, as a delta, the blob that is the first size bytes of the
+// entry at baseOffset.
+func (p *builder) addPrefix(id string, baseOffset, baseSize, size int) {
+	const longestCopy = 1<<24 - 1
+	delta := binary.AppendUvarint(binary.AppendUvarint(nil, uint64(baseSize)), uint64(size))
+	for at := 0; at < size; at += longestCopy {
+		n := min(size-at, longestCopy)
 		delta = append(binary.LittleEndian.AppendUint32(append(delta, 0xff), uint32(at)), byte(n), byte(n>>8), byte(n>>16))
-	}
-	for suffix != "" {
-		n := min(len(suffix), longestInsert)
-		delta, suffix = append(append(delta, byte(n)), suffix[:n]...), suffix[n:]
 	}
 	distance := packHeader + p.size - baseOffset
 	back := []byte{byte(distance & 0x7f)}
@@ -81,7 +78,7 @@ func (p *builder) addDelta(id string, baseOffset, baseSize, keep int, suffix str
 		distance--
 		back = slices.Insert(back, 0, 0x80|byte(distance&0x7f))
 	}
-	return p.add(id, deflate(append(entryHeader(packedDelta, len(delta)), back...), delta))
+	p.add(id, slices.Concat(entryHeader(packedDelta, len(delta)), back, appendBlocks(zlibHeader(), string(delta)), zlibTrailer(string(delta))))
 }
 
 func entryHeader(kind byte, size int) []byte {
@@ -91,20 +88,6 @@ func entryHeader(kind byte, size int) []byte {
 		header = binary.AppendUvarint(header, uint64(size))
 	}
 	return header
-}
-
-// deflate appends data to dst as a zlib stream. Short data is not compressed,
-// since setting up a compressor takes longer than the rest of a commit.
-func deflate(dst, data []byte) []byte {
-	if n := uint16(len(data)); len(data) < 4<<10 {
-		dst = binary.LittleEndian.AppendUint16(binary.LittleEndian.AppendUint16(append(dst, 0x78, 0x01, 0x01), n), ^n)
-		return binary.BigEndian.AppendUint32(append(dst, data...), adler32.Checksum(data))
-	}
-	out := bytes.NewBuffer(dst)
-	w, _ := zlib.NewWriterLevel(out, zlib.BestSpeed) // the level is valid, and a buffer takes all
-	_, _ = w.Write(data)
-	_ = w.Close()
-	return out.Bytes()
 }
 
 func (s Store) packPath(name, extension string) string {
@@ -134,7 +117,10 @@ func (s Store) writePack(p *builder) (name string, err error) {
 	if err := os.Rename(temp, s.packPath(name, ".pack")); err != nil {
 		return "", err
 	}
-	return name, os.Rename(index, s.packPath(name, ".idx")) // git finds a pack by its index
+	if err := os.Rename(index, s.packPath(name, ".idx")); err != nil { // git finds a pack by its index
+		return "", err
+	}
+	return name, syncDir(filepath.Dir(index))
 }
 
 // index returns the pack's index file without its checksums. All offsets must fit
@@ -160,24 +146,43 @@ func (p *builder) index() []byte {
 
 // writeWithChecksum writes parts to a temporary file, followed by their hash.
 func (s Store) writeWithChecksum(parts ...[]byte) (path string, checksum []byte, err error) {
-	dir := filepath.Dir(s.packPath("", ""))
-	if err := os.MkdirAll(dir, 0o777); err != nil {
-		return "", nil, err
-	}
-	f, err := os.CreateTemp(dir, "tmp_pack_") // a name that git gc clears away
-	if err != nil {
-		return "", nil, err
-	}
 	h := s.NewHash()
-	w := bufio.NewWriter(io.MultiWriter(f, h))
+	for _, part := range parts {
+		h.Write(part)
+	}
+	checksum = h.Sum(nil)
+	path, err = writeTemp(filepath.Join(s.Dir, "pack"), "tmp_pack_", append(parts, checksum))
+	return path, checksum, err
+}
+
+// writeTemp writes a read-only file to disk. If the process dies, git gc removes
+// the file, provided that prefix begins with tmp_.
+func writeTemp(dir, prefix string, parts [][]byte) (path string, err error) {
+	if err := os.MkdirAll(dir, 0o777); err != nil {
+		return "", err
+	}
+	f, err := os.CreateTemp(dir, prefix)
+	if err != nil {
+		return "", err
+	}
+	w := bufio.NewWriter(f)
 	for _, part := range parts {
 		_, _ = w.Write(part) // Flush reports the error
 	}
-	err = w.Flush()
-	checksum = h.Sum(nil)
-	_, sumErr := f.Write(checksum)
-	if err = errors.Join(err, sumErr, f.Sync(), f.Close(), os.Chmod(f.Name(), 0o444)); err != nil {
-		_ = os.Remove(f.Name())
+	if err := errors.Join(w.Flush(), f.Sync(), f.Close(), os.Chmod(f.Name(), 0o444)); err != nil {
+		return "", errors.Join(err, os.Remove(f.Name()))
 	}
-	return f.Name(), checksum, err
+	return f.Name(), nil
+}
+
+// syncDir makes the names in a folder survive a power cut.
+func syncDir(path string) error {
+	if runtime.GOOS == "windows" { // which cannot sync a folder
+		return nil
+	}
+	dir, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	return errors.Join(dir.Sync(), dir.Close())
 }

@@ -1,9 +1,11 @@
 package pack
 
 import (
+	"crypto/sha1"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -12,14 +14,16 @@ import (
 // compares the index with the one that git makes for the pack.
 func TestDeltas(t *testing.T) {
 	inEachFormat(t, func(t *testing.T, r repo) {
-		noise := randomLines(rand.New(rand.NewPCG(1, 1)), 2000)
-		base := noise + strings.Repeat("x", 1<<24)
+		base := randomLines(rand.New(rand.NewPCG(1, 1)), 2000)
+		sizes := []int{1, 127, 128, 1 << 14}
+		if r.NewHash().Size() == sha1.Size { // once is enough for what takes seconds
+			base, sizes = base+strings.Repeat("x", 1<<24), append(sizes, 1<<24)
+		}
 		p, texts := new(builder), []string{base}
-		at := p.add(r.BlobID(base), deflate(entryHeader(packedBlob, len(base)), []byte(base)))
-		for _, c := range []struct{ keep, added int }{{0, 15}, {1, 127}, {1 << 16, 128}, {300, 0}, {5, 4 << 10}, {1 << 24, 1}} {
-			text := base[:c.keep] + noise[:c.added]
-			p.addDelta(r.BlobID(text), at, len(base), c.keep, noise[:c.added])
-			texts = append(texts, text)
+		at := p.add(r.BlobID(base), slices.Concat(entryHeader(packedBlob, len(base)), appendBlocks(zlibHeader(), base), zlibTrailer(base)))
+		for _, size := range sizes {
+			p.addPrefix(r.BlobID(base[:size]), at, len(base), size)
+			texts = append(texts, base[:size])
 		}
 		name, err := r.writePack(p)
 		r.check(err)
