@@ -42,7 +42,7 @@ func Run(hook Name, c Call) (err error) {
 	case PreCommit, PreMergeCommit:
 		return c.checkCommit()
 	case PrePush:
-		return c.checkPush()
+		return c.prePush()
 	}
 	return fmt.Errorf("there is no check for the hook %q", hook)
 }

@@ -120,5 +120,8 @@ func statusOf(repo *git.Repo, dir string, shim Shim) Status {
 	if s.State == Active && shim.Hook != PreReceive && hasRelativeHooks(repo) {
 		s.Note = strings.TrimPrefix(s.Note+"; not in a study's checkout, since core.hooksPath is relative", "; ")
 	}
+	if s.State == Active && repo.HooksDisabled() {
+		s.Note = strings.TrimPrefix(s.Note+"; not in this shell, where core.hooksPath is empty", "; ")
+	}
 	return s
 }

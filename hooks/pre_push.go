@@ -1,12 +1,14 @@
 package hooks
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
 	"io"
 	"maps"
 	"os"
+	"path/filepath"
 	"strings"
 
 	"claimset/git-claimset/rules"
@@ -14,11 +16,39 @@ import (
 	"claimset/refs/git"
 )
 
-// checkPush checks what a push would add to the remote.
-func (c Call) checkPush() error {
+// prePush checks a push, and then does the work of Git LFS's hook.
+func (c Call) prePush() error {
 	if os.Getenv(git.OwnPush) != "" {
 		return nil
 	}
+	var input strings.Builder
+	c.Stdin = io.TeeReader(c.Stdin, &input)
+	if err := c.checkPush(); err != nil {
+		return err
+	}
+	return c.uploadLFS(input.String())
+}
+
+// uploadLFS uploads a push's large files if the shim is where Git LFS would have
+// installed its own hook. Git LFS never replaces a hook, and does not say so.
+func (c Call) uploadLFS(input string) error {
+	if len(c.Args) < 2 || !c.Repo.UsesLFS() {
+		return nil
+	}
+	dir, err := c.Repo.HooksDir()
+	if err != nil {
+		return err
+	}
+	shim := Shim{PrePush, filepath.Join(dir, string(PrePush))}
+	earlier, _ := os.ReadFile(shim.Earlier()) // most often there is none
+	if !shim.Installed() || bytes.Contains(earlier, []byte("lfs pre-push")) && executable(shim.Earlier()) {
+		return nil
+	}
+	return c.Repo.RunLFSPrePush(c.Args[0], c.Args[1], input)
+}
+
+// checkPush checks what a push would add to the remote.
+func (c Call) checkPush() error {
 	remote, updates, err := c.readPush()
 	if err != nil {
 		return err

@@ -8,7 +8,8 @@ case $0 in
 *) earlier=./$hook.before-claimset ;;
 esac
 
-# The tool has checked what it pushes itself. A server trusts no variable.
+# With claimset.prePush, this runs for the pushes of git claimset too, which
+# need no check. A server trusts no variable.
 if [ "$hook" = pre-push ] && [ -n "${CLAIMSET_PUSHING-}" ]; then
 	[ ! -x "$earlier" ] || exec "$earlier" "$@"
 	exit 0

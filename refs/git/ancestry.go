@@ -60,6 +60,16 @@ func (r *Repo) Unpublished(tip OID, remote string, limit int64) (commits int, ov
 	return commits, oversized, err
 }
 
+// DiskUsage returns how many bytes the objects of a history take on disk, leaving
+// out those that a remote is known to have. A push sends about as many.
+func (r *Repo) DiskUsage(tip OID, remote string) (int64, error) {
+	size, err := r.command("rev-list", "--disk-usage", "--objects", "--missing=allow-promisor", string(tip), "--not", "--remotes="+remote, "--").Text()
+	if err != nil {
+		return 0, err
+	}
+	return strconv.ParseInt(size, 10, 64)
+}
+
 // CutShort reports whether pushing a history to a remote would need commits that
 // this shallow clone lacks.
 func (r *Repo) CutShort(tip OID, remote string) (bool, error) {

@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"os"
 	"os/exec"
 	"slices"
 	"strings"
@@ -43,13 +42,19 @@ func failedWith(err error, messages ...string) bool {
 	return ok && containsAny(failure.Stderr, messages...)
 }
 
-var noHooks = "core.hooksPath=" + os.DevNull
-
 // command prepares a git command for r. It runs in English and without the
 // project's hooks, and ignores replace refs and grafts, which could disguise
 // history.
 func (r *Repo) command(args ...string) *command {
-	cmd := exec.Command("git", slices.Concat([]string{"-c", noHooks}, args)...)
+	cmd := r.commandWithHooks(args...)
+	cmd.Args = slices.Insert(cmd.Args, 1, r.noHooks()...)
+	cmd.Env = append(cmd.Env, falseVariable+"=false")
+	return cmd
+}
+
+// commandWithHooks is command for the few that must see the project's hooks.
+func (r *Repo) commandWithHooks(args ...string) *command {
+	cmd := exec.Command("git", args...)
 	cmd.Dir = cmp.Or(r.Top, r.GitDir)
 	cmd.Env = append(slices.Clip(r.env), "LC_ALL=C", "GIT_NO_REPLACE_OBJECTS=1", "GIT_OPTIONAL_LOCKS=0")
 	if r.GitDir != "" {
@@ -61,18 +66,15 @@ func (r *Repo) command(args ...string) *command {
 	return &command{cmd, args}
 }
 
-// WithHooks lets the command see and run the project's hooks.
-func (c *command) WithHooks() *command {
-	if i := slices.Index(c.Args, noHooks); i > 0 {
-		c.Args = slices.Delete(c.Args, i-1, i+1)
-	}
-	return c
-}
-
 // WithConfig sets a key for this command alone.
 func (c *command) WithConfig(setting string) *command {
 	c.Args = slices.Insert(c.Args, 1, "-c", setting)
 	return c
+}
+
+// withoutAutoCRLF makes the command ignore the user's settings for line endings.
+func (c *command) withoutAutoCRLF() *command {
+	return c.WithConfig("core.autocrlf=false").WithConfig("core.eol=lf")
 }
 
 // Input gives the command its standard input.

@@ -22,6 +22,12 @@ func readConfig(list *command) (map[string]string, error) {
 	return settings, err
 }
 
+// isBlank reports whether a key is set, but to the empty string.
+func (r *Repo) isBlank(key string) bool {
+	value, set := r.settings()[key]
+	return set && value == ""
+}
+
 // Enabled reports whether a boolean key is set to true.
 func (r *Repo) Enabled(key string) bool {
 	value := strings.ToLower(r.Config(key))

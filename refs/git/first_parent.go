@@ -4,6 +4,7 @@ import (
 	"errors"
 	"iter"
 	"slices"
+	"strings"
 )
 
 // FirstParents yields a commit and then its first parents, back to the root or,
@@ -67,7 +68,12 @@ func (r *Repo) ForkPoint(a, b OID) (OID, error) {
 // Messages returns the messages on a first-parent history that match a regular
 // expression, oldest first.
 func (r *Repo) Messages(tip OID, pattern string) ([]string, error) {
-	return r.command("rev-list", "--first-parent", "--reverse", "--no-commit-header", "--format=%B%x00", "--grep="+pattern, string(tip), "--").Fields()
+	records, err := r.command("rev-list", "--first-parent", "--reverse", "--format=%B%x00", "--grep="+pattern, string(tip), "--").Fields()
+	for i, record := range records {
+		// Each begins with a line that names the commit; --no-commit-header needs git 2.33.
+		_, records[i], _ = strings.Cut(strings.TrimPrefix(record, "\n"), "\n")
+	}
+	return slices.DeleteFunc(records, func(message string) bool { return message == "" }), err
 }
 
 // Line returns the names of the commits on a first-parent history, oldest first.

@@ -12,8 +12,30 @@ func (r *Repo) HooksDir() (string, error) {
 	if r.Config("core.hookspath") == "" {
 		return filepath.Join(r.CommonDir, "hooks"), nil
 	}
-	dir, err := r.command("rev-parse", "--path-format=absolute", "--git-path", "hooks").WithHooks().Text()
+	dir, err := r.commandWithHooks("rev-parse", "--path-format=absolute", "--git-path", "hooks").Text()
 	return filepath.FromSlash(dir), err
+}
+
+// HooksDisabled reports whether core.hooksPath is set to the empty string, which
+// makes git run no hook from a folder. Gemini CLI sets it so in its shell.
+func (r *Repo) HooksDisabled() bool { return r.isBlank("core.hookspath") }
+
+// falseVariable holds "false" for --config-env, which unlike -c allows = in a key.
+const falseVariable = "CLAIMSET_FALSE"
+
+// noHooks returns the options that turn off all hooks: those in a folder, and
+// those that git 2.54 and later read from the configuration.
+func (r *Repo) noHooks() []string {
+	options := []string{"-c", "core.hooksPath=" + os.DevNull}
+	if r.settings == nil {
+		return options
+	}
+	for key := range r.settings() {
+		if hook, ok := strings.CutSuffix(key, ".event"); ok && strings.HasPrefix(hook, "hook.") {
+			options = append(options, "--config-env="+hook+".enabled="+falseVariable)
+		}
+	}
+	return options
 }
 
 // Staged stores the commit that git is about to make, unsigned and under no ref,

@@ -26,7 +26,22 @@ func (r *Repo) runWithTimeout(cmd *command) (stdout, stderr string, err error) {
 	if err != nil {
 		return "", err.Error(), err
 	}
-	timeout := time.Duration(max(seconds, 1)) * time.Second
+	return r.runPrompting(cmd, time.Duration(max(seconds, 1))*time.Second)
+}
+
+// runWithoutTimeout is runWithTimeout for a command that may be silent for long,
+// or that does harm if it is stopped.
+func (r *Repo) runWithoutTimeout(cmd *command) (stdout, stderr string, err error) {
+	const year = 365 * 24 * time.Hour
+	return r.runPrompting(cmd, year)
+}
+
+func (r *Repo) runPrompting(cmd *command, timeout time.Duration) (stdout, stderr string, err error) {
+	if r.isBlank("core.sshcommand") && os.Getenv("GIT_SSH_COMMAND") == "" {
+		// Gemini CLI blanks the key so that a repository cannot name a program
+		// to run. Git would then try to run "", so use its default.
+		cmd.Env = append(cmd.Env, "GIT_SSH_COMMAND=ssh")
+	}
 	if term.IsTerminal(int(os.Stdin.Fd())) && term.IsTerminal(int(os.Stderr.Fd())) {
 		timeout *= 10
 	} else {

@@ -43,10 +43,14 @@ func (r *Repo) Tag(name string, commit OID, message string) error {
 func (r *Repo) ValidRef(ref string) bool { return r.command("check-ref-format", ref).Run() == nil }
 
 func (r *Repo) updateRef(ref string, values ...string) error {
-	waitForLock(filepath.Join(r.CommonDir, filepath.FromSlash(ref)+".lock"))
+	r.waitForRefLock(ref)
 	cmd := r.command(append([]string{"update-ref", "-m", "claimset", ref}, values...)...).WithConfig(fsyncConfig)
 	detach(cmd.Cmd)
 	return cmd.Run()
+}
+
+func (r *Repo) waitForRefLock(ref string) {
+	waitForLock(filepath.Join(r.CommonDir, filepath.FromSlash(ref)+".lock"))
 }
 
 // waitForLock waits until one of git's lock files is gone. Git locks this tool's

@@ -8,12 +8,43 @@ import (
 // OwnPush is the environment variable that tells a hook that this tool is pushing.
 const OwnPush = "CLAIMSET_PUSHING"
 
-// Push moves one ref of a remote forward to a commit, and sends nothing else.
+// Push moves one ref of a remote forward to a commit, and sends no other ref. It
+// runs the project's pre-push hooks only if claimset.prePush is set, since some of
+// them change the working files. Code that the commit's history merges in is
+// pushed with its Git LFS files.
 func (r *Repo) Push(remote string, commit OID, ref string) error {
-	cmd := r.command("push", "--porcelain", "--progress", "--no-follow-tags", "--no-recurse-submodules", "--", remote, string(commit)+":"+ref)
-	cmd.WithHooks().WithConfig("remote." + remote + ".mirror=false")
-	cmd.Env = append(CleanEnv(cmd.Env), OwnPush+"=1") // the project's hooks expect to find the repository themselves
-	stdout, stderr, err := r.runWithTimeout(cmd)
+	push := func(prepare func(...string) *command, options ...string) *command {
+		cmd := prepare(slices.Concat([]string{"push", "--porcelain", "--progress", "--no-follow-tags", "--no-recurse-submodules"},
+			options, []string{"--", remote, string(commit) + ":" + ref})...)
+		cmd.Env = append(CleanEnv(cmd.Env), OwnPush+"=1") // hooks expect to find the repository themselves
+		return cmd.WithConfig("remote." + remote + ".mirror=false")
+	}
+	result := func(stdout, stderr string, err error) error { return pushError(remote, ref, stdout, stderr, err) }
+
+	lfsCode, err := r.unpushedLFSCode(remote, commit)
+	if err != nil {
+		return err
+	}
+	// Hooks and uploads get no timeout: the pre-commit framework loses the user's
+	// edits if it is stopped. So first see that the remote answers.
+	runsHooks := r.Enabled("claimset.prepush")
+	if runsHooks || len(lfsCode) > 0 {
+		err = result(r.runWithTimeout(push(r.command, "--dry-run")))
+	}
+	if err == nil && runsHooks {
+		err = result(r.runWithoutTimeout(push(r.commandWithHooks, "--dry-run")))
+	}
+	if err == nil && len(lfsCode) > 0 {
+		err = r.pushLFS(remote, ref, lfsCode)
+	}
+	if err != nil {
+		return err
+	}
+	return result(r.runWithTimeout(push(r.command)))
+}
+
+// pushError finds the cause of a failed git push --porcelain in its output.
+func pushError(remote, ref, stdout, stderr string, err error) error {
 	if err == nil {
 		return nil
 	}
@@ -37,6 +68,11 @@ var fetchOnly = []string{"fetch", "--progress", "--no-tags", "--no-prune", "--no
 // Fetch updates the refs that the refspecs name, and no others. A refspec that
 // the remote has no ref for gives ErrMissing.
 func (r *Repo) Fetch(remote string, refspecs ...string) error {
+	for _, refspec := range refspecs {
+		if _, ref, named := strings.Cut(refspec, ":"); named && !strings.Contains(ref, "*") {
+			r.waitForRefLock(ref)
+		}
+	}
 	_, stderr, err := r.runWithTimeout(r.command(slices.Concat(fetchOnly, []string{"--", remote}, refspecs)...))
 	switch {
 	case err == nil:

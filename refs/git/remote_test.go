@@ -2,9 +2,11 @@ package git
 
 import (
 	"errors"
+	"os"
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 )
 
 const study = "refs/heads/claimset/s"
@@ -55,7 +57,10 @@ func TestWhyAPushFails(t *testing.T) {
 		{"gone", func(r, _ *Repo) { check(r.SetConfig("remote.origin.url", filepath.Join(r.Top, "gone"))) }, Offline, "gone"},
 		{"another clone came first", func(_, remote *Repo) { check(remote.SetRef(study, commit(remote, "theirs", nil))) }, Diverged, ""},
 		{"the host's rule", func(_, remote *Repo) { write(remote.GitDir, "hooks/pre-receive", refusal) }, Declined, "not today"},
-		{"the project's hook", func(r, _ *Repo) { write(r.GitDir, "hooks/pre-push", refusal) }, Declined, "not today"},
+		{"the project's hook", func(r, _ *Repo) {
+			write(r.GitDir, "hooks/pre-push", refusal)
+			check(r.SetConfig("claimset.prepush", "true"))
+		}, Declined, "not today"},
 		{"no key", ssh("echo 'Permission denied (publickey).' >&2; exit 255"), Credentials, "publickey"},
 		{"no route", ssh("echo 'Network is unreachable' >&2; exit 255"), Offline, "unreachable"},
 		{"silence", ssh("exec sleep 30"), TimedOut, "claimset.timeout"},
@@ -69,4 +74,21 @@ func TestWhyAPushFails(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestFetchRemovesAStaleLock(t *testing.T) {
+	r, remote := withRemote(t)
+	tip := commit(remote, "root", nil)
+	write(r.GitDir, "refs/claimset/fetched.lock", "")
+	check(os.Chtimes(filepath.Join(r.GitDir, "refs/claimset/fetched.lock"), time.Time{}, time.Now().Add(-time.Minute)))
+	check(r.Fetch("origin", "refs/heads/main:refs/claimset/fetched"))
+	equal(t, "the fetched commit", must(r.Resolve("refs/claimset/fetched")), tip)
+}
+
+func TestDiskUsage(t *testing.T) {
+	r, _ := withRemote(t)
+	tip := commit(r, "root", Edits{"a": file(r, "a")})
+	equal(t, "whether a new history takes room", must(r.DiskUsage(tip, "origin")) > 0, true)
+	check(r.Push("origin", tip, study))
+	equal(t, "the size of a pushed history", must(r.DiskUsage(tip, "origin")), 0)
 }

@@ -42,10 +42,22 @@ type Repo struct {
 // ErrNoRepository is returned for a folder that is in no repository.
 var ErrNoRepository = errors.New("not in a git repository")
 
+var errOldGit = errors.New("this git is too old: git claimset needs git 2.31 or later")
+
 // Open returns the repository that holds dir, ignoring GIT_DIR and the like.
 // It also lists the refs that match patterns, which saves a call of Refs.
 func Open(dir string, patterns ...string) (*Repo, error) {
 	return open(dir, &Repo{env: CleanEnv(os.Environ())}, patterns...)
+}
+
+// OpenBare is Open for a folder that the user has named as a bare repository. It
+// works with safe.bareRepository=explicit, under which git does not find one itself.
+func OpenBare(dir string) (*Repo, error) {
+	r, err := Open(dir)
+	if failedWith(err, "safe.bareRepository") {
+		return open(dir, &Repo{env: append(CleanEnv(os.Environ()), "GIT_DIR=.")})
+	}
+	return r, err
 }
 
 // OpenInherited returns the repository that git is running a hook for. It keeps
@@ -56,7 +68,7 @@ func OpenInherited(dir string) (*Repo, error) {
 
 func open(dir string, r *Repo, patterns ...string) (*Repo, error) {
 	// Nearly every command needs the configuration, so it is read in parallel.
-	list := r.command("config", "--list", "-z").WithHooks()
+	list := r.commandWithHooks("config", "--list", "-z")
 	list.Dir = dir
 	var configErr error
 	r.settings = sync.OnceValue(func() (settings map[string]string) {
@@ -69,11 +81,14 @@ func open(dir string, r *Repo, patterns ...string) (*Repo, error) {
 	for _, pattern := range patterns {
 		args = append(args, "--glob="+pattern)
 	}
-	cmd := r.command(append(args, "--path-format=absolute", "--git-dir", "--git-common-dir", "--show-object-format",
+	cmd := r.commandWithHooks(append(args, "--path-format=absolute", "--git-dir", "--git-common-dir", "--show-object-format",
 		"--is-shallow-repository", "--is-inside-work-tree", "--show-toplevel")...)
 	cmd.Dir = dir
 	out, err := cmd.Text()
 	lines := append(strings.Split(out, "\n"), "")
+	if slices.Contains(lines, "--path-format=absolute") { // rev-parse prints an option that it does not know
+		return nil, errOldGit
+	}
 	for ; strings.HasPrefix(lines[0], "refs/"); lines = lines[1:] {
 		// To git, a * here stands for any number of levels.
 		if slices.ContainsFunc(patterns, func(pattern string) bool { ok, _ := path.Match(pattern, lines[0]); return ok }) {

@@ -88,3 +88,29 @@ func TestWorktrees(t *testing.T) {
 	run(t, moved, "checkout", "-q", "--detach")
 	equal(t, "the branch when detached", w.Branch(), "")
 }
+
+func TestOpenBareWhereGitWantsItNamed(t *testing.T) {
+	bare, checkout := create(t, "--bare"), create(t)
+	t.Setenv("GIT_CONFIG_PARAMETERS", "'safe.bareRepository=explicit'")
+	equal(t, "the git directory", must(OpenBare(bare.GitDir)).GitDir, bare.GitDir)
+	equal(t, "the top of a bare repository", must(OpenBare(bare.GitDir)).Top, "")
+	equal(t, "the top of a checkout", must(OpenBare(checkout.Top)).Top, checkout.Top)
+}
+
+func TestOpenRefusesAnOldGit(t *testing.T) {
+	dir := tempDir(t)
+	// Git 2.30 answers so.
+	write(dir, "git", "#!/bin/sh\nprintf '%s\\n' --path-format=absolute .git .git sha1 false true /top\n")
+	t.Setenv("PATH", dir)
+	if _, err := Open(dir); !errors.Is(err, errOldGit) {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestMessages(t *testing.T) {
+	r := create(t)
+	commit(r, "one\n\nKey: 1", nil)
+	commit(r, "two", nil)
+	tip := commit(r, "commit three\n\nKey: 3", nil)
+	equalLists(t, "the messages", must(r.Messages(tip, "^Key")), "one\n\nKey: 1\n", "commit three\n\nKey: 3\n")
+}

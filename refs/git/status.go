@@ -31,5 +31,5 @@ func (r *Repo) Patch(pathspecs ...string) (string, error) {
 
 // Apply makes the changes of a patch in the checkout.
 func (r *Repo) Apply(patch string) error {
-	return r.command("apply", "--whitespace=nowarn", "-").Input(patch).Run()
+	return r.command("apply", "--whitespace=nowarn", "-").withoutAutoCRLF().Input(patch).Run()
 }

@@ -68,7 +68,7 @@ func (r *Repo) AddWorktree(top, branch, reason string) (*Repo, error) {
 		}
 		defer os.RemoveAll(temp)
 		empty := filepath.Join(temp, filepath.Base(top))
-		if err := r.runWorktree("add", "--no-checkout", "--lock", empty, branch); err != nil {
+		if err := r.worktreeCommand("add", "--no-checkout", "--lock", empty, branch).Run(); err != nil {
 			return nil, err
 		}
 		if w = r.WorktreeAt(empty); w == nil {
@@ -84,12 +84,12 @@ func (r *Repo) AddWorktree(top, branch, reason string) (*Repo, error) {
 		os.WriteFile(link, []byte("gitdir: "+filepath.ToSlash(w.GitDir)+"\n"), 0o666))
 }
 
-// runWorktree runs git worktree without GIT_DIR and the like, which would confuse
+// worktreeCommand prepares git worktree without GIT_DIR and the like, which would confuse
 // it.
-func (r *Repo) runWorktree(args ...string) error {
+func (r *Repo) worktreeCommand(args ...string) *command {
 	cmd := r.command(append([]string{"worktree"}, args...)...)
 	cmd.Env = CleanEnv(cmd.Env)
-	return cmd.Run()
+	return cmd
 }
 
 // IsOwnRepository reports whether dir is the top of a clone or a submodule, as
@@ -124,14 +124,15 @@ func SameFile(a, b string) bool {
 	return errA == nil && errB == nil && os.SameFile(x, y)
 }
 
-// Scratch checks a commit out in a temporary worktree. Call remove to delete it.
+// Scratch checks a commit out in a temporary worktree, with the line endings that
+// were committed unless .gitattributes says otherwise. Call remove to delete it.
 func (r *Repo) Scratch(commit OID) (scratch *Repo, remove func(), err error) {
 	dir, err := os.MkdirTemp("", "claimset-checkout-")
 	if err != nil {
 		return nil, nil, err
 	}
-	remove = func() { _, _ = r.runWorktree("remove", "--force", dir), os.RemoveAll(dir) } // a leftover temporary folder does no harm
-	if err = r.runWorktree("add", "--detach", dir, string(commit)); err == nil {
+	remove = func() { _, _ = r.worktreeCommand("remove", "--force", dir).Run(), os.RemoveAll(dir) } // a leftover temporary folder does no harm
+	if err = r.worktreeCommand("add", "--detach", dir, string(commit)).withoutAutoCRLF().Run(); err == nil {
 		scratch, err = Open(dir)
 	}
 	if err != nil {
