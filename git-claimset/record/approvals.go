@@ -24,14 +24,22 @@ type Approval struct {
 	Confirmed event.ID `json:"confirmed_in,omitempty"`
 	// Outdated names the latest version of the target, if that came after the approval.
 	Outdated event.ID `json:"outdated_by,omitempty"`
+	Proof    Proof    `json:"proof"`
+	// Approver is set if the plan names another person, so that this approval does not count.
+	Approver event.ID `json:"approver,omitempty"`
+
+	proofRemark string
 }
 
 func (a Approval) String() string {
-	text := fmt.Sprintf("%s %s approved by %s", a.ID, a.Target, a.By)
+	text := fmt.Sprintf("%s %s approved by %s%s", a.ID, a.Target, a.By, a.proofRemark)
 	if a.Harness != "" {
 		text = fmt.Sprintf("%s %s approved in the name of %s from inside %s, which counts as relayed", a.ID, a.Target, a.By, a.Harness)
 	} else if a.Relayed {
 		text = fmt.Sprintf("%s %s approved by %s, relayed by %s: “%s”", a.ID, a.Target, a.OnBehalfOf, a.By, a.Words)
+	}
+	if a.Approver != "" {
+		text += "; does not count, as the approver is " + string(a.Approver)
 	}
 	if a.Confirmed != "" {
 		text += "; confirmed in " + string(a.Confirmed)
@@ -75,6 +83,10 @@ func (r *Record) approvalsAmong(events []*event.Event) []Approval {
 			if version = seen.ID; r.Latest(version) != seen {
 				a.Outdated = r.Latest(version).ID
 			}
+		}
+		a.Proof, a.proofRemark = r.ProofOf(e), r.ProofRemark(e)
+		if approver := r.Approver(version); approver != "" && !r.Same(approver, Speaker(e)) {
+			a.Approver = approver
 		}
 		if a.Relayed {
 			key := consent{r.Root(a.OnBehalfOf), version}

@@ -26,6 +26,7 @@ type Record struct {
 	position   positions
 	correction map[event.ID]*event.Event
 	byType     map[event.Type][]*event.Event
+	bindings   []Binding
 
 	// Indexes that need bodies are brought up to date only when asked for.
 	indexMu      sync.Mutex
@@ -87,6 +88,7 @@ func (r *Record) Add(e *event.Event) {
 		}
 	}
 	if _, taken := r.position.of(e.ID); !taken {
+		r.applyKeyChange(e)
 		if e.Supersedes != "" {
 			if old := r.Get(e.Supersedes); old != nil && old.Type == e.Type && r.correction[old.ID] == nil {
 				r.correction[old.ID] = e

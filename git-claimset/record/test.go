@@ -102,7 +102,7 @@ func (t *Test) Progress() string {
 		text += " (" + event.Join(event.IDs(t.Runs), ", ") + ")"
 	}
 	if t.AwaitsApproval() {
-		text += "; awaits approval"
+		text += "; " + t.waitsFor()
 	}
 	return text
 }
@@ -137,23 +137,36 @@ func (r *Record) TestReading(run *event.Event, o *event.Observation) *Test {
 	return nil
 }
 
-// Approval returns the first approval of a plan written after that version of
-// it, or nil. A withheld approval may be the one (L23).
+// Approval returns the first approval of a plan written after that version of it, or
+// nil. If the plan names an approver, only theirs counts. A withheld approval may be
+// the one (L23).
 func (r *Record) Approval(version event.ID) *event.Event {
+	approver := r.Approver(version)
 	for _, e := range r.All(event.TypeApproval) {
 		approval := Body[event.Approval](r, e.ID)
-		if r.Before(version, e.ID) && (approval == nil || r.Same(approval.Target, version)) {
+		if r.Before(version, e.ID) && (approval == nil || r.Same(approval.Target, version) && (approver == "" || r.Same(approver, Speaker(r.Latest(e.ID))))) {
 			return r.Latest(e.ID)
 		}
 	}
 	return nil
 }
 
-// AwaitsApproval reports whether the plan may not be run yet.
+// AwaitsApproval reports whether the plan may not be run yet, because it lacks an
+// approval or was rejected.
 func (t *Test) AwaitsApproval() bool {
-	latest := t.record.Latest(t.ID())
-	plan := event.As[event.Plan](latest)
-	return plan != nil && plan.RequiresApproval && !t.Decided() && t.record.Approval(latest.ID) == nil
+	r, latest := t.record, t.record.Latest(t.ID()).ID
+	return !t.Decided() && (r.NeedsApproval(latest) && r.Approval(latest) == nil || r.Rejection(latest) != nil)
+}
+
+// waitsFor says why a plan that awaits approval may not be run.
+func (t *Test) waitsFor() string {
+	r, latest := t.record, t.record.Latest(t.ID()).ID
+	if no := r.Rejection(latest); no != nil {
+		return fmt.Sprintf("rejected by %s in %s", no.Person, no.Decision)
+	} else if approver := r.Approver(latest); approver != "" {
+		return "awaits approval by " + string(approver)
+	}
+	return "awaits approval"
 }
 
 // Candidates returns the readable results of runs, each with its run's number.

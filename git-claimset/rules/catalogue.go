@@ -55,6 +55,8 @@ const (
 	Anchor Rule = "anchor"
 	Secret Rule = "secret"
 	Limit  Rule = "limit"
+	// Signature labels what is written in the name of an actor who has a key, without it.
+	Signature Rule = "signature"
 	// System labels a failure that breaks no rule, such as a missing file.
 	System Rule = "system"
 )
@@ -127,6 +129,7 @@ var catalogue = []Entry{
 	{Record, Writing, final, "The command can do what was asked with this record"},
 	{Anchor, Writing | History, final, "The record can be anchored, and its anchors can be read"},
 	{Secret, Writing, final, "No credential is written to the record"},
+	{Signature, always | History, curable, "An actor who has a key signs everything in their name"},
 	{Limit, Writing, final, "Input stays within the documented limits"},
 }
 

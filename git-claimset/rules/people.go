@@ -44,8 +44,8 @@ func (c *Case) actor(b *event.Actor) {
 }
 
 func (c *Case) quoted(q event.Quoted) {
-	if c.Writing {
-		c.Time("given_at", q.GivenAt)
+	if c.Writing && q.GivenAt != "" && !q.GivenAt.ValidOrDate() {
+		c.Break(Schema, "given_at must be a date such as 2026-10-15, or a UTC time such as 2026-10-15T10:00:00Z, not %q", q.GivenAt)
 	}
 }
 

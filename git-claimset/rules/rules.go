@@ -27,6 +27,12 @@ type Env struct {
 	Attempts func() ([]record.Attempt, error)
 	// Harness names the coding agent that the command runs inside, if any.
 	Harness string
+	// Main is the record of the main log, which has the keys. It is needed for an
+	// event of another log.
+	Main *record.Record
+	// CanSign reports whether the writer can sign with one of keys. If it is set, a
+	// new event is checked before it is signed.
+	CanSign func(keys []record.Key) bool
 }
 
 // A Case is one event being checked, and collects its violations.
@@ -42,6 +48,7 @@ func Check(r *record.Record, e *event.Event, env Env) []*Violation {
 	c := &Case{Record: r, Event: e, Env: env}
 	c.header()
 	c.placement()
+	c.signature()
 	switch b := e.Body().(type) {
 	case *event.Withheld:
 		c.withheld(b)
@@ -65,6 +72,7 @@ func (c *Case) body(body event.Body) {
 		c.Need("text", b.Text)
 	case *event.Note:
 		c.Need("text", b.Text)
+		c.approverNote()
 	case *event.Term:
 		c.term(b)
 	case *event.Hypothesis:
@@ -75,6 +83,7 @@ func (c *Case) body(body event.Body) {
 		c.assumption(b)
 	case *event.Decision:
 		c.decision(b)
+		c.rejection()
 	case *event.Plan:
 		c.plan(b)
 	case *event.Approval:

@@ -54,10 +54,7 @@ func (c *Case) confirmatory(b *event.Run) {
 		c.Break(L5, "%s was not anchored before the run, so nothing outside this clone shows that the plan came first", version.ID).
 			Try("push it with git claimset anchor, or add --exploratory")
 	}
-	if plan != nil && plan.RequiresApproval && r.Approval(version.ID) == nil {
-		c.Break(L23, "%s requires approval, and none was given after that version was written", version.ID).
-			Try("ask the supervisor, then record the answer: git claimset approve %s", version.ID)
-	}
+	c.approved(version.ID, b)
 	if !r.Features.DecisionRules {
 		return
 	}
@@ -72,11 +69,14 @@ func (c *Case) confirmatory(b *event.Run) {
 }
 
 // Attempt checks that a plan has room for one more attempt beside those that
-// are open (L16).
+// are open (L16), and has not been rejected (L23).
 func Attempt(r *record.Record, open []record.Attempt, a record.Attempt) *Violation {
 	t := r.Test(a.Plan)
 	if t == nil {
 		return Refuse(L5, "%s is not a plan of this record", a.Plan)
+	}
+	if no := r.Rejection(a.Plan); no != nil {
+		return errRejected(no)
 	}
 	others := t.Attempts(open)
 	switch {
