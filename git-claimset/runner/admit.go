@@ -1,7 +1,10 @@
 package runner
 
 import (
+	"cmp"
+	"fmt"
 	"slices"
+	"strings"
 
 	"claimset/git-claimset/canon"
 	"claimset/git-claimset/event"
@@ -16,6 +19,7 @@ import (
 // must be recorded (L3). For a confirmatory run it also reserves the attempt.
 func (r *Runner) admit(job Job, in *intent) (inputs []Input, err error) {
 	in.By, in.Pin, in.MaxFileSize, in.AllowSecrets = job.By, job.Pin, r.MaxFileSize, r.Lab.AllowSecrets
+	in.ResultFiles, in.Resumable, in.ResumeState = job.ResultFiles, job.Resumable, job.ResumeState
 	var warnings []string
 	// A reservation cannot be undone, so none is made if it could not be pushed.
 	var pushErr error
@@ -30,6 +34,14 @@ func (r *Runner) admit(job Job, in *intent) (inputs []Input, err error) {
 		}
 		if err := r.check(tx, job, in); err != nil {
 			return err
+		}
+		if err := in.checkDepartures(job); err != nil {
+			return err
+		}
+		if !r.Lab.DryRun {
+			if err := in.claimResultFiles(); err != nil {
+				return err
+			}
 		}
 		in.Rows, in.Compress, in.Inputs = view.Features.Rows, view.Features.Compression, nil
 		for _, input := range inputs {
@@ -55,6 +67,8 @@ func (r *Runner) admit(job Job, in *intent) (inputs []Input, err error) {
 	case err == nil && c.Opens != nil:
 		r.Lab.Say(lab.Info, "reserving an attempt at %s", job.Plan)
 		err = r.Lab.Publish(c)
+	case err == nil && in.Note != "": // the reservation that was taken over may not be pushed yet
+		err = r.Lab.Publish(&lab.Change{Opens: new(in.attempt())})
 	case len(rules.Violations(err)) > 0:
 		// The plan may have been written offline, or in another clone.
 		_, err = r.Lab.Write(build)
@@ -106,6 +120,25 @@ func (r *Runner) check(tx *lab.Tx, job Job, in *intent) error {
 	return nil
 }
 
+// checkDepartures refuses a test that departs from its plan without a reason, and
+// otherwise prepares the deviation to record.
+func (in *intent) checkDepartures(job Job) error {
+	what := strings.Join(job.Departures, "; ")
+	switch in.Deviation = nil; {
+	case job.Deviation != "" && job.Plan == "":
+		return rules.Refuse(rules.Schema, "a deviation is from a plan, and this run has none").Try("add --plan")
+	case job.Deviation != "":
+		in.Deviation = &event.Deviation{Text: cmp.Or(what, job.Deviation), Reason: job.Deviation}
+		if !in.AllowSecrets {
+			return lab.RefuseSecret("the deviation", what+" "+job.Deviation)
+		}
+	case what != "" && in.Run.Label == event.Confirmatory:
+		return rules.Refuse(rules.L7, "this is not the test that %s fixed: %s; nothing was recorded, and no attempt is spent", job.Plan, what).
+			Try("put that right, or correct the plan with --supersedes %s, or go ahead on the record with --deviation \"WHY\"", in.Run.PlanVersion)
+	}
+	return nil
+}
+
 func headerHash(e *event.Event) canon.Hash {
 	if e == nil {
 		return ""
@@ -132,6 +165,9 @@ func (in *intent) reserve(tx *lab.Tx) error {
 	if err != nil {
 		return err
 	}
+	if own := find(open, in.Nonce); own != nil {
+		return in.takeOver(*own)
+	}
 	others, err := loadIntents(in.lab)
 	if err != nil {
 		return err
@@ -149,6 +185,16 @@ func (in *intent) reserve(tx *lab.Tx) error {
 	if in.lab.DryRun {
 		return nil
 	}
+	return in.advance(reserving)
+}
+
+// takeOver uses an attempt that was reserved for a command that never started.
+func (in *intent) takeOver(a record.Attempt) error {
+	if a.Plan != in.Run.PlanVersion {
+		return rules.Refuse(rules.L16, "%s is still open, and the plan has been corrected since", a).
+			Try("git claimset doctor --close %s records it as crashed", a.Name())
+	}
+	in.Note = fmt.Sprintf("This run used the attempt that was reserved at %s for a command that never started: %s", a.At, event.ShellWords(a.Command...))
 	return in.advance(reserving)
 }
 

@@ -20,8 +20,8 @@ import (
 )
 
 const (
-	// killAfter is how long a command has to end once a signal asks it to.
-	killAfter = 10 * time.Second
+	// defaultGrace is how long a command has to end once a signal asks it to.
+	defaultGrace = 10 * time.Second
 	// orphanWait is how long to wait for a command's subprocesses after it exits.
 	orphanWait = 2 * time.Second
 )
@@ -117,10 +117,10 @@ func (s *Session) supervise(c *child) (outlived bool) {
 				c.signal(sig)
 			}
 			if s.received(sig); s.stopped == sig {
-				kill = time.After(killAfter)
+				kill = time.After(s.grace)
 			}
 		case <-kill:
-			s.runner.Lab.Say(lab.Warning, "the command did not end within %v of the signal, and is killed", killAfter)
+			s.runner.Lab.Say(lab.Warning, "the command did not end within %v of the signal, and is killed", s.grace)
 			c.signal(os.Kill)
 			kill = nil
 		case <-exited:

@@ -10,7 +10,9 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
+	"strings"
 	"sync"
+	"syscall"
 	"time"
 
 	"claimset/git-claimset/canon"
@@ -26,6 +28,9 @@ import (
 const (
 	// maxListing bounds the list of a run's outputs, which must fit in one line.
 	maxListing = event.MaxLine / 4 * 3
+	// maxPath leaves room for the path of a clone within the 1,024 bytes of macOS.
+	maxPath = 700
+	maxName = 255
 )
 
 // A freezer copies a run's pending folder to a new one. Processes that outlive the
@@ -51,7 +56,7 @@ func (in *intent) freeze() error {
 		return err
 	}
 	if info, err := os.Lstat(f.from); err == nil && info.IsDir() {
-		if err := f.copyFolder("."); err != nil {
+		if err := f.copyFolder(".", "."); err != nil {
 			return err
 		}
 	}
@@ -115,23 +120,31 @@ func (f *freezer) warn(format string, args ...any) {
 	f.warnings = append(f.warnings, fmt.Sprintf(format, args...))
 }
 
-func (f *freezer) copyFolder(dir string) error {
+// copyFolder copies the folder src of the pending folder to dir among the outputs.
+func (f *freezer) copyFolder(src, dir string) error {
 	// A read-only folder could not be removed later. If this fails, so may ReadDir.
-	_ = os.Chmod(filepath.Join(f.from, dir), 0o700)
-	entries, err := os.ReadDir(filepath.Join(f.from, dir))
+	_ = os.Chmod(filepath.Join(f.from, src), 0o700)
+	entries, err := os.ReadDir(filepath.Join(f.from, src))
 	if err != nil {
-		f.skipped = append(f.skipped, skippedFile{dir, "cannot be read"})
+		f.skipped = append(f.skipped, skippedFile{src, "cannot be read"})
 		return nil //nolint:nilerr // an unreadable output must not keep the run from being recorded
 	}
-	taken := map[string]string{}
+	names, taken := windowsNames(entries), map[string]string{}
 	// Backwards, so that of results.json and Results.json the first is kept.
-	for _, entry := range slices.Backward(entries) {
-		file, folded := path.Join(dir, entry.Name()), foldName(entry.Name())
+	for i, entry := range slices.Backward(entries) {
+		source, file, folded := path.Join(src, entry.Name()), path.Join(dir, names[i]), foldName(names[i])
 		why := whyNotPortable(entry)
 		switch {
-		case fsutil.IsLitter(entry.Name()) && !entry.IsDir():
+		case !entry.IsDir() && (fsutil.IsLitter(entry.Name()) || strings.HasPrefix(entry.Name(), fsutil.TempPrefix)):
 			continue
 		case why != "":
+		case len(file) > maxPath || len(names[i]) > maxName:
+			why = "has a path that is too long for some systems"
+			if entry.IsDir() {
+				if err := flatten(filepath.Join(f.from, source)); err != nil {
+					f.warn("the paths in %.200q could not be shortened: %v", source, errors.Unwrap(err))
+				}
+			}
 		case taken[folded] != "":
 			why = fmt.Sprintf("is the same name as %q on macOS and Windows", taken[folded])
 		case !f.AllowSecrets && secret.Find(entry.Name()) != "":
@@ -139,16 +152,18 @@ func (f *freezer) copyFolder(dir string) error {
 		case f.listing > maxListing && !isStream(file) && file != results.FileName:
 			why = "is beyond the number of files that one run can list"
 		case entry.IsDir():
-			taken[folded], err = file, f.copyFolder(file)
+			taken[folded], err = file, f.copyFolder(source, file)
 		default:
 			taken[folded] = file
-			why, err = f.copyFile(file)
+			why, err = f.copyFile(source, file)
 		}
-		if err != nil {
+		switch {
+		case err != nil:
 			return err
-		}
-		if why != "" {
-			f.skipped = append(f.skipped, skippedFile{file, why})
+		case why != "":
+			f.skipped = append(f.skipped, skippedFile{source, why})
+		case names[i] != entry.Name():
+			f.warn("%q is recorded as %q, because Windows does not allow its name", source, file)
 		}
 	}
 	return nil
@@ -157,8 +172,8 @@ func (f *freezer) copyFolder(dir string) error {
 func isStream(file string) bool { return file == StdoutFile || file == StderrFile }
 
 // copyFile copies and hashes one file, or says why it cannot be an output.
-func (f *freezer) copyFile(file string) (why string, err error) {
-	from, to := filepath.Join(f.from, file), filepath.Join(f.to, file)
+func (f *freezer) copyFile(src, file string) (why string, err error) {
+	from, to := filepath.Join(f.from, src), filepath.Join(f.to, file)
 	source, err := os.Open(from)
 	if err != nil {
 		return "cannot be read", nil //nolint:nilerr // an unreadable output must not keep the run from being recorded
@@ -241,6 +256,34 @@ func (f *freezer) copyCheckingSecrets(file string, w io.Writer, r io.Reader) (re
 	return reason, pieces.Err()
 }
 
+// flatten moves the files of dir's subfolders up into dir, with a random
+// prefix. Other tools could neither read nor delete a path beyond PATH_MAX.
+func flatten(dir string) error {
+	root, err := os.OpenRoot(dir) // it opens one folder at a time, so any depth works
+	if err != nil {
+		return err
+	}
+	defer root.Close()
+	var files, folders []string
+	err = fs.WalkDir(root.FS(), ".", func(name string, entry fs.DirEntry, err error) error {
+		switch nested := strings.Contains(name, "/"); {
+		case err != nil || name == ".":
+		case entry.IsDir() && !nested:
+			folders = append(folders, name)
+		case !entry.IsDir() && nested:
+			files = append(files, name)
+		}
+		return err
+	})
+	for i := 0; err == nil && i < len(files); i++ {
+		err = root.Rename(files[i], fmt.Sprintf("%s-%.50s", fsutil.Nonce()[:8], path.Base(files[i])))
+	}
+	for i := 0; err == nil && i < len(folders); i++ {
+		err = root.RemoveAll(folders[i])
+	}
+	return err
+}
+
 // setAside moves the skipped files to a private folder.
 func (f *freezer) setAside() error {
 	if len(f.skipped) == 0 {
@@ -252,10 +295,13 @@ func (f *freezer) setAside() error {
 	}
 	for _, l := range f.skipped {
 		err := fsutil.Rename(filepath.Join(f.from, l.file), filepath.Join(aside, l.file))
-		if err != nil && !errors.Is(err, fs.ErrPermission) {
+		if errors.Is(err, fs.ErrPermission) || errors.Is(err, syscall.ENAMETOOLONG) {
+			f.warn("%.200q %s, so it is no output of the run; it could not be saved elsewhere either", secret.Mask(l.file), l.why)
+			continue
+		} else if err != nil {
 			return err
 		}
-		f.warn("%q %s, so it is no output of the run; it is now in %s", secret.Mask(l.file), l.why, aside)
+		f.warn("%.200q %s, so it is no output of the run; it is now in %s", secret.Mask(l.file), l.why, aside)
 	}
 	return nil
 }

@@ -16,8 +16,8 @@ import (
 	"claimset/git-claimset/record"
 )
 
-// intentsDir, in the lab's State, holds NONCE.json and NONCE.lock for each run
-// that is not yet recorded.
+// intentsDir, in the lab's State, holds NONCE.json, NONCE.lock and perhaps the
+// folder NONCE.work for each run that is not yet recorded.
 const intentsDir = "runs"
 
 // A phase says how far a run has come.
@@ -55,12 +55,22 @@ type intent struct {
 	Problems []string `json:"problems,omitempty"`
 	// KeptOut lists the outputs that stay out of git, by their path in the run.
 	KeptOut []record.KeptOut `json:"kept_out"`
+	// Variables are those of the inputs, as NAME=VALUE.
+	Variables []string `json:"variables,omitempty"`
+	// Deviation and Note are recorded with the run, if they are set.
+	Deviation *event.Deviation `json:"deviation,omitempty"`
+	Note      string           `json:"note,omitempty"`
+	// The rest are the job's fields of the same names.
+	ResultFiles []string    `json:"result_files,omitempty"`
+	Resumable   bool        `json:"resumable,omitempty"`
+	ResumeState canon.Value `json:"resume_state,omitempty"`
 
 	lab *lab.Lab
 }
 
 func (in *intent) file() string       { return intentsDir + "/" + in.Nonce + ".json" }
 func (in *intent) lockPath() string   { return in.lab.StatePath(intentsDir, in.Nonce+".lock") }
+func (in *intent) workDir() string    { return in.lab.StatePath(intentsDir, in.Nonce+".work") }
 func (in *intent) pendingDir() string { return record.RunsDir + "/.pending-" + in.Nonce }
 func (in *intent) frozenDir() string  { return in.pendingDir() + "-frozen" }
 
@@ -117,9 +127,23 @@ func (in *intent) reload() (bool, error) {
 	return true, nil
 }
 
+// abandon cleans up after a run that failed before its command started. If its
+// attempt is already reserved, the intent stays for the plan's next run to take over.
+func (in *intent) abandon() error {
+	open, err := in.lab.Keeper.Attempts()
+	if err != nil {
+		return err
+	}
+	if find(open, in.Nonce) == nil {
+		return in.forget()
+	}
+	in.lab.Say(lab.Info, "the command did not start, so the attempt is not spent: the next run of %s on this machine takes it over", in.Run.Plan)
+	return os.RemoveAll(in.lab.Path(in.pendingDir()))
+}
+
 // forget drops the intent of a command that never started.
 func (in *intent) forget() error {
-	return errors.Join(os.RemoveAll(in.lab.Path(in.pendingDir())), os.RemoveAll(in.lab.StatePath(in.file())))
+	return errors.Join(os.RemoveAll(in.lab.Path(in.pendingDir())), os.RemoveAll(in.workDir()), os.RemoveAll(in.lab.StatePath(in.file())))
 }
 
 var errRunning = errors.New("it is still running")
@@ -139,7 +163,7 @@ func (in *intent) hold() (release func(), err error) {
 		_ = lock.Unlock() // the lock ends with the process in any case
 		// While the intent exists, every process must lock this same file.
 		if _, err := os.Stat(in.lab.StatePath(in.file())); errors.Is(err, fs.ErrNotExist) {
-			_ = os.Remove(in.lockPath()) // or removeOldLocks does it later
+			_ = os.Remove(in.lockPath()) // or removeLeftovers does it later
 		}
 	}, nil
 }
@@ -166,21 +190,28 @@ func stateFiles(l *lab.Lab) ([]fs.DirEntry, error) {
 	return entries, err
 }
 
-// removeOldLocks removes the lock files of processes that were killed before
-// they saved an intent, or after their run was recorded. It leaves recent ones,
-// which may be about to be locked.
-func removeOldLocks(l *lab.Lab) error {
+// removeLeftovers removes the files of processes that were killed before they
+// saved an intent, or after their run was recorded. It leaves recent ones, which
+// may be in use.
+func removeLeftovers(l *lab.Lab) error {
 	entries, err := stateFiles(l)
 	for _, entry := range entries {
+		if info, err := entry.Info(); err != nil || time.Since(info.ModTime()) < time.Hour {
+			continue
+		}
+		if strings.HasPrefix(entry.Name(), fsutil.TempPrefix) {
+			err = errors.Join(err, os.RemoveAll(l.StatePath(intentsDir, entry.Name())))
+		}
 		nonce, isLock := strings.CutSuffix(entry.Name(), ".lock")
-		if info, err := entry.Info(); !isLock || err != nil || time.Since(info.ModTime()) < time.Hour {
+		if !isLock {
 			continue
 		}
 		in := &intent{Nonce: nonce, lab: l}
 		if present, err := in.reload(); present || err != nil { // loadIntents reports the error
 			continue
 		}
-		if release, err := in.hold(); err == nil {
+		if release, busy := in.hold(); busy == nil {
+			err = errors.Join(err, os.RemoveAll(in.workDir()))
 			release()
 		}
 	}

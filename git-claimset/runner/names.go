@@ -2,6 +2,7 @@ package runner
 
 import (
 	"io/fs"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -47,3 +48,44 @@ func reserved(name string) bool {
 // foldName normalises a name as file systems that ignore case and Unicode
 // composition do.
 func foldName(name string) string { return strings.ToLower(norm.NFC.String(name)) }
+
+// windowsNames returns, for each entry of a folder, a name that Windows allows.
+// A name that had to change differs from every other.
+func windowsNames(entries []fs.DirEntry) []string {
+	used := map[string]bool{}
+	for _, entry := range entries {
+		used[foldName(entry.Name())] = true
+	}
+	names := make([]string, len(entries))
+	for i, entry := range entries {
+		name := windowsName(entry.Name())
+		for name != entry.Name() && used[foldName(name)] {
+			name = "_" + name
+		}
+		names[i], used[foldName(name)] = name, true
+	}
+	return names
+}
+
+// windowsName replaces what Git for Windows refuses to check out: some characters,
+// a final dot or space, and the names of devices with any extension.
+func windowsName(name string) string {
+	name = strings.Map(func(r rune) rune {
+		if r < ' ' || strings.ContainsRune(`<>:"|?*\`, r) {
+			return '_'
+		}
+		return r
+	}, name)
+	if strings.HasSuffix(name, ".") || strings.HasSuffix(name, " ") {
+		name += "_"
+	}
+	stem, _, _ := strings.Cut(name, ".")
+	device := strings.ToUpper(strings.TrimRight(stem, " "))
+	if len(device) == 4 && '0' <= device[3] && device[3] <= '9' {
+		device = device[:3] + "#"
+	}
+	if slices.Contains([]string{"CON", "PRN", "AUX", "NUL", "CONIN$", "CONOUT$", "COM#", "LPT#"}, device) {
+		return "_" + name
+	}
+	return name
+}

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"claimset/git-claimset/canon"
 	"claimset/git-claimset/event"
 	"claimset/git-claimset/internal/fsutil"
 	"claimset/git-claimset/lab"
@@ -25,7 +26,7 @@ func Recover(l *lab.Lab) {
 	}
 	intents, err := loadIntents(l)
 	if err == nil {
-		err = removeOldLocks(l)
+		err = removeLeftovers(l)
 	}
 	if err != nil {
 		l.Say(lab.Warning, "cannot look for interrupted runs: %v", err)
@@ -34,7 +35,7 @@ func Recover(l *lab.Lab) {
 		if in.Host != fsutil.Host() {
 			continue // its lock may not be visible from this host
 		}
-		o, err := in.recoverRun()
+		o, err := in.recoverRun(false)
 		switch {
 		case errors.Is(err, errRunning) || errors.Is(err, fs.ErrPermission): // a reader need not be able to write
 		case err != nil:
@@ -48,9 +49,10 @@ func Recover(l *lab.Lab) {
 	}
 }
 
-// recoverRun records a run unless it is still running. The outcome is nil if there
-// turns out to be nothing to record.
-func (in *intent) recoverRun() (*Outcome, error) {
+// recoverRun records a run unless it is still running. One that could still be
+// started or resumed is recorded only if giveUp is set. The outcome is nil if
+// nothing was recorded.
+func (in *intent) recoverRun(giveUp bool) (*Outcome, error) {
 	release, err := in.hold()
 	if err != nil {
 		return nil, err
@@ -72,6 +74,9 @@ func (in *intent) recoverRun() (*Outcome, error) {
 			return nil, in.forget()
 		}
 	}
+	if !giveUp && (in.Phase == reserving || in.canResume()) {
+		return nil, nil
+	}
 	s, err := in.finish()
 	if errors.Is(err, errRecorded) {
 		return nil, nil
@@ -89,6 +94,24 @@ type Unrecorded struct {
 	Dir string `json:"dir,omitempty"`
 	// Running is set if it is known to be alive, which only its own host can tell.
 	Running bool `json:"running"`
+	// NotStarted is set if its command has not started. Unless it is running, the
+	// plan's next run on its host takes over its attempt.
+	NotStarted bool `json:"not_started,omitempty"`
+	// Resumable is set if Resume can continue it once it is not running.
+	Resumable bool `json:"resumable,omitempty"`
+
+	// These are known only of a run of this checkout.
+	Run         *event.Run  // as far as it has come
+	WorkDir     string      // see Session
+	ResumeState canon.Value // see Job
+}
+
+func (in *intent) unrecorded(running bool) Unrecorded {
+	return Unrecorded{
+		Attempt: in.attempt(), Label: in.Run.Label, Dir: in.lab.Path(in.pendingDir()),
+		Running: running, NotStarted: in.Phase == reserving, Resumable: in.canResume(),
+		Run: &in.Run, WorkDir: in.workDir(), ResumeState: in.ResumeState,
+	}
 }
 
 // Warning returns the message that a check prints for a run from Interrupted.
@@ -117,16 +140,25 @@ func List(l *lab.Lab) ([]Unrecorded, error) {
 	return list, nil
 }
 
-// Interrupted returns the runs that Recover would deal with, oldest first: those
+// Interrupted returns the runs that Recover would record, oldest first: those
 // on this host whose git claimset process was killed. It writes nothing.
 func Interrupted(l *lab.Lab) ([]Unrecorded, error) {
 	list, err := listLocal(l)
-	list = slices.DeleteFunc(list, func(u Unrecorded) bool { return u.Running || u.Host != fsutil.Host() })
+	list = slices.DeleteFunc(list, func(u Unrecorded) bool { return u.Running || u.NotStarted || u.Resumable || u.Host != fsutil.Host() })
 	slices.SortStableFunc(list, byStart)
 	return list, err
 }
 
 func byStart(a, b Unrecorded) int { return cmp.Compare(a.At, b.At) }
+
+// Resumable returns the runs of this checkout that Resume can continue, oldest
+// first. It writes nothing.
+func Resumable(l *lab.Lab) ([]Unrecorded, error) {
+	list, err := listLocal(l)
+	list = slices.DeleteFunc(list, func(u Unrecorded) bool { return u.Running || !u.Resumable })
+	slices.SortStableFunc(list, byStart)
+	return list, err
+}
 
 // listLocal returns the unrecorded runs of this checkout.
 func listLocal(l *lab.Lab) (list []Unrecorded, err error) {
@@ -143,7 +175,7 @@ func listLocal(l *lab.Lab) (list []Unrecorded, err error) {
 		if present, err := in.reload(); err != nil {
 			return nil, err
 		} else if present {
-			list = append(list, Unrecorded{in.attempt(), in.Run.Label, l.Path(in.pendingDir()), running})
+			list = append(list, in.unrecorded(running))
 		}
 	}
 	return list, nil
@@ -170,7 +202,7 @@ func Close(l *lab.Lab, name string) (*Outcome, error) {
 	case list[0].Running:
 		return nil, rules.Refuse(rules.Record, "%s is still running", list[0].Name()).Try("wait for it, or interrupt it")
 	case list[0].Dir != "" && !l.DryRun:
-		o, err := (&intent{Nonce: list[0].Nonce, lab: l}).recoverRun()
+		o, err := (&intent{Nonce: list[0].Nonce, lab: l}).recoverRun(true)
 		if o == nil && err == nil {
 			err = rules.Refuse(rules.Record, "%s had not started, and is no longer open", list[0].Name())
 		}

@@ -125,7 +125,7 @@ func TestRecoverRecordsEachPhaseOnce(t *testing.T) {
 		at      phase
 		results int
 		status  event.ExitStatus
-	}{{reserving, 0, event.Crashed}, {started, 1, event.Crashed}, {frozen, 1, event.Success}} {
+	}{{started, 1, event.Crashed}, {frozen, 1, event.Success}} {
 		t.Run(string(c.at), func(t *testing.T) {
 			l := planned(t, new(announcer))
 			dieAt(t, l, fsutil.Host(), c.at)
@@ -154,6 +154,30 @@ func TestReadOnlyLabListsAnInterruptedRun(t *testing.T) {
 	l.ReadOnly = false
 	Recover(l)
 	expect(t, l, 1, event.Crashed)
+}
+
+func TestAttemptThatNeverStartedIsTakenOver(t *testing.T) {
+	keeper := new(announcer)
+	l := planned(t, keeper)
+	dieAt(t, l, fsutil.Host(), reserving)
+	Recover(l)
+	if list, err := List(l); err != nil || len(list) != 1 || !list[0].NotStarted {
+		t.Fatalf("List = %v, %v; want one attempt that has not started", list, err)
+	}
+	_, err := (&Runner{Lab: l}).Run(theTest)
+	must(t, err)
+	expect(t, l, 1, event.Success)
+	if _, err := (&Runner{Lab: l}).Run(theTest); !breaks(err, rules.L16) {
+		t.Errorf("a second attempt gave %v, want L16", err)
+	}
+}
+
+func TestOutputsDeletedAfterHashing(t *testing.T) {
+	l := planned(t, new(announcer))
+	in := dieAt(t, l, fsutil.Host(), frozen)
+	must(t, errors.Join(os.RemoveAll(l.Path(in.frozenDir())), os.RemoveAll(l.Path(in.pendingDir()))))
+	Recover(l)
+	expect(t, l, 0, event.Crashed)
 }
 
 func TestUnannouncedAttemptThatNeverStartedIsKept(t *testing.T) {

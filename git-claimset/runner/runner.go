@@ -11,7 +11,9 @@ import (
 	"errors"
 	"io"
 	"os"
+	"path/filepath"
 	"runtime"
+	"time"
 
 	"claimset/git-claimset/canon"
 	"claimset/git-claimset/event"
@@ -27,6 +29,8 @@ type Runner struct {
 	Version string
 	// MaxFileSize is the size above which an output stays out of git; 0 is no limit.
 	MaxFileSize int64
+	// Restore, if set, checks the lab out again after it was deleted during a run.
+	Restore func() error
 
 	// Env is the environment that commands start from. It is never recorded.
 	Env            []string
@@ -57,6 +61,26 @@ type Job struct {
 	Prepare func(view *record.Record, run *event.Run) ([]Input, error)
 	// Work, if set, is done in place of executing Command.
 	Work func(*Session) Ending
+	// Inspect, if set, is called now and then while the run goes on, and a final
+	// time when it has ended. It notes what it finds with Session.Amend.
+	Inspect func(s *Session, final bool)
+
+	// Departures say how the job differs from its plan, a sentence each. A
+	// confirmatory run that has any is refused, unless Deviation gives the reason.
+	Departures []string
+	// Deviation, if set, is recorded with the run as the reason for a deviation.
+	Deviation string
+	// ResultFiles are the absolute paths of files outside the run's folder that
+	// its results are read from. No two unfinished runs may share one.
+	ResultFiles []string
+
+	// Grace is how long the command has to end after a stop signal; 0 is 10 s.
+	Grace time.Duration
+	// Resumable leaves the run for Resume, and not for Recover, if its process is
+	// killed or its Work calls Session.Pause.
+	Resumable bool
+	// ResumeState is saved for whoever resumes the run.
+	ResumeState canon.Value
 }
 
 // An Input is a file that a run finds in its folder when it starts.
@@ -88,7 +112,7 @@ func (o *Outcome) ExitCode() int {
 }
 
 // Run carries out a job and records it. In a dry run it only checks the job,
-// and the outcome is nil.
+// and the outcome is nil. A run that pauses gives a *Paused error.
 func (r *Runner) Run(job Job) (*Outcome, error) {
 	in := &intent{Nonce: fsutil.Nonce(), Host: fsutil.Host(), Phase: reserving, lab: r.Lab}
 	if r.Lab.DryRun {
@@ -98,21 +122,24 @@ func (r *Runner) Run(job Job) (*Outcome, error) {
 	if r.Lab.ReadOnly {
 		return nil, lab.ErrReadOnly
 	}
-	release, err := in.hold()
+	unused, release, err := r.takeOverUnused(job)
+	if unused != nil {
+		in = unused
+	} else if err == nil {
+		release, err = in.hold()
+	}
 	if err != nil {
 		return nil, err
 	}
 	defer release()
 	inputs, err := r.admit(job, in)
 	if err != nil {
-		// If the attempt was reserved despite the error, Recover closes it.
-		if open, listErr := r.Lab.Keeper.Attempts(); listErr != nil {
-			r.Lab.Say(lab.Warning, "cannot tell whether an attempt was reserved: %v", listErr)
-		} else if find(open, in.Nonce) == nil {
-			err = errors.Join(err, in.forget())
-		}
-		return nil, err
+		return nil, errors.Join(err, in.abandon())
 	}
+	return r.executeAndPush(job, in, inputs)
+}
+
+func (r *Runner) executeAndPush(job Job, in *intent, inputs []Input) (*Outcome, error) {
 	stored, err := r.execute(job, in, inputs)
 	if err != nil {
 		return nil, err
@@ -124,24 +151,71 @@ func (r *Runner) Run(job Job) (*Outcome, error) {
 // It uses no network, so that it finishes before a scheduler follows SIGTERM with
 // SIGKILL.
 func (r *Runner) execute(job Job, in *intent, inputs []Input) (*stored, error) {
-	s := r.newSession(r.Lab.Path(in.pendingDir()))
+	s := r.newSession(r.Lab.Path(in.pendingDir()), job.Grace)
 	defer s.stopListening()
-	if err := s.open(inputs); err != nil {
+	// While this folder is open, no other can take its identity.
+	labDir, err := os.Open(r.Lab.Dir)
+	if err != nil {
 		return nil, err
 	}
-	in.Run.StartedAt = event.Now()
-	if err := in.advance(started); err != nil {
+	defer labDir.Close()
+	resumed := in.Phase == started
+	if err := in.start(s, inputs); err != nil {
+		if s.closeOutput(); !resumed {
+			err = errors.Join(err, in.abandon())
+		}
 		return nil, err
 	}
 	var end Ending
-	if job.Work != nil {
-		end = job.Work(s)
-	} else {
-		end = s.Exec(job.Command)
+	s.inspectDuring(job.Inspect, func() {
+		if job.Work != nil {
+			end = job.Work(s)
+		} else {
+			end = s.Exec(job.Command)
+		}
+	})
+	s.closeOutput()
+	if s.paused && in.Resumable {
+		return nil, &Paused{in.unrecorded(false)}
 	}
 	in.Run.EndedAt, in.Run.ExitStatus, in.Run.ExitCode = event.Now(), s.status(end), end.Code
-	s.close()
+	if !stillAt(labDir, r.Lab.Dir) {
+		in.outputsLost()
+		if err := in.advance(started); err != nil {
+			return nil, err
+		}
+		if r.Restore != nil {
+			if err := r.Restore(); err != nil {
+				r.Lab.Say(lab.Warning, "it could not be checked out again: %v", err)
+			}
+		}
+	}
 	return in.finish()
+}
+
+// start prepares the session, and then saves that the command is about to start.
+func (in *intent) start(s *Session, inputs []Input) (err error) {
+	s.intent, s.Variables = in, in.Variables
+	if s.WorkDir, err = filepath.Abs(in.workDir()); err != nil {
+		return err
+	}
+	if err := s.open(inputs); err != nil {
+		return err
+	}
+	if in.Phase == reserving {
+		in.Run.StartedAt, in.Variables = event.Now(), s.Variables
+	}
+	return in.advance(started)
+}
+
+// stillAt reports whether path still leads to the open file.
+func stillAt(f *os.File, path string) bool {
+	opened, err := f.Stat()
+	if err != nil {
+		return false
+	}
+	found, err := os.Stat(path)
+	return err == nil && os.SameFile(opened, found)
 }
 
 func (r *Runner) environment() *event.Environment {

@@ -1,6 +1,7 @@
 package runner
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -8,7 +9,9 @@ import (
 	"os/signal"
 	"path/filepath"
 	"slices"
+	"sync"
 	"syscall"
+	"time"
 
 	"claimset/git-claimset/event"
 	"claimset/git-claimset/internal/fsutil"
@@ -28,11 +31,23 @@ type Session struct {
 	Dir string
 	// Stdout and Stderr save and display what is written to them. They never fail.
 	Stdout, Stderr io.Writer
+	// WorkDir is the absolute path of a folder for the work's own state. It is not
+	// created, and is deleted once the run is recorded.
+	WorkDir string
+	// Variables name the run's inputs in the command's environment, as NAME=VALUE.
+	Variables []string
 
-	runner   *Runner
-	env      []string
-	captures []*capture
-	signals  chan os.Signal
+	runner    *Runner
+	intent    *intent
+	amending  *sync.Mutex // shared with the session's cells
+	inspector inspector
+	grace     time.Duration
+	paused    bool
+	env       []string
+	captures  []*capture
+	signals   chan os.Signal
+
+	stopping sync.Mutex
 	stopped  os.Signal // the first signal that asked the run to end
 }
 
@@ -60,8 +75,8 @@ func (s *Session) Fail(err error) Ending {
 // ResultsPath returns the file in which the work reports its results.
 func (s *Session) ResultsPath() string { return filepath.Join(s.Dir, results.FileName) }
 
-func (r *Runner) newSession(dir string) *Session {
-	s := &Session{Dir: dir, runner: r, signals: make(chan os.Signal, 8)}
+func (r *Runner) newSession(dir string, grace time.Duration) *Session {
+	s := &Session{Dir: dir, runner: r, amending: new(sync.Mutex), grace: cmp.Or(grace, defaultGrace), signals: make(chan os.Signal, 8)}
 	for _, sig := range slices.Concat(stopSignals, passedSignals) {
 		if sig != syscall.SIGHUP || !signal.Ignored(sig) { // as under nohup
 			signal.Notify(s.signals, sig)
@@ -77,11 +92,16 @@ var brokenPipes = make(chan os.Signal, 1)
 func (s *Session) stopListening() { signal.Stop(s.signals) }
 
 // Stopped reports whether a signal has asked the run to end.
-func (s *Session) Stopped() bool {
+func (s *Session) Stopped() bool { return s.stopSignal() != nil }
+
+// stopSignal returns the first signal that asked the run to end, or nil.
+func (s *Session) stopSignal() os.Signal {
+	s.stopping.Lock()
+	defer s.stopping.Unlock()
 	for len(s.signals) > 0 {
 		s.received(<-s.signals)
 	}
-	return s.stopped != nil
+	return s.stopped
 }
 
 func (s *Session) received(sig os.Signal) {
@@ -109,23 +129,29 @@ func (s *Session) open(inputs []Input) (err error) {
 	if err := os.MkdirAll(s.Dir, 0o777); err != nil {
 		return err
 	}
-	s.env = append(slices.Clone(s.runner.Env), Environment(s.Dir)...)
 	for _, input := range inputs {
 		file := filepath.Join(s.Dir, input.Name)
 		if err := fsutil.Replace(file, input.Data); err != nil {
 			return err
 		}
 		if input.Variable != "" {
-			s.env = append(s.env, input.Variable+"="+file)
+			s.Variables = append(s.Variables, input.Variable+"="+file)
 		}
 	}
+	s.env = slices.Concat(s.runner.Env, Environment(s.Dir), s.Variables)
 	if s.Stdout, err = s.capture(StdoutFile, s.runner.Stdout); err == nil {
 		s.Stderr, err = s.capture(StderrFile, s.runner.Stderr)
 	}
 	return err
 }
 
-func (s *Session) close() {
+// Close ends a session that Cell or Detached returned.
+func (s *Session) Close() {
+	s.closeOutput()
+	s.stopListening()
+}
+
+func (s *Session) closeOutput() {
 	for _, c := range s.captures {
 		if err := errors.Join(c.err, c.restore(), c.file.Close()); err != nil {
 			s.runner.Lab.Say(lab.Warning, "%s may be incomplete: %v", filepath.Base(c.file.Name()), err)
@@ -152,15 +178,19 @@ func (s *Session) capture(name string, show io.Writer) (io.Writer, error) {
 }
 
 func (c *capture) Write(p []byte) (int, error) {
-	if c.err == nil {
-		_, c.err = c.file.Write(p)
-	}
+	c.save(p)
 	if c.show != nil {
 		if _, err := c.show.Write(p); err != nil {
 			c.show = nil
 		}
 	}
 	return len(p), nil
+}
+
+func (c *capture) save(p []byte) {
+	if c.err == nil {
+		_, c.err = c.file.Write(p)
+	}
 }
 
 // restore recreates the file if the command deleted it, for example by emptying

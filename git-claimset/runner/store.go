@@ -3,6 +3,7 @@ package runner
 import (
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 
 	"claimset/git-claimset/event"
@@ -24,12 +25,27 @@ var errRecorded = errors.New("the run is already recorded")
 func (in *intent) finish() (*stored, error) {
 	s, err := in.store()
 	if err != nil && !errors.Is(err, errRecorded) {
-		in.lab.Say(lab.Alert, "the run of %s is not recorded yet; its outputs are safe, and the next command tries again", in.Run.CommandLine())
+		kept := "its outputs are in " + in.lab.Path(in.pendingDir())
+		if in.Phase == frozen {
+			kept = "its outputs are safe in " + in.lab.Path(in.frozenDir())
+		}
+		if in.Run.Facts().OutputsLost {
+			kept = "only what it printed is left of its outputs"
+		}
+		in.lab.Say(lab.Alert, "the run of %s is not recorded yet; %s, and the next command tries again", in.Run.CommandLine(), kept)
 	}
 	return s, err
 }
 
 func (in *intent) store() (s *stored, err error) {
+	dir := in.pendingDir()
+	if in.Phase == frozen {
+		dir = in.frozenDir()
+	}
+	if _, err := os.Lstat(in.lab.Path(dir)); errors.Is(err, fs.ErrNotExist) && in.Phase != reserving {
+		in.outputsLost()
+		in.Phase = started // the hashes are of files that are gone
+	}
 	if in.Phase != frozen {
 		if err := in.freeze(); err != nil {
 			return nil, err
@@ -50,9 +66,39 @@ func (in *intent) store() (s *stored, err error) {
 			return err
 		}
 		s.problems = append(s.problems, appendResults(tx, run, entries)...)
+		in.appendRemarks(tx, run)
 		return in.keepOutputs(tx, record.RunDir(run.ID))
 	})
+	if err == nil {
+		if err := os.RemoveAll(in.workDir()); err != nil {
+			in.lab.Say(lab.Warning, "the run's temporary files could not be removed: %v", err)
+		}
+	}
 	return s, err
+}
+
+// outputsLost notes that the run's folder was deleted, as git clean -ffdx does.
+// Whatever the command's exit code, such a run did not succeed.
+func (in *intent) outputsLost() {
+	in.amend(func(run *event.Run, facts *event.RunFacts) { run.ExitStatus, facts.OutputsLost = event.Crashed, true })
+	in.lab.Say(lab.Warning, "the study's checkout was deleted before the run was recorded, and with it the files that the command had written")
+}
+
+// appendRemarks adds the deviation and the note that go with a run. If one is
+// refused, the run must still be recorded (L3).
+func (in *intent) appendRemarks(tx *lab.Tx, run *event.Event) {
+	var remarks []event.Body
+	if d := in.Deviation; d != nil && in.Run.Plan != "" {
+		remarks = append(remarks, &event.Deviation{Plan: in.Run.Plan, Run: run.ID, Text: d.Text, Reason: d.Reason})
+	}
+	if in.Note != "" {
+		remarks = append(remarks, &event.Note{Text: in.Note, RefersTo: []event.ID{run.ID}})
+	}
+	for _, body := range remarks {
+		if _, err := tx.Append(lab.Draft{By: run.By, Body: body}); err != nil {
+			in.lab.Say(lab.Warning, "the run's %s could not be recorded: %v", body.Type(), err)
+		}
+	}
 }
 
 // appendRun adds the run's event, and closes its attempt.
@@ -168,6 +214,8 @@ func (s *stored) publish(l *lab.Lab) (*Outcome, error) {
 			o.Run, o.Results = e, rowsOf(l, e)
 		case event.TypeResult:
 			o.Results = append(o.Results, e)
+		case event.TypeDeviation:
+			l.Say(lab.Info, "recorded the deviation %s: %s", e.ID, event.As[event.Deviation](e).Text)
 		case event.TypeNote:
 			l.Say(lab.Warning, "%s: %s", e.ID, event.As[event.Note](e).Text)
 		}
