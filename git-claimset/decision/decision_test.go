@@ -1,6 +1,7 @@
 package decision
 
 import (
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -102,4 +103,32 @@ func FuzzExpr(f *testing.F) {
 			t.Fatalf("%q and its negation agree", text)
 		}
 	})
+}
+
+func TestAFamilyIsReadBackFromItsRule(t *testing.T) {
+	members := []event.Quantity{{Named: event.Named{Variable: "a"}}, {Named: event.Named{Variable: "b"}}}
+	for _, c := range []struct {
+		family     Family
+		parameters canon.Value
+		level      string
+	}{
+		{Family{members[:1], Below, "0", false}, `{}`, "95%"},
+		{Family{members[:1], Above, "1", false}, `{"alpha":0.001,"correction":"Bonferroni"}`, "99.9%"},
+		{Family{members[:1], Above, "1", false}, `{"sides":"greater"}`, "90%"},
+		{Family{members, Below, "0", true}, `{"correction":"bonferroni"}`, "97.5%"},
+		{Family{members, Within, "2", true}, `{"alpha":0.01,"correction":"bonferroni"}`, "99%"},
+		{Family{members, Within, "2", false}, `{}`, "95%"},
+	} {
+		d, err := c.family.Rule(c.parameters.Object())
+		if err != nil {
+			t.Fatal(err)
+		}
+		rule := RuleFor(d, "")
+		if got, ok := rule.Family(); !ok || !reflect.DeepEqual(got, c.family) || Percent(rule.Intervals().Level()) != c.level || len(rule.problems()) > 0 {
+			t.Errorf("%s: got %+v at %+v, with problems %v; want %+v at %s", d.Supported, got, rule.Intervals(), rule.problems(), c.family, c.level)
+		}
+		if rule.Supported += " or 1"; rule.Intervals() != nil {
+			t.Errorf("%s was taken for a family's rule", rule.Supported)
+		}
+	}
 }
