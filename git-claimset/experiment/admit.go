@@ -99,7 +99,7 @@ func (x *Experiment) whyNoResult(variable string, q event.Quantity) (why, hint s
 	}
 	for _, a := range axes {
 		wanted, named := q.Conditions.Lookup(a.Name)
-		if named && !slices.ContainsFunc(a.Values, func(word string) bool { return canon.Equal(canon.Guess(word), wanted) }) {
+		if named && !slices.ContainsFunc(a.Values, func(word string) bool { return canon.Equal(canon.AsTyped(word), wanted) }) {
 			return fmt.Sprintf("the sweep has only %s", a), hint
 		} else if !named && len(a.Values) > 1 {
 			return fmt.Sprintf("the sweep gives one for each %s, and exactly one result must match", a.Name), hint

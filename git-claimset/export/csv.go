@@ -5,9 +5,6 @@ import (
 	"cmp"
 	"encoding/csv"
 	"fmt"
-	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"claimset/git-claimset/canon"
 	"claimset/git-claimset/event"
@@ -45,7 +42,7 @@ func (b *builder) addResultsFile() {
 		if !c.Conditions.IsNull() {
 			conditions = c.Conditions.Sorted()
 		}
-		rows = append(rows, []string{textCell(string(c.ID)), textCell(string(runs[c.Run-1].ID)), textCell(c.Name()), textCell(conditions), c.Value.Sorted()})
+		rows = append(rows, []string{prose.SpreadsheetText(string(c.ID)), prose.SpreadsheetText(string(runs[c.Run-1].ID)), prose.SpreadsheetText(c.Name()), prose.SpreadsheetText(conditions), c.Value.Sorted()})
 	}
 	var text bytes.Buffer
 	_ = csv.NewWriter(&text).WriteAll(rows) // a buffer cannot fail
@@ -56,15 +53,4 @@ func (b *builder) addResultsFile() {
 		Description: fmt.Sprintf("The record's %s at full precision. Text that a spreadsheet would run as a formula has an apostrophe put before it.",
 			prose.Count(len(results), "result")),
 	})
-}
-
-// textCell returns text as a CSV cell that no spreadsheet runs as a formula, by
-// putting an apostrophe before it if need be. Text that starts with an
-// apostrophe gets one too, so taking one off always gives the text back.
-func textCell(text string) string {
-	visible := strings.TrimLeftFunc(text, func(r rune) bool { return unicode.IsSpace(r) || !unicode.IsGraphic(r) })
-	if first, _ := utf8.DecodeRuneInString(visible); strings.ContainsRune("=+-@＝＋－＠'", first) {
-		return "'" + text
-	}
-	return text
 }

@@ -20,7 +20,7 @@ type test struct {
 	Estimands list[estimand]
 	Choices   list[event.Choice]
 	Timeline  list[step]
-	Plots     list[plot]
+	Plots     list[intervalPlot]
 	// Imported says that a deciding run took its results from a file made earlier.
 	Imported bool
 }

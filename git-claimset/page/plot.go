@@ -1,8 +1,6 @@
 package page
 
 import (
-	"cmp"
-	"fmt"
 	"math"
 	"slices"
 	"strings"
@@ -10,16 +8,17 @@ import (
 	"claimset/git-claimset/canon"
 	"claimset/git-claimset/decision"
 	"claimset/git-claimset/event"
+	"claimset/git-claimset/internal/plot"
 	"claimset/git-claimset/record"
 )
 
-// A plot draws estimates that can share an axis: those of one unit or, where
+// An intervalPlot draws estimates that can share an axis: those of one unit or, where
 // there is no unit, of one variable.
-type plot struct {
+type intervalPlot struct {
 	Title     string
 	Shared    string // what all its estimates measure
 	Estimates []*estimate
-	axis
+	plot.Axis
 }
 
 // An estimate is one row of a plot.
@@ -37,14 +36,14 @@ type estimate struct {
 }
 
 // plots draws the results that a test's quantities bind.
-func plots(quantities canon.Map[event.Quantity], verdicts []record.Verdict, bound []decision.Binding) []plot {
-	var all []plot
+func plots(quantities canon.Map[event.Quantity], verdicts []record.Verdict, bound []decision.Binding) []intervalPlot {
+	var all []intervalPlot
 	for _, b := range bound {
 		q := quantities.Get(b.Name)
 		title, e := estimateOf(b, q)
-		i := slices.IndexFunc(all, func(p plot) bool { return p.Title == title })
+		i := slices.IndexFunc(all, func(p intervalPlot) bool { return p.Title == title })
 		if i < 0 {
-			i, all = len(all), append(all, plot{Title: title})
+			i, all = len(all), append(all, intervalPlot{Title: title})
 		}
 		// The two ends of an interval are often two quantities, and are one row.
 		if j := slices.IndexFunc(all[i].Estimates, func(other *estimate) bool { return other.Result == e.Result }); j >= 0 {
@@ -68,14 +67,14 @@ func plots(quantities canon.Map[event.Quantity], verdicts []record.Verdict, boun
 }
 
 // finish sets what depends on all the rows: the axis and the labels.
-func (p *plot) finish() {
+func (p *intervalPlot) finish() {
 	var numbers []float64
 	var observations observations
 	for _, e := range p.Estimates {
 		numbers = slices.Concat(numbers, []float64{e.Value}, e.Interval, e.Thresholds)
 		observations = append(observations, e.observation)
 	}
-	p.axis, p.Shared = axisOver(slices.Min(numbers), slices.Max(numbers)), observations.shared()
+	p.Axis, p.Shared = plot.AxisOver(slices.Min(numbers), slices.Max(numbers)), observations.shared()
 	for _, e := range p.Estimates {
 		e.Label = observations.own(e.observation)
 	}
@@ -122,7 +121,7 @@ func thresholds(rule decision.Rule, name string, bound []decision.Binding) []flo
 }
 
 // Caption says what the axis measures.
-func (p plot) Caption() string {
+func (p intervalPlot) Caption() string {
 	if strings.HasPrefix(p.Shared, p.Title) {
 		return p.Shared
 	}
@@ -130,44 +129,6 @@ func (p plot) Caption() string {
 }
 
 // HasThreshold reports whether any row has a threshold.
-func (p plot) HasThreshold() bool {
+func (p intervalPlot) HasThreshold() bool {
 	return slices.ContainsFunc(p.Estimates, func(e *estimate) bool { return len(e.Thresholds) > 0 })
-}
-
-// An axis runs from the first of its ticks to the last.
-type axis struct{ Ticks []float64 }
-
-// axisOver returns an axis with round ticks that covers low to high.
-func axisOver(low, high float64) axis {
-	if low == high {
-		low, high = min(low, 0), cmp.Or(max(high, 0), max(-low, 1))
-	}
-	if 0 < low && low < high/2 {
-		low = 0 // starting at zero takes little space, and shows proportions
-	}
-	third := high/3 - low/3
-	step := math.Pow(10, math.Floor(math.Log10(third)))
-	for _, factor := range []float64{1, 2, 5, 10} {
-		if factor*step >= third {
-			step *= factor
-			break
-		}
-	}
-	from, to := math.Floor(low/step), math.Ceil(high/step)
-	if finite := math.Abs(from*step)+math.Abs(to*step) < math.MaxFloat64; !finite || from == to {
-		return axis{[]float64{low, high}} // at the ends of what a float64 can hold
-	}
-	var a axis
-	for i := range int(to-from) + 1 {
-		a.Ticks = append(a.Ticks, (from+float64(i))*step)
-	}
-	return a
-}
-
-// At returns where x lies, as a share of the drawing's width. So the drawing
-// fits any screen, and its text keeps its size.
-func (a axis) At(x float64) string {
-	low, high := a.Ticks[0], a.Ticks[len(a.Ticks)-1]
-	size := max(math.Abs(low), math.Abs(high)) // divided out first, so that high-low cannot overflow
-	return fmt.Sprintf("%.2f%%", 100*(x/size-low/size)/(high/size-low/size))
 }

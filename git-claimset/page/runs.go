@@ -3,10 +3,10 @@ package page
 import (
 	"cmp"
 	"slices"
-	"time"
 
 	"claimset/git-claimset/decision"
 	"claimset/git-claimset/event"
+	"claimset/git-claimset/internal/runtable"
 )
 
 // maxUnfolded is the most runs, or results, that are shown unfolded.
@@ -79,13 +79,12 @@ func (p *page) run(e *event.Event, limit int) run {
 
 // Duration returns how long the run took, or "" if its times cannot be read.
 func (r run) Duration() string {
-	start, errStart := time.Parse(time.RFC3339, string(r.Body.StartedAt))
-	end, errEnd := time.Parse(time.RFC3339, string(r.Body.EndedAt))
-	switch {
-	case errStart != nil || errEnd != nil:
+	switch took, known := runtable.Duration(r.Body); {
+	case !known:
 		return ""
-	case start.Equal(end):
+	case took == 0:
 		return "under 1s"
+	default:
+		return took.String()
 	}
-	return end.Sub(start).String()
 }

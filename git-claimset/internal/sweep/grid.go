@@ -26,7 +26,7 @@ func (a *Axis) String() string { return a.Name + "=" + strings.Join(a.Values, ",
 
 // Has reports whether v is one of the values.
 func (a *Axis) Has(v canon.Value) bool {
-	return slices.ContainsFunc(a.Values, func(word string) bool { return condition.Key(canon.Guess(word)) == condition.Key(v) })
+	return slices.ContainsFunc(a.Values, func(word string) bool { return condition.Key(canon.AsTyped(word)) == condition.Key(v) })
 }
 
 // A Grid is every combination of the values of its axes. Without axes it has
@@ -62,9 +62,9 @@ func ParseAxis(flag, text string) (*Axis, error) {
 	}
 	seen := map[string]bool{}
 	for _, word := range words {
-		id := condition.Key(canon.Guess(word))
+		id := condition.Key(canon.AsTyped(word))
 		if seen[id] {
-			return nil, fmt.Errorf("%s %s has the value %s twice", flag, a.Name, canon.Guess(word))
+			return nil, fmt.Errorf("%s %s has the value %s twice", flag, a.Name, canon.AsTyped(word))
 		}
 		seen[id] = true
 	}
@@ -111,10 +111,10 @@ func (g Grid) Size() int {
 func (g Grid) Seeds() (seeds []canon.Value) {
 	if a := g.Axis("seed"); a != nil {
 		for _, word := range a.Values {
-			if !canon.Guess(word).IsInt() {
+			if !canon.AsTyped(word).IsInt() {
 				return nil
 			}
-			seeds = append(seeds, canon.Guess(word))
+			seeds = append(seeds, canon.AsTyped(word))
 		}
 	}
 	return seeds
@@ -158,7 +158,7 @@ func (g Grid) Cell(n int) Cell {
 func (c Cell) Conditions() canon.Object {
 	conditions := make(canon.Object, len(c))
 	for i, e := range c {
-		conditions[i].Key, conditions[i].Value = e.Key, canon.Guess(e.Value)
+		conditions[i].Key, conditions[i].Value = e.Key, canon.AsTyped(e.Value)
 	}
 	return conditions
 }

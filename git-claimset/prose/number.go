@@ -1,0 +1,40 @@
+package prose
+
+import (
+	"math"
+	"slices"
+	"strconv"
+)
+
+const (
+	// digits is how many significant digits people see. JSON and the record keep all.
+	digits = 4
+	// allDigits is enough to tell any two float64 values apart.
+	allDigits = 17
+)
+
+// Number formats x for people, with about four significant digits: 0.8312,
+// 2.92e-05, 12.5. It does not round away digits before the decimal point, so a
+// count such as 17182 stays exact.
+func Number(x float64) string { return withDigits(x, digits) }
+
+// NumberBeside is like Number, but adds digits until x no longer looks equal to
+// any of the others that it differs from. Beside a threshold of 0.05, the value
+// 0.0499996 is not shown as 0.05.
+func NumberBeside(x float64, others ...float64) string {
+	n := digits
+	for n < allDigits && slices.ContainsFunc(others, func(y float64) bool { return y != x && withDigits(y, n) == withDigits(x, n) }) {
+		n++
+	}
+	return withDigits(x, n)
+}
+
+func withDigits(x float64, n int) string {
+	switch size := math.Abs(x); {
+	case x == 0:
+		return "0" // and not -0
+	case size < 1e15 && size >= math.Pow10(n)-0.5:
+		return strconv.FormatFloat(x, 'f', 0, 64)
+	}
+	return strconv.FormatFloat(x, 'g', n, 64)
+}
