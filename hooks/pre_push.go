@@ -69,7 +69,7 @@ func (c Call) checkPush() error {
 		} else if refs.IsCode(u.ref) {
 			more, err = refs.Separation(c.Repo, studies, refs.CodeRange{Ref: u.ref, Tip: u.tip, Known: append(published, u.old)})
 		} else {
-			more, err = c.auditRecordRef(u)
+			more, err = c.auditRecordRef(u, "")
 		}
 		if err != nil {
 			return err

@@ -9,6 +9,7 @@ import (
 
 	"claimset/git-claimset/lab"
 	"claimset/git-claimset/rules"
+	"claimset/git-claimset/verify"
 	"claimset/refs"
 	"claimset/refs/git"
 )
@@ -51,7 +52,7 @@ func (c Call) checkReceive() error {
 		if refs.IsCode(u.ref) {
 			found, err = refs.Separation(c.Repo, studies, refs.CodeRange{Ref: u.ref, Tip: u.tip, Known: code})
 		} else {
-			found, err = c.auditRecordRef(u)
+			found, err = c.auditRecordRef(u, c.Repo.Config(verify.AllowedSignersSetting))
 		}
 		if err != nil {
 			return fmt.Errorf("%s could not be checked, and so is refused: %w", u.ref, err)
@@ -61,12 +62,16 @@ func (c Call) checkReceive() error {
 	return rules.Err(refusals)
 }
 
-// auditRecordRef checks a study branch, an anchor branch or a paper tag.
-func (c Call) auditRecordRef(u refUpdate) (found []*rules.Violation, err error) {
+// auditRecordRef checks a study branch, an anchor branch or a paper tag. A server
+// may give a file of the keys that can be bound.
+func (c Call) auditRecordRef(u refUpdate, allowedSignersFile string) (found []*rules.Violation, err error) {
 	switch study, isStudy := refs.StudyOf(u.ref); {
 	case isStudy:
 		report, err := refs.AuditStudy(c.Repo, study, u.old, u.tip, refs.AuditOptions{Push: true, Mirror: c.Repo.Enabled("claimset.mirror")})
 		if err != nil {
+			return nil, err
+		}
+		if err := report.RequireKnownKeys(allowedSignersFile); err != nil {
 			return nil, err
 		}
 		for _, w := range report.Warnings {
@@ -80,7 +85,7 @@ func (c Call) auditRecordRef(u refUpdate) (found []*rules.Violation, err error) 
 		v.Commit, found = string(u.old), append(found, v)
 	}
 	for _, v := range found {
-		where := u.ref + ", commit " + git.OID(v.Commit).Short()
+		where := u.ref + ", commit " + cmp.Or(git.OID(v.Commit), u.tip).Short()
 		if v.Event != "" {
 			where += ", event " + string(v.Event)
 		}

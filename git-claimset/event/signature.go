@@ -7,21 +7,30 @@ import (
 )
 
 // A line may hold a signature over its header hash. It is outside both hashes,
-// and no algorithm is defined, so signatures are preserved, but not made or checked.
+// so it survives a merge, and the withholding of the body.
+
+// SSHSignature is the alg of the signatures that this tool makes and checks.
+const SSHSignature = "sshsig"
+
+// SetSignature adds a signature to an event that has none.
+func (e *Event) SetSignature(signature canon.Value) {
+	e.Signature = signature
+	e.Line = e.Line[:len(e.Line)-len("}")] + `,"signature":` + string(signature) + "}"
+}
 
 // Copy returns an event with the given header and body, and e's signature.
 func (e *Event) Copy(h Header, body canon.Value) *Event {
 	copied := Assemble(h, body)
 	if e.Signature != "" {
-		copied.Signature = e.Signature
-		copied.Line = copied.Line[:len(copied.Line)-len("}")] + `,"signature":` + string(e.Signature) + "}"
+		copied.SetSignature(e.Signature)
 	}
 	return copied
 }
 
 // Extends reports whether the log now holds every line of old, in order and
-// unchanged but for signatures, which may be added or removed later. Same is
-// the part of now that holds those lines.
+// unchanged but for signatures, which may be added or removed later. An SSH
+// signature must stay, since the rules require it. Same is the part of now that
+// holds those lines.
 func Extends(now, old string) (same string, ok bool) {
 	if strings.HasPrefix(now, old) {
 		return old, true
@@ -37,10 +46,10 @@ func Extends(now, old string) (same string, ok bool) {
 	return now[:len(now)-len(rest)], true
 }
 
-func onlySignatureDiffers(line, other string) bool {
+func onlySignatureDiffers(line, old string) bool {
 	a, errA := Parse(strings.TrimSuffix(line, "\n"))
-	b, errB := Parse(strings.TrimSuffix(other, "\n"))
-	return errA == nil && errB == nil && a.Signature != b.Signature && a.unsigned() == b.unsigned()
+	b, errB := Parse(strings.TrimSuffix(old, "\n"))
+	return errA == nil && errB == nil && a.Signature != b.Signature && b.Signature.Get("alg").String() != SSHSignature && a.unsigned() == b.unsigned()
 }
 
 func (e *Event) unsigned() canon.Value {

@@ -21,6 +21,7 @@ func TestExtends(t *testing.T) {
 		{"unchanged", old, old, true},
 		{"signed", old, sign(old, "a"), true},
 		{"signature removed", sign(old, "a"), old, true},
+		{"SSH signature removed", strings.Replace(sign(old, "a"), `"x"`, `"sshsig"`, 1), old, false},
 		{"signed again", sign(old, "a"), sign(old, "b"), true},
 		{"signed and reworded", old, strings.Replace(sign(old, "a"), "Build caching", "Build cashing", 1), false},
 		{"signed, with a later line reworded", old, strings.Replace(sign(old, "a"), "Researcher", "Supervisor", 1), false},

@@ -40,6 +40,7 @@ var gates = []gate{
 	{"relayed", Study.relayed},
 	{"unanchored", Study.unanchored},
 	{"at-risk", Study.atRisk},
+	{"unsigned", Study.unsigned},
 }
 
 // Names lists the gates.

@@ -75,6 +75,9 @@ func Prepare(files fs.FS, logs *record.Logs, r Request) (*Copy, error) {
 			return nil, rules.Refuse("L12", "there is no event %s to withhold", id).Try("git claimset list")
 		case e.Type == event.TypeMerge:
 			return nil, rules.Refuse("L10", "%s is a merge, which is never withheld", id)
+		case isKeyOrApprover(e):
+			return nil, rules.Refuse(rules.Signature, "%s records a key or an approver, without which the copy's approvals could not be checked", id).
+				Try("to hide who a person is, withhold their actor event")
 		default:
 			c.WithheldEvents, hidden = append(c.WithheldEvents, id), append(hidden, c.outputsWithBody(e)...)
 		}
@@ -91,6 +94,12 @@ func Prepare(files fs.FS, logs *record.Logs, r Request) (*Copy, error) {
 	}
 	c.Files = len(c.copied)
 	return c, c.warnOfLeaks()
+}
+
+func isKeyOrApprover(e *event.Event) bool {
+	_, isKey := record.KeyChangeIn(e)
+	_, _, isApprover := record.ApproverNamedIn(e)
+	return isKey || isApprover
 }
 
 // outputsWithBody returns the output files that repeat the body of e.

@@ -100,20 +100,6 @@ func (v *verifier) remarkOnUnchecked() {
 	}
 }
 
-func (v *verifier) remarkOnSignatures() {
-	signed := map[event.ID]bool{} // a merged event is in two logs
-	for _, log := range v.Logs.All() {
-		for _, e := range log.Events {
-			if e.Signature != "" {
-				signed[e.ID] = true
-			}
-		}
-	}
-	if len(signed) > 0 {
-		v.Note("not checked: the events' signatures (%d), since the specification defines no algorithm", len(signed))
-	}
-}
-
 func (v *verifier) remarkOnPeople() {
 	r := v.Record
 	actors := r.All(event.TypeActor)

@@ -49,6 +49,8 @@ type Report struct {
 
 	Logs   *record.Logs
 	Record *record.Record // of the main log
+
+	accepted int // how many of its events were checked before
 }
 
 // An AgentLog describes one agent's log.
@@ -115,7 +117,10 @@ func Lab(files fs.FS, o Options) (*Report, error) {
 	if !o.NoFiles {
 		env.Text = source.Texts(files)
 	}
-	v.walk(func(r *record.Record, e *event.Event) []*rules.Violation { return rules.Check(r, e, env) })
+	v.walk(func(r *record.Record, e *event.Event) []*rules.Violation {
+		env.Main = v.views[""] // nil until the main log has been walked
+		return rules.Check(r, e, env)
+	})
 	v.Fail(rules.Belongs(v.Record, o.Study))
 	v.Fail(rules.Merges(v.Record)...)
 	for _, log := range v.Logs.Agents {
@@ -150,6 +155,7 @@ func begin(files fs.FS, o Options) (v *verifier, err error) {
 		}
 	}
 	v = &verifier{Report: &Report{OK: true, Record: record.New(0)}, Options: o, files: files, views: map[string]*record.Record{}}
+	v.accepted = o.Accepted[record.MainLogPath]
 	v.Logs, err = o.Texts.Logs()
 	v.Logs.Rows = labfs.RowsIn(files)
 	v.Fail(rules.All(err)...)

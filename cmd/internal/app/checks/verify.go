@@ -30,6 +30,9 @@ func Verify(s *app.Session, o refs.VerifyOptions, gates []gate.Name) (report.Ver
 	if err := warnOfUnfinished(place.Lab, found); err != nil {
 		return none, err
 	}
+	if place.Code != nil {
+		found.NoteKeys(place.Code.Config(verify.AllowedSignersSetting))
+	}
 	if len(gates) > 0 {
 		study := gate.Study{Record: found.Record, Receipts: found.Logs.Receipts, Code: place.Code, Graph: place.Graph(found.Record)}
 		found.Fail(study.Check(gates)...)
