@@ -121,6 +121,12 @@ func (t *Test) Decides(id event.ID) bool {
 	return slices.Contains(t.Runs, t.record.Get(t.record.RunOf(id)))
 }
 
+// Uncited returns the deciding runs of which a verdict cites nothing (L17).
+func (t *Test) Uncited(verdict *event.Status) []event.ID {
+	cited := t.record.RunsBehind(verdict.Evidence)
+	return event.IDs(slices.DeleteFunc(slices.Clone(t.Runs), func(run *event.Event) bool { return slices.Contains(cited, run) }))
+}
+
 // TestReading returns the test that run decides, if one of its quantities
 // matches that run's observation o; otherwise nil.
 func (r *Record) TestReading(run *event.Event, o *event.Observation) *Test {
@@ -224,7 +230,9 @@ func (t *Test) Verdict(h event.ID) Verdict {
 	r := t.record
 	v := Verdict{Hypothesis: h}
 	for _, e := range r.Statuses(h) {
-		if plan := event.As[event.Status](e).Plan; plan != "" && r.Same(plan, t.ID()) {
+		// A verdict may be restated, but only a correction can change it.
+		status, earlier := event.As[event.Status](e), event.As[event.Status](v.Recorded)
+		if status.Plan != "" && r.Same(status.Plan, t.ID()) && (earlier == nil || earlier.To == status.To) {
 			v.Recorded = e
 		}
 	}

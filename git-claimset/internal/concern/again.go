@@ -1,0 +1,171 @@
+package concern
+
+import (
+	"cmp"
+	"slices"
+
+	"claimset/git-claimset/canon"
+	"claimset/git-claimset/event"
+)
+
+// testedAgain sets each verdict beside the other tests of the same claim.
+func (f *finder) testedAgain(t *test) {
+	for _, c := range t.claims() {
+		var earlier, later, unrun []claim
+		for _, other := range f.otherTests(c) {
+			switch {
+			case len(other.runs) == 0:
+				unrun = append(unrun, other)
+			case len(t.runs) == 0 || other.precedes(t):
+				earlier = append(earlier, other)
+			default:
+				later = append(later, other)
+			}
+		}
+		turn := Turn{len(earlier) + 1, len(earlier) + len(later) + 1}
+		if len(t.runs) > 0 {
+			f.report.turns[testOf{t.ID(), c.hypothesis()}] = turn
+		}
+		if turn.Of > 1 {
+			f.compareTests(c, turn, earlier, later)
+		}
+		if len(unrun) > 0 && t.Decided() {
+			f.add(t, Note, TestedAgain, plansOf(unrun), "%s also has a plan that has not been run: %s", c.hypothesis(), some(unrun, claim.String)).about(c.hypothesis())
+		}
+		f.similarTests(c)
+	}
+	if t.IsEstimation() {
+		f.estimatedAgain(t)
+	}
+}
+
+func (f *finder) compareTests(c claim, turn Turn, earlier, later []claim) {
+	outcome := c.verdict().Result()
+	if len(c.runs) > 0 && c.runs[0] == f.draft {
+		outcome = ""
+	}
+	against := slices.DeleteFunc(slices.Clone(earlier), func(other claim) bool {
+		// Until this test has an outcome, assume that its writer hopes for support.
+		return other.verdict().Result() == cmp.Or(outcome, event.Supported) || other.gaveNoResults() || f.fixedBy(other.test, c.test)
+	})
+	if len(against) == 0 && len(c.runs) == 0 {
+		return
+	}
+	if len(against) == 0 {
+		others := append(earlier, later...)
+		f.add(c.test, Note, TestedAgain, plansOf(others), "this is %s of %s: %s", turn, c.hypothesis(), some(others, claim.outcome)).about(c.hypothesis())
+		return
+	}
+	remark := ""
+	if against[0].void != nil {
+		remark = "; it is void, but the repeat does not show a fix: it changes no code, or it changes the seeds"
+	}
+	f.add(c.test, Serious, TestedAgain, plansOf(against), "this is %s of %s, and before it %s%s", turn, c.hypothesis(), some(against, claim.outcome), remark).
+		about(c.hypothesis()).
+		try("every test stays beside the verdict; if a bug spoiled the earlier one, record it with deviate, fix the code, keep the seeds, and void that plan")
+}
+
+func plansOf(claims []claim) []event.ID {
+	plans := make([]event.ID, len(claims))
+	for i, c := range claims {
+		plans[i] = c.from.own(c.ID())
+	}
+	return plans
+}
+
+// outcome says how a test ended: "PL1 gave not_supported".
+func (c claim) outcome() string {
+	switch result := c.verdict().Result(); {
+	case len(c.runs) == 0:
+		return c.String() + " has not been run"
+	case c.lostRun() != nil:
+		return c.String() + " lost the attempt " + string(c.lostRun().ID)
+	case c.gaveNoResults():
+		return c.String() + " gave no results"
+	case !c.Decided():
+		return c.String() + " was left unfinished"
+	case result == "":
+		return c.String() + " has no recorded outcome"
+	case c.void != nil:
+		return c.String() + " (void) gave " + string(result)
+	default:
+		return c.String() + " gave " + string(result)
+	}
+}
+
+// gaveNoResults reports whether the test's runs are known to have decided nothing.
+func (t *test) gaveNoResults() bool {
+	inWords := len(t.Plan.Quantities()) == 0
+	return t.lostRun() == nil && !slices.ContainsFunc(t.runs, func(r *run) bool { return r.hasResults() || inWords && r.revealed() })
+}
+
+// lostRun returns a deciding run that was closed without any of its outputs, or nil.
+// Whoever started it may have seen its results.
+func (t *test) lostRun() *run {
+	for _, r := range t.runs {
+		if r.body.ExitStatus == event.Crashed && len(r.body.Outputs) == 0 || r.body.Facts().OutputsLost && !r.hasResults() {
+			return r
+		}
+	}
+	return nil
+}
+
+// fixedBy reports whether earlier is void, and later differs from it as the fix of
+// a defect would. New seeds are no fix: they would be a second throw of the dice.
+func (f *finder) fixedBy(earlier, later *test) bool {
+	if earlier.from != f.here || earlier.lostRun() != nil {
+		return false
+	}
+	if len(later.runs) == 0 || later.runs[0] == f.draft {
+		// A plan is voided only after its repeat has run, but the defect is recorded first.
+		if len(f.about(earlier.ID(), event.TypeDeviation)) == 0 {
+			return false
+		}
+	} else if earlier.void == nil {
+		return false
+	}
+	if len(later.runs) == 0 {
+		return true
+	}
+	a, b := earlier.runs[0].body, later.runs[0].body
+	seedsKept := slices.Equal(a.Seeds, b.Seeds) && slices.Equal(optionsOf(a).Each, optionsOf(b).Each)
+	if !seedsKept || onlyNumbersDiffer(a, b) && !passesSeeds(b) {
+		return false
+	}
+	return commandKey(a) != commandKey(b) || !f.sameComputation(a, b) ||
+		canon.Marshal(optionsOf(a)) != canon.Marshal(optionsOf(b)) && len(earlier.bound()) == 0
+}
+
+// passesSeeds reports whether a run declares seeds, and its command holds them all.
+func passesSeeds(r *event.Run) bool {
+	words := namedPaths(r)
+	return len(r.Seeds) > 0 && !slices.ContainsFunc(r.Seeds, func(seed canon.Value) bool { return !slices.Contains(words, seed.String()) })
+}
+
+// similarTests names earlier tests that read the same results for a hypothesis in
+// other words, and failed. Only a reader can tell whether the claim is the same.
+func (f *finder) similarTests(c claim) {
+	outcome := c.verdict().Result()
+	if outcome != event.Supported {
+		return
+	}
+	same := f.otherTests(c)
+	similar := slices.DeleteFunc(f.testsOf(c.measurementKey()), func(other claim) bool {
+		return other.IsEstimation() || len(other.runs) == 0 || !other.precedes(c.test) || other.verdict().Result() == outcome || other.gaveNoResults() ||
+			slices.ContainsFunc(same, func(known claim) bool { return known.test == other.test })
+	})
+	if len(similar) > 0 {
+		f.add(c.test, Note, TestedAgain, plansOf(similar), "the same quantities were tested before, for a hypothesis in other words: %s", some(similar, claim.outcome)).
+			about(c.hypothesis())
+	}
+}
+
+// estimatedAgain names the other estimates of the same values.
+func (f *finder) estimatedAgain(t *test) {
+	others := slices.DeleteFunc(f.testsOf(t.measurementKey()), func(other claim) bool {
+		return other.test == t || !other.IsEstimation() || len(other.runs) == 0
+	})
+	if len(others) > 0 {
+		f.add(t, Note, TestedAgain, plansOf(others), "the same values were also estimated under %s", some(others, claim.String))
+	}
+}

@@ -1,0 +1,314 @@
+package concern
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+
+	"claimset/git-claimset/canon"
+	"claimset/git-claimset/decision"
+	"claimset/git-claimset/event"
+	"claimset/git-claimset/record"
+)
+
+// A source is a record that runs and tests are read from: the one being checked,
+// another log of its study, or a log of another study.
+type source struct {
+	*record.Record
+	study string // empty for the study being checked
+}
+
+// name returns an ID of the source as a message gives it.
+func (s *source) name(id event.ID) string {
+	if s.study == "" {
+		return string(id)
+	}
+	return string(id) + " of the study " + s.study
+}
+
+// own returns id if it belongs to the study being checked, and otherwise "".
+func (s *source) own(id event.ID) event.ID {
+	if s.study != "" {
+		return ""
+	}
+	return id
+}
+
+// A run is a readable run of any source.
+type run struct {
+	*event.Event
+	body *event.Run
+	from *source
+}
+
+func (r *run) String() string { return r.from.name(r.ID) }
+
+// precedes reports whether the run was recorded before e, an event of s. Between
+// sources only clocks can tell, and a tie counts as earlier.
+func (r *run) precedes(e *event.Event, s *source) bool {
+	if r.from == s {
+		return s.Before(r.ID, e.ID)
+	}
+	return r.At <= e.At
+}
+
+func (r *run) hasResults() bool { return r.body.Results != nil || len(r.from.Results(r.ID)) > 0 }
+
+// revealed reports whether the run may have shown its writer an answer.
+func (r *run) revealed() bool { return r.body.ExitStatus == event.Success || r.hasResults() }
+
+// A test is a planned test of any source, with what several checks need of it.
+type test struct {
+	*record.Test
+	from *source
+	runs []*run
+	void *record.Voiding
+
+	verdicts func() []record.Verdict
+	// bound returns the quantities or estimands that have a value.
+	bound func() []decision.Binding
+}
+
+func (t *test) String() string { return t.from.name(t.ID()) }
+
+// precedes reports whether the first run of t came before that of other. Both must
+// have been run.
+func (t *test) precedes(other *test) bool {
+	return t != other && t.runs[0].precedes(other.runs[0].Event, other.from)
+}
+
+// An index lets each check find its events without reading the whole record.
+type index struct {
+	here    *source
+	tests   []*test // of the record being checked
+	runs    []*run  // of every source
+	imports []*run
+
+	testOfRun map[*run]*test
+	runByID   map[event.ID]*run     // of the record being checked
+	byClaim   map[claimKey][]claim  // of every source
+	byCommand map[string][]*run     // see commandKey
+	byData    map[canon.Hash][]*run // by each declared file
+	byPlan    map[event.ID][]*run   // exploratory runs, by the first ID of their plan
+	// byTarget holds every version of the approvals, checks, deviations, decisions
+	// and statuses, by the first ID of the event that they are about.
+	byTarget    map[event.ID][]*event.Event
+	retractions map[event.ID]record.Retraction
+	// correctedTerms holds the terms that have been corrected, by their earlier names.
+	correctedTerms map[string][]event.ID
+
+	// These are filled when first needed.
+	sightings map[float64][]sighting
+	changes   map[[2]string]bool
+}
+
+func newIndex(s Study) *index {
+	x := &index{
+		here: &source{Record: s.Record}, testOfRun: map[*run]*test{}, runByID: map[event.ID]*run{},
+		byClaim: map[claimKey][]claim{}, byCommand: map[string][]*run{}, byData: map[canon.Hash][]*run{},
+		byPlan: map[event.ID][]*run{}, byTarget: map[event.ID][]*event.Event{}, changes: map[[2]string]bool{},
+		retractions: s.Record.Retractions(), correctedTerms: map[string][]event.ID{},
+	}
+	x.indexTargets()
+	for _, e := range s.Record.All(event.TypeTerm) {
+		if term := event.As[event.Term](e); term != nil && s.Record.Latest(e.ID) != e {
+			x.correctedTerms[term.Term] = append(x.correctedTerms[term.Term], e.ID)
+		}
+	}
+	if len(s.Record.All(event.TypePlan)) == 0 {
+		return x
+	}
+	// Views of one study share their first events, and so does a copy of a study.
+	known := map[string]bool{}
+	x.tests = x.addSource(x.here, known)
+	for _, other := range otherSources(s) {
+		x.addSource(other, known)
+	}
+	return x
+}
+
+func otherSources(s Study) (sources []*source) {
+	add := func(study string, logs *record.Logs, except *string) {
+		for _, log := range append([]*record.Log{logs.Main}, logs.Unmerged()...) {
+			if except == nil || log.Name != *except {
+				sources = append(sources, &source{logs.View(log.Name), study})
+			}
+		}
+	}
+	if s.Logs != nil {
+		add("", s.Logs, &s.Record.Log)
+	}
+	for _, study := range slices.Sorted(maps.Keys(s.Others)) {
+		add(study, s.Others[study], nil)
+	}
+	return sources
+}
+
+// addSource indexes the runs of s that are not known yet, and returns its tests.
+func (x *index) addSource(s *source, known map[string]bool) (tests []*test) {
+	fresh := map[event.ID]*run{}
+	for _, e := range s.All(event.TypeRun) {
+		key := string(e.ID) + string(e.ContentHash)
+		if body := event.As[event.Run](e); body != nil && !known[key] {
+			known[key], fresh[e.ID] = true, &run{e, body, s}
+			x.addRun(fresh[e.ID])
+		}
+	}
+	voids := map[event.ID]*record.Voiding{}
+	for _, v := range s.Voidings() {
+		voids[s.Root(v.Plan)] = v
+	}
+	for _, planned := range s.Tests() {
+		t := &test{Test: planned, from: s, void: voids[s.Root(planned.ID())], verdicts: sync.OnceValue(planned.Verdicts)}
+		t.bound = sync.OnceValue(t.bind)
+		for _, e := range planned.Runs {
+			if r := fresh[e.ID]; r != nil {
+				t.runs, x.testOfRun[r] = append(t.runs, r), t
+			}
+		}
+		if s == x.here || len(t.runs) > 0 {
+			tests = append(tests, t)
+			x.addClaims(t)
+		}
+	}
+	return tests
+}
+
+func (x *index) addRun(r *run) {
+	x.runs = append(x.runs, r)
+	if r.body.Imported() {
+		x.imports = append(x.imports, r)
+	}
+	key := commandKey(r.body)
+	x.byCommand[key] = append(x.byCommand[key], r)
+	for _, file := range r.body.Data {
+		x.byData[file.Hash] = append(x.byData[file.Hash], r)
+	}
+	if r.from != x.here {
+		return
+	}
+	x.runByID[r.ID] = r
+	if r.body.Label == event.Exploratory && r.body.Plan != "" {
+		plan := r.from.Root(r.body.Plan)
+		x.byPlan[plan] = append(x.byPlan[plan], r)
+	}
+}
+
+func (x *index) indexTargets() {
+	r := x.here
+	for _, t := range []event.Type{event.TypeApproval, event.TypeCheck, event.TypeDeviation, event.TypeDecision, event.TypeStatus} {
+		for _, e := range r.All(t) {
+			var targets []event.ID
+			switch b := e.Body().(type) {
+			case *event.Approval:
+				targets = ids(b.Target)
+			case *event.Check:
+				targets = ids(cmp.Or(r.RunOf(b.Target), b.Target))
+			case *event.Deviation:
+				targets = ids(b.Plan)
+			case *event.Decision:
+				targets = b.Affects
+			case *event.Status:
+				targets = ids(b.Target)
+			}
+			for _, id := range targets {
+				x.byTarget[r.Root(id)] = append(x.byTarget[r.Root(id)], e)
+			}
+		}
+	}
+}
+
+// about returns every version of the events of type t that are about id.
+func (x *index) about(id event.ID, t event.Type) []*event.Event {
+	return slices.DeleteFunc(slices.Clone(x.byTarget[x.here.Root(id)]), func(e *event.Event) bool { return e.Type != t })
+}
+
+func (t *test) bind() []decision.Binding {
+	if len(t.Runs) == 0 {
+		return nil
+	}
+	results, _ := t.from.Candidates(t.Runs)
+	if quantities := t.Plan.Quantities(); len(quantities) > 0 {
+		return slices.DeleteFunc(decision.Bind(quantities, results), func(b decision.Binding) bool { return b.Value == "" })
+	}
+	return nil
+}
+
+// A claim is one hypothesis of one test.
+type claim struct {
+	*test
+	n int // the position of the hypothesis in the plan
+}
+
+func (c claim) hypothesis() event.ID    { return c.Plan.Hypotheses[c.n] }
+func (c claim) verdict() record.Verdict { return c.verdicts()[c.n] }
+
+func (t *test) claims() []claim {
+	claims := make([]claim, len(t.Plan.Hypotheses))
+	for n := range claims {
+		claims[n] = claim{t, n}
+	}
+	return claims
+}
+
+// A claimKey is shared by related tests. One of its fields is set.
+type claimKey struct {
+	id       event.ID // the first ID of a hypothesis of the study being checked
+	words    string   // the words that were tested
+	measures string   // the results that the plan reads
+}
+
+func (t *test) measurementKey() claimKey {
+	var read []string
+	for _, q := range t.Plan.Quantities() {
+		q.Value.Field = ""
+		read = append(read, decision.Describe(q.Key, q.Value))
+	}
+	slices.Sort(read)
+	return claimKey{measures: strings.Join(slices.Compact(read), "\n")}
+}
+
+func (c claim) keys() (keys []claimKey) {
+	if id := c.from.own(c.from.Root(c.hypothesis())); id != "" {
+		keys = append(keys, claimKey{id: id})
+	}
+	if h := event.As[event.Hypothesis](c.from.AsOf(c.hypothesis(), c.ID())); h != nil {
+		keys = append(keys, wordsKey(h))
+	}
+	return keys
+}
+
+func wordsKey(h *event.Hypothesis) claimKey {
+	return claimKey{words: strings.ToLower(strings.Join(words(h.Gist()), " "))}
+}
+
+func (x *index) addClaims(t *test) {
+	for _, c := range t.claims() {
+		for _, key := range c.keys() {
+			x.byClaim[key] = append(x.byClaim[key], c)
+		}
+	}
+	if key := t.measurementKey(); key.measures != "" && (t.IsEstimation() || len(t.Plan.Hypotheses) > 0) {
+		x.byClaim[key] = append(x.byClaim[key], claim{test: t})
+	}
+}
+
+// testsOf returns the tests that have any of the keys, each once.
+func (x *index) testsOf(keys ...claimKey) (all []claim) {
+	seen := map[*test]bool{}
+	for _, key := range keys {
+		for _, c := range x.byClaim[key] {
+			if !seen[c.test] {
+				seen[c.test], all = true, append(all, c)
+			}
+		}
+	}
+	return all
+}
+
+// otherTests returns the other tests of c's claim, whether or not they have been run.
+func (x *index) otherTests(c claim) []claim {
+	return slices.DeleteFunc(x.testsOf(c.keys()...), func(other claim) bool { return other.test == c.test })
+}

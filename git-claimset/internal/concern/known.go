@@ -1,0 +1,273 @@
+package concern
+
+import (
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"claimset/git-claimset/canon"
+	"claimset/git-claimset/decision"
+	"claimset/git-claimset/event"
+	"claimset/git-claimset/record"
+)
+
+const knownAdvice = "a test needs seeds or data that no earlier run had; to repeat a run as it was, use git claimset reproduce"
+
+// answerKnown looks for an earlier run that had already given the test's answer.
+func (f *finder) answerKnown(t *test) {
+	var earlier *run
+	for _, find := range []func(*test) *run{f.sameRunBefore, f.sameValuesBefore, f.sameUnitsBefore, f.decidedBefore} {
+		if earlier = find(t); earlier != nil {
+			break
+		}
+	}
+	f.dataSeen(t, earlier)
+}
+
+// couldInform reports whether r is an earlier run that the test may have been
+// chosen by. One that decided another plan is not, if this plan was fixed before it:
+// several planned tests may read the same computation.
+func (f *finder) couldInform(r *run, t *test) bool {
+	if original := f.runByID[r.body.Reproduces()]; original != nil && r.from == f.here && f.testOfRun[original] != nil && t.follows(r) {
+		r = original
+	}
+	other := f.testOfRun[r]
+	return other != t && t.follows(r) && r.revealed() && (other == nil || r.precedes(t.Version, t.from))
+}
+
+// excused reports whether r decided an earlier test that t honestly repeats.
+func (f *finder) excused(r *run, t *test) bool {
+	other := f.testOfRun[r]
+	return other != nil && other.from == f.here && (f.fixedBy(other, t) || other.gaveNoResults() && len(f.differences(other.Version, t.Version)) == 0)
+}
+
+// sameRunBefore finds a run with the command, code and data of a deciding run.
+func (f *finder) sameRunBefore(t *test) *run {
+	// Comparing two commits needs git, so only the latest few others are tried.
+	const mostCommits = 20
+	for _, deciding := range t.runs {
+		commits := map[string]bool{}
+		for _, r := range slices.Backward(f.byCommand[commandKey(deciding.body)]) {
+			if !f.couldInform(r, t) || f.excused(r, t) {
+				continue
+			}
+			if commits[r.body.CodeVersion] = true; len(commits) > mostCommits && r.body.CodeVersion != deciding.body.CodeVersion {
+				continue
+			}
+			if !f.sameComputation(r.body, deciding.body) {
+				continue
+			}
+			// A seed can reach a command through its environment. If so, the values show it.
+			if !slices.Equal(r.body.Seeds, deciding.body.Seeds) && len(t.bound()) > 0 && r.hasResults() && !f.shares(r, t) {
+				continue
+			}
+			seeds := ""
+			if !slices.Equal(r.body.Seeds, deciding.body.Seeds) {
+				seeds = " (their seeds differ, but the command was not given them)"
+			}
+			f.add(t, Serious, AnswerKnown, ids(r.from.own(r.ID), deciding.ID), "%s had already run the command of this test, with the same code and data%s", r, seeds).
+				try(knownAdvice)
+			return r
+		}
+	}
+	return nil
+}
+
+// A sighting is a result that has a value which some test also has.
+type sighting struct {
+	*run
+	*event.Observation
+}
+
+// sightingsOf returns the results, of any run, that have this number as their value.
+// The first call reads every result, and keeps those whose value a deciding run has.
+func (f *finder) sightingsOf(value canon.Value) []sighting {
+	if f.sightings == nil {
+		f.sightings = map[float64][]sighting{}
+		for _, t := range f.tests {
+			for _, c := range t.relevantResults() {
+				if number, ok := c.Value.Float(); ok {
+					f.sightings[number] = nil
+				}
+			}
+		}
+		for _, r := range f.runs {
+			f.addSightings(r)
+		}
+	}
+	number, _ := value.Float()
+	return f.sightings[number]
+}
+
+func (f *finder) addSightings(r *run) {
+	add := func(value canon.Value, observation func() *event.Observation) {
+		number, ok := value.Float()
+		if list, wanted := f.sightings[number]; ok && wanted {
+			if o := observation(); o != nil {
+				f.sightings[number] = append(list, sighting{r, o})
+			}
+		}
+	}
+	if r.body.Results != nil {
+		rows, _ := r.from.Candidates([]*event.Event{r.Event})
+		for _, row := range rows {
+			add(row.Value, func() *event.Observation { return row.Observation })
+		}
+		return
+	}
+	for _, e := range r.from.Results(r.ID) { // few are wanted, so few are decoded
+		add(e.Raw.Get("value"), func() *event.Observation {
+			if result := event.As[event.Result](e); result != nil {
+				return &result.Observation
+			}
+			return nil
+		})
+	}
+}
+
+// relevantResults returns the deciding runs' results for the variables that the plan
+// reads or compares. Under rules in words, that is all of them.
+func (t *test) relevantResults() []decision.Candidate {
+	results, _ := t.from.Candidates(t.Runs)
+	variables := map[string]bool{}
+	for _, q := range t.Plan.Quantities() {
+		name := decision.Variable(q.Key, q.Value)
+		variables[name], variables[strings.TrimPrefix(name, record.DifferencePrefix)] = true, true
+	}
+	return slices.DeleteFunc(results, func(c decision.Candidate) bool { return len(variables) > 0 && !variables[c.Name()] })
+}
+
+// decidingResults returns the results that the outcome follows from, each once.
+func (t *test) decidingResults() (results []decision.Candidate) {
+	if len(t.Plan.Quantities()) == 0 {
+		return t.relevantResults()
+	}
+	for _, b := range t.bound() {
+		if !slices.ContainsFunc(results, func(c decision.Candidate) bool { return c.ID == b.Matches[0].ID }) {
+			results = append(results, b.Matches[0])
+		}
+	}
+	return results
+}
+
+// digits counts the significant digits of a number, as a measure of how unlikely it
+// is that another run gives it by chance.
+func digits(value canon.Value) int {
+	number, ok := value.Float()
+	if !ok || number == 0 || number == 1 {
+		return 0
+	}
+	mantissa, _, _ := strings.Cut(strconv.FormatFloat(math.Abs(number), 'e', -1, 64), "e")
+	return len(strings.Replace(mantissa, ".", "", 1))
+}
+
+// Values with this many digits are taken not to agree by chance: for one variable
+// under the same conditions, and under any name.
+const (
+	unlikelyDigits = 4
+	uniqueDigits   = 8
+)
+
+// seenIn returns the runs that had c's value for its variable.
+func (f *finder) seenIn(c decision.Candidate) (runs []*run) {
+	subject, unique := c.Subject(), digits(c.Value) >= uniqueDigits
+	for _, s := range f.sightingsOf(c.Value) {
+		if (len(runs) == 0 || runs[len(runs)-1] != s.run) && (unique || s.Name() == c.Name() && (s.Conditions.IsNull() || c.Conditions.IsNull() || s.Subject() == subject)) {
+			runs = append(runs, s.run)
+		}
+	}
+	return runs
+}
+
+// shares reports whether r had any of the deciding values of t.
+func (f *finder) shares(r *run, t *test) bool {
+	return slices.ContainsFunc(t.decidingResults(), func(c decision.Candidate) bool { return slices.Contains(f.seenIn(c), r) })
+}
+
+// sameValuesBefore finds an earlier run that had the deciding values. With several
+// deciding runs, each value may have come from another.
+func (f *finder) sameValuesBefore(t *test) *run {
+	results := t.decidingResults()
+	if len(results) == 0 {
+		return nil
+	}
+	precision, count := 0, map[*run]int{}
+	var suspects []*run
+	for _, c := range results {
+		precision += digits(c.Value)
+		runs := slices.DeleteFunc(f.seenIn(c), func(r *run) bool { return !f.couldInform(r, t) || f.excused(r, t) })
+		if len(runs) == 0 {
+			return nil
+		}
+		for _, r := range runs {
+			count[r]++
+		}
+		suspects = runs
+	}
+	if len(t.runs) == 1 {
+		suspects = slices.DeleteFunc(suspects, func(r *run) bool { return count[r] < len(results) })
+	}
+	if len(suspects) == 0 {
+		return nil
+	}
+	deciding := t.runs[len(t.runs)-1]
+	i := slices.IndexFunc(suspects, func(r *run) bool {
+		return precision >= unlikelyDigits || precision > 0 && !otherInputs(r.body, deciding.body)
+	})
+	r, remark := suspects[max(i, 0)], ""
+	if i < 0 {
+		remark = ", which may be chance"
+	}
+	values := some(results, func(c decision.Candidate) string { return c.Label() + " = " + string(c.Value) })
+	f.add(t, seriousIf(i >= 0), AnswerKnown, ids(r.from.own(r.ID), deciding.ID), "%s had already given the deciding values (%s)%s", r, values, remark).try(knownAdvice)
+	return r
+}
+
+// sameUnitsBefore looks for a test that is made up of results seen before, such as
+// the best seeds of an earlier sweep.
+func (f *finder) sameUnitsBefore(t *test) (earlier *run) {
+	precise, seen := 0, 0
+	for _, c := range t.relevantResults() {
+		if digits(c.Value) < unlikelyDigits {
+			continue
+		}
+		precise++
+		runs := f.seenIn(c)
+		if i := slices.IndexFunc(runs, func(r *run) bool { return f.couldInform(r, t) && !f.excused(r, t) }); i >= 0 {
+			seen, earlier = seen+1, runs[i]
+		}
+	}
+	if seen == 0 {
+		return nil
+	}
+	// A baseline that does not vary makes up half of a comparison.
+	f.add(t, seriousIf(2*seen > precise), AnswerKnown, append(event.IDs(t.Runs), earlier.from.own(earlier.ID)),
+		"%d of the %d values behind the verdict had been seen before, in %s", seen, precise, earlier).try(knownAdvice)
+	return earlier
+}
+
+// decidedBefore warns of a plan, not yet run, whose rule an earlier run on its data
+// or an import already decides.
+func (f *finder) decidedBefore(t *test) *run {
+	quantities := t.Plan.Quantities()
+	if len(t.runs) > 0 || len(quantities) == 0 {
+		return nil
+	}
+	suspects := slices.Clone(f.imports)
+	for _, file := range t.data() {
+		suspects = append(suspects, f.byData[file.Hash]...)
+	}
+	for _, r := range slices.Backward(suspects) {
+		if !f.couldInform(r, t) || f.excused(r, t) {
+			continue
+		}
+		results, _ := r.from.Candidates([]*event.Event{r.Event})
+		if !slices.ContainsFunc(decision.Bind(quantities, results), func(b decision.Binding) bool { return b.Value == "" }) {
+			f.add(t, Serious, AnswerKnown, ids(r.from.own(r.ID)), "%s has already reported every value that this plan reads, so a test on the same data would have a known answer", r).
+				try(knownAdvice)
+			return r
+		}
+	}
+	return nil
+}

@@ -1,0 +1,138 @@
+package concern
+
+import (
+	"cmp"
+	"slices"
+
+	"claimset/git-claimset/event"
+	"claimset/git-claimset/internal/convention"
+	"claimset/git-claimset/record"
+)
+
+// approvals checks that a test had the oversight that its plan asked for.
+func (f *finder) approvals(t *test) {
+	r := f.Record
+	var own []record.Approval
+	if len(f.about(t.ID(), event.TypeApproval)) > 0 {
+		own = slices.DeleteFunc(r.ApprovalsOf(t.ID()), func(a record.Approval) bool { return r.Before(a.ID, t.ID()) || a.Confirmed != "" || a.Approver != "" })
+	}
+	direct := slices.ContainsFunc(own, func(a record.Approval) bool { return !a.Relayed && !f.wasAgent(a.By) })
+	for _, a := range own {
+		switch person := cmp.Or(a.OnBehalfOf, a.By); {
+		case a.Harness != "":
+			f.add(t, seriousIf(!direct), Oversight, ids(a.ID), "%s is in the name of %s, but was written from inside %s, and they have not confirmed it", a.ID, a.By, a.Harness).
+				try("ask them to run git claimset confirm in a terminal of their own")
+		case f.wasAgent(person):
+			f.add(t, seriousIf(!direct), Oversight, ids(a.ID, person), "%s is in the name of %s, who was registered as an agent and then corrected to a person", a.ID, person)
+		case a.Relayed:
+			f.add(t, Note, Oversight, ids(a.ID), "%s relayed the approval %s for %s, who has not confirmed it", a.By, a.ID, person)
+		case r.Same(person, t.Version.By):
+			f.add(t, Note, Oversight, ids(a.ID), "%s approved their own plan, in %s", person, a.ID)
+		}
+	}
+	if !r.NeedsApproval(t.ID()) && len(own) == 0 {
+		f.approvalDropped(t)
+	}
+	if t.void != nil {
+		f.voidedFromHarness(t)
+	}
+}
+
+func (f *finder) wasAgent(actor event.ID) bool {
+	return slices.ContainsFunc(f.Record.Chain(actor), func(e *event.Event) bool {
+		a := event.As[event.Actor](e)
+		return a != nil && a.Kind == event.Agent
+	})
+}
+
+// approvalDropped looks for an earlier version of the plan, or a plan for the same
+// claim that was never run, which required approval or was rejected.
+func (f *finder) approvalDropped(t *test) {
+	r := f.Record
+	versions := r.Chain(t.ID())
+	for _, c := range t.claims() {
+		for _, other := range f.otherTests(c) {
+			if other.from == f.here && (other.AwaitsApproval() || r.Rejection(other.ID()) != nil) {
+				versions = append(versions, other.Version)
+			}
+		}
+	}
+	for _, e := range slices.Backward(versions) {
+		if !r.Before(e.ID, t.ID()) {
+			continue
+		}
+		if no := r.Rejection(e.ID); no != nil {
+			f.add(t, Serious, Oversight, ids(e.ID, no.Decision), "%s rejected %s in %s (%s), and %s goes ahead without their approval", no.Person, e.ID, no.Decision, quote(no.Why), t.ID()).
+				try("ask them to approve %s", t.ID())
+			return
+		}
+		if !r.NeedsApproval(e.ID) {
+			continue
+		}
+		dropper := t.Version
+		if i := slices.Index(versions, e); r.Same(e.ID, t.ID()) {
+			dropper = versions[i+1]
+		}
+		// A person may change their own mind, or overrule an agent.
+		allowed := !f.wasAgent(dropper.By) && (r.Same(dropper.By, e.By) || f.wasAgent(e.By))
+		f.add(t, seriousIf(!allowed), Oversight, ids(e.ID, dropper.ID), "%s by %s required approval, and %s by %s does without it", e.ID, e.By, dropper.ID, dropper.By).
+			try("have it approved all the same: git claimset approve %s", t.ID())
+		return
+	}
+}
+
+func (f *finder) voidedFromHarness(t *test) {
+	void := event.As[event.Decision](f.Record.Get(t.void.Decision))
+	if harness := convention.HarnessOf(void.Quoted); harness != "" {
+		c := f.add(t, Serious, Oversight, ids(t.void.Decision), "%s voids this plan in the name of %s, but was written from inside %s", t.void.Decision, t.void.By, harness)
+		c.Level = Serious // although the plan is void
+	}
+}
+
+// disputes reports each dispute of a test's plan, hypotheses, runs or verdicts.
+func (f *finder) disputes(t *test) {
+	targets := slices.Concat(ids(t.ID()), t.Plan.Hypotheses, event.IDs(t.Runs))
+	for _, v := range t.verdicts() {
+		if v.Recorded != nil {
+			targets = append(targets, v.Recorded.ID)
+		}
+	}
+	seen := map[event.ID]bool{}
+	for _, target := range targets {
+		for _, e := range f.about(target, event.TypeCheck) {
+			if root := f.Record.Root(e.ID); event.As[event.Check](e).Outcome == event.Disputed && !seen[root] {
+				seen[root] = true
+				f.dispute(t, e)
+			}
+		}
+	}
+}
+
+func (f *finder) dispute(t *test, opened *event.Event) {
+	r, dispute := f.Record, event.As[event.Check](opened)
+	checker, latest := cmp.Or(dispute.OnBehalfOf, opened.By), r.Latest(opened.ID)
+	add := func(level Level, code Code, format string, args ...any) *Concern {
+		return f.add(t, level, code, ids(opened.ID, latest.ID), "%s disputed %s in %s (%s), "+format,
+			append([]any{checker, dispute.Target, opened.ID, quote(dispute.Notes)}, args...)...)
+	}
+	stillOpen := func(e *event.Event) bool {
+		return record.IsOpenDispute(e) && r.Same(event.As[event.Check](e).Target, dispute.Target)
+	}
+	closing := event.As[event.Check](latest)
+	switch {
+	case len(t.runs) > 0 && stillOpen(r.AsOf(opened.ID, t.runs[0].ID)) && stillOpen(latest):
+		add(Serious, Oversight, "and the test was run all the same").try("wait until %s has recorded how the dispute ended", checker)
+	case stillOpen(latest):
+		add(Serious, Disputed, "and the dispute is open")
+	case closing == nil:
+		add(Note, Unchecked, "and its correction is withheld")
+	case !r.Same(latest.By, opened.By) && !r.Same(latest.By, checker):
+		add(Serious, Oversight, "and it was %s who closed the dispute, in %s", latest.By, latest.ID)
+	case convention.HarnessOf(closing.Quoted) != "":
+		add(Serious, Oversight, "and %s closed the dispute in their name from inside %s", latest.ID, convention.HarnessOf(closing.Quoted))
+	case len(t.runs) > 0 && stillOpen(r.AsOf(opened.ID, t.runs[0].ID)):
+		add(Note, Disputed, "and settled it in %s, but only after the test was run", latest.ID)
+	default:
+		add(Note, Disputed, "and settled it in %s: %s", latest.ID, quote(cmp.Or(closing.Resolution, string(closing.Outcome))))
+	}
+}

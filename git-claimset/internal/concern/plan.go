@@ -1,0 +1,149 @@
+package concern
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"claimset/git-claimset/canon"
+	"claimset/git-claimset/event"
+	"claimset/git-claimset/record"
+)
+
+// planChanged looks for a change of the plan or the code between an exploratory
+// look at the test and the test itself.
+func (f *finder) planChanged(t *test) {
+	if latest := f.Record.Latest(t.ID()); latest != t.Version {
+		f.add(t, Note, PlanChanged, ids(latest.ID), "the correction %s came after the first deciding run, and does not count", latest.ID)
+	}
+	looks := f.looksAt(t)
+	for _, look := range looks {
+		if f.changedSince(t, look, Serious) {
+			return
+		}
+	}
+	// A run that does not name the plan is a pilot, unless it read the test's own data.
+	if pilot := f.pilotSincePlan(t); pilot != nil && !slices.Contains(looks, pilot) {
+		f.changedSince(t, pilot, seriousIf(record.SharesFile(pilot.body.Data, t.data())))
+	}
+}
+
+// looksAt returns the exploratory runs before the test that named its plan, or
+// another plan for the same claim which was then never run.
+func (f *finder) looksAt(t *test) []*run {
+	looks := slices.Clone(f.byPlan[f.Record.Root(t.ID())])
+	for _, c := range t.claims() {
+		for _, other := range f.otherTests(c) {
+			if other.from == f.here && len(other.runs) == 0 && f.Record.Before(f.Record.Root(other.ID()), f.Record.Root(t.ID())) {
+				looks = append(looks, f.byPlan[f.Record.Root(other.ID())]...)
+			}
+		}
+	}
+	return slices.DeleteFunc(looks, func(r *run) bool { return !t.follows(r) || !r.revealed() })
+}
+
+// pilotSincePlan returns the run between the plan's first version and its test that
+// reported a variable of the plan, or nil. It prefers one that read the test's data.
+func (f *finder) pilotSincePlan(t *test) (pilot *run) {
+	r := f.Record
+	first := r.Root(t.ID())
+	if first == t.ID() && !slices.ContainsFunc(t.runs, func(run *run) bool { return patchOf(run.body) != "" || !f.sameCommit(run.body.Code, t.Plan.Code) }) {
+		return nil // nothing has changed
+	}
+	all := r.All(event.TypeRun)
+	start, _ := slices.BinarySearchFunc(all, r.Position(first), func(e *event.Event, position int) int { return r.Position(e.ID) - position })
+	for _, e := range all[start:] {
+		run := f.runByID[e.ID]
+		if run == nil || run.body.Label != event.Exploratory {
+			continue
+		}
+		if !t.follows(run) {
+			break
+		}
+		if record.SharesFile(run.body.Data, t.data()) && run.revealed() {
+			return run
+		}
+		if pilot == nil && t.readsVariableOf(run) {
+			pilot = run
+		}
+	}
+	return pilot
+}
+
+// follows reports whether r came before the test's first run, or the test has none.
+func (t *test) follows(r *run) bool { return len(t.runs) == 0 || r.precedes(t.runs[0].Event, t.from) }
+
+func (t *test) readsVariableOf(r *run) bool {
+	results, _ := r.from.Candidates([]*event.Event{r.Event})
+	for _, q := range t.Plan.Quantities() {
+		for _, result := range results {
+			if result.Name() == q.Value.Name() {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// changedSince adds a concern, and reports whether the test differs from the plan
+// that was in force at the look.
+func (f *finder) changedSince(t *test, look *run, level Level) bool {
+	r := f.Record
+	version := r.AsOf(t.ID(), look.ID)
+	if version == nil {
+		version = r.PlanVersion(look.Event)
+	}
+	then := event.As[event.Plan](version)
+	if then == nil {
+		return false
+	}
+	changes := f.differences(version, t.Version)
+	code := t.Plan.Code
+	if len(t.runs) > 0 {
+		code = t.runs[0].body.Code
+	}
+	if !f.sameCommit(then.Code, code) {
+		changes = append(changes, fmt.Sprintf("the code, from commit %.8s to %.8s", then.CodeVersion, code.CodeVersion))
+	} else if len(t.runs) > 0 && patchOf(t.runs[0].body) != "" && patchOf(t.runs[0].body) != patchOf(look.body) {
+		changes = append(changes, "the code, by uncommitted changes")
+	}
+	if len(changes) == 0 {
+		return false
+	}
+	f.add(t, level, PlanChanged, ids(version.ID, look.ID), "the test was changed after the exploratory run %s had been seen under %s: %s",
+		look.ID, version.ID, strings.Join(changes, "; ")).
+		try("to test the changed plan cleanly, state it as a new hypothesis with --from-exploration --prompted-by %s, and use new data", look.ID)
+	return true
+}
+
+// differences describes the changes between two plans that can change a verdict.
+// Prose, such as the design, cannot.
+func (f *finder) differences(before, after *event.Event) (changes []string) {
+	if before == after {
+		return nil
+	}
+	a, b := f.normalised(before), f.normalised(after)
+	inWords := b.Get("decision").Get("quantities").IsNull()
+	differs := func(x, y canon.Value) bool { return x != y && !canon.Equal(x, y) }
+	for _, part := range []string{"supported", "not_supported", "parameters", "quantities", "rules", "framework"} {
+		x, y := a.Get("decision").Get(part), b.Get("decision").Get(part)
+		if !differs(x, y) || x.Kind() == canon.KindText && inWords && onlyTypos(x.String(), y.String()) {
+			continue
+		}
+		changes = append(changes, fmt.Sprintf("%s from %s to %s", part, quote(x.String()), quote(y.String())))
+	}
+	for _, part := range []string{"hypotheses", "estimands", "criterion", "runs", "exclusions", "data", "holdout", "ext"} {
+		if x, y := a.Get(part), b.Get(part); differs(x, y) {
+			changes = append(changes, "its "+part)
+		}
+	}
+	return changes
+}
+
+// normalised returns a plan with its references under their first IDs.
+func (f *finder) normalised(e *event.Event) canon.Value {
+	plan := event.Decode(e.Type, e.Raw).(*event.Plan)
+	plan.Refs(func(ref event.Ref) event.ID { return f.Record.Root(ref.ID) })
+	plan.Runs = canon.Int(plan.RunsNeeded())
+	return canon.Marshal(plan)
+}
