@@ -53,6 +53,9 @@ func (p *Place) MayRun(dir string) error {
 // MaxFileSize returns the size above which a file is kept out of git.
 func (p *Place) MaxFileSize() int64 { return checkout.MaxFileSize(p.Code, p.Lab) }
 
+// MaxPushSize returns the most that one push should send.
+func (p *Place) MaxPushSize() int64 { return checkout.MaxPushSize(p.Code, p.Lab) }
+
 // Pinnable reports whether a run's commit can have this code commit as a parent.
 // Pushing the study would then publish that code, so it warns about unpublished commits.
 func (p *Place) Pinnable(commit string) bool {

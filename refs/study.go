@@ -3,12 +3,14 @@ package refs
 import (
 	"io/fs"
 
+	"claimset/git-claimset/event"
 	"claimset/git-claimset/lab"
 	"claimset/git-claimset/record"
 	"claimset/git-claimset/rules"
 	"claimset/refs/git"
 	"claimset/refs/internal/inspect"
 	"claimset/refs/internal/paper"
+	"claimset/refs/internal/rebuild"
 	"claimset/refs/internal/study"
 )
 
@@ -39,6 +41,8 @@ type (
 	Damage = inspect.Damage
 	// A DamageKind says how a file differs from its committed copy.
 	DamageKind = inspect.DamageKind
+	// A LeftOut is a file or a code commit that the remote declined.
+	LeftOut = rebuild.Item
 	// A PaperFile is a paper as a commit of its study holds it.
 	PaperFile = paper.PaperFile
 )
@@ -74,6 +78,33 @@ func (s *Study) Anchor() (record.Receipt, error) { return s.branch.Anchor() }
 // Sync fetches the remote's commits and pushes the local ones on top of them.
 // Local events get new IDs where they conflict.
 func (s *Study) Sync() (*Replay, error) { return s.branch.Sync() }
+
+// SyncRestored is Sync for a remote that has lost commits, for example because it
+// was restored from a backup. It pushes them again, with a note by the actor by
+// that says so.
+func (s *Study) SyncRestored(by event.ID) (*Replay, error) { return s.branch.SyncRestored(by) }
+
+// Rewound returns a violation if the remote, as it was last fetched, lacks
+// commits that it once had.
+func (s *Study) Rewound() (*rules.Violation, error) { return s.branch.Rewound() }
+
+// Declined returns why the remote declined an unpushed commit, or "" if it has not.
+func (s *Study) Declined() (reason string, err error) {
+	f, err := s.Fork()
+	if err != nil {
+		return "", err
+	}
+	reason, n, err := s.branch.Declined(f)
+	if n == 0 {
+		reason = ""
+	}
+	return reason, err
+}
+
+// PushWithoutDeclined pushes the study, rebuilding unpushed commits without the
+// files and code that the remote declines. No event changes. It returns what it
+// left out, even if it then fails.
+func (s *Study) PushWithoutDeclined() ([]LeftOut, error) { return rebuild.Push(s.branch) }
 
 // CheckTip checks the unpushed commits that this tool did not make. If they break
 // a rule or lose events, it returns the last good commit and the violation.

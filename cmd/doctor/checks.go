@@ -9,6 +9,7 @@ import (
 	"claimset/git-claimset/prose"
 	"claimset/git-claimset/record"
 	"claimset/git-claimset/report"
+	"claimset/git-claimset/rules"
 	"claimset/git-claimset/runner"
 	"claimset/hooks"
 	"claimset/refs"
@@ -106,6 +107,9 @@ func (c *checker) pushes() error {
 	if !c.Study.Anchors() {
 		return nil
 	}
+	if blocked, err := c.blockedPushes(); blocked || err != nil {
+		return err
+	}
 	f, err := c.Study.Fork()
 	switch remote := c.Study.Remote(); {
 	case c.Code.RemoteURL(remote) == "":
@@ -116,6 +120,41 @@ func (c *checker) pushes() error {
 		c.add(Advice, "push", "git claimset anchor", "%s not pushed, and so in this clone only", prose.Count(len(f.Ours), "commit"))
 	}
 	return err
+}
+
+// blockedPushes reports whether something keeps every push from succeeding.
+func (c *checker) blockedPushes() (bool, error) {
+	rewound, err := c.Study.Rewound()
+	if rewound != nil {
+		c.add(Problem, "push", rewound.Hint, "%s", rewound.Message)
+		return true, nil
+	} else if err != nil {
+		return false, err
+	}
+	reason, err := c.Study.Declined()
+	if reason == "" || err != nil {
+		return false, err
+	}
+	if !c.fix || AnyProblem(c.found) {
+		c.add(Problem, "push", fixCommand, "one commit holds up all later ones: %s", reason)
+		return true, nil
+	}
+	left, err := c.Study.PushWithoutDeclined()
+	for _, item := range left {
+		if item.File == "" {
+			c.add(Fixed, "push", "", "the code commit %s is recorded, but no longer kept with the study", item.Code.Short())
+		} else {
+			c.add(Fixed, "push", "", "%s stays out of git; back up %s", item.File, item.KeptAt)
+		}
+	}
+	if err == nil {
+		c.add(Fixed, "push", "", "every event is pushed, unchanged")
+		return false, nil
+	}
+	for _, v := range rules.All(err) {
+		c.add(Problem, "push", v.Hint, "%s", v.Message)
+	}
+	return true, nil
 }
 
 func (c *checker) separation() error {

@@ -1,5 +1,6 @@
 // Package doctor finds what is wrong with a study's checkout, and restores what it
-// can from git. It uses no network, and keeps a copy of whatever it replaces.
+// can from git. It keeps a copy of whatever it replaces, and uses the network only
+// to fix a push that the remote has declined.
 package doctor
 
 import (

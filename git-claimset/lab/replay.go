@@ -20,6 +20,9 @@ type Step struct {
 	KeptOut  []record.KeptOut
 	Opens    *record.Attempt
 	Closes   string
+	// Unreported is set if the step's command has yet to print its IDs, although
+	// earlier steps were reported.
+	Unreported bool
 }
 
 // A Replayer applies steps on top of another clone's commits, in memory, much as
@@ -69,6 +72,28 @@ func (p *Replayer) ReadRowsFrom(theirs, ours fs.FS) {
 	}
 }
 
+// AddReceipt makes a receipt known to the steps that follow, and has the next one
+// record it.
+func (p *Replayer) AddReceipt(r record.Receipt) { p.logs.Receipts = append(p.logs.Receipts, r) }
+
+// Skip notes that the remote already has a step, in the form theirs, so that later
+// steps refer to the remote's copies of its events.
+func (p *Replayer) Skip(ours, theirs Step) {
+	rest := theirs.Events
+	for _, e := range ours.Events {
+		if len(rest) == 0 {
+			return
+		}
+		// A replay may have added a note, or turned the event into one.
+		i := max(0, slices.IndexFunc(rest, func(t *event.Event) bool { return t.Type == e.Type }))
+		if e.Origin == nil {
+			p.Renamed[e.ID] = rest[i].ID
+			p.Fates = append(p.Fates, ReplayResult{Was: string(e.Hash()), Line: rest[i].Line})
+		}
+		rest = rest[i+1:]
+	}
+}
+
 // Replay returns the change that a step becomes, or nil if it is withdrawn.
 func (p *Replayer) Replay(s Step) (*Change, error) {
 	tx := NewTx(p.logs, p.Texts, rules.Env{
@@ -79,7 +104,7 @@ func (p *Replayer) Replay(s Step) (*Change, error) {
 	before := len(p.Fates)
 	if err := p.replay(tx, s); err != nil {
 		refusal := rules.Violations(err)
-		if p.reported || len(refusal) == 0 || slices.ContainsFunc(s.Events, isRun) {
+		if p.reported && !s.Unreported || len(refusal) == 0 || slices.ContainsFunc(s.Events, isRun) {
 			return nil, err
 		}
 		p.Fates = p.Fates[:before]
@@ -202,7 +227,7 @@ func (p *Replayer) replayEvent(tx *Tx, s Step, e *event.Event) (*event.Event, er
 	default:
 		now, err = tx.appendRaw(d, e.Type, raw)
 	}
-	if err == nil || !p.reported || len(rules.Violations(err)) == 0 {
+	if err == nil || !p.reported || s.Unreported || len(rules.Violations(err)) == 0 {
 		return now, err
 	}
 	d.Supersedes = ""

@@ -6,6 +6,8 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
+	"strings"
 
 	"claimset/git-claimset/canon"
 	"claimset/git-claimset/event"
@@ -13,6 +15,7 @@ import (
 	"claimset/git-claimset/record"
 	"claimset/git-claimset/rules"
 	"claimset/refs/git"
+	"claimset/refs/internal/layout"
 )
 
 // A TempCheckout is a temporary checkout, as it was when a run was made.
@@ -68,7 +71,7 @@ func populate(c *Checkout, l *lab.Lab, temp *TempCheckout, code *git.Repo, id ev
 		l.Say(lab.Warning, "%s ran from a checkout with uncommitted changes; of files that git did not track, only its declared data can be brought back", id)
 	}
 	for _, file := range run.Data {
-		if err := linkData(c, root, file); err != nil {
+		if err := linkData(c, l, root, file); err != nil {
 			return err
 		}
 	}
@@ -79,7 +82,7 @@ func populate(c *Checkout, l *lab.Lab, temp *TempCheckout, code *git.Repo, id ev
 
 // linkData makes sure that a data file is in the temporary checkout. If the commit
 // lacks it, it is linked from the user's own checkout.
-func linkData(c *Checkout, root *os.Root, file event.File) error {
+func linkData(c *Checkout, l *lab.Lab, root *os.Root, file event.File) error {
 	holds := func(path string) bool {
 		info, err := os.Stat(path)
 		if err != nil || !info.Mode().IsRegular() {
@@ -93,9 +96,16 @@ func linkData(c *Checkout, root *os.Root, file event.File) error {
 	if !filepath.IsAbs(name) {
 		own, there = filepath.Join(c.Top, name), filepath.Join(root.Name(), name)
 	}
-	switch {
-	case holds(there):
+	if holds(there) {
 		return nil
+	}
+	if !holds(own) {
+		candidates := sameOutputOfOtherRuns(l, own)
+		if i := slices.IndexFunc(candidates, holds); i >= 0 {
+			own = candidates[i]
+		}
+	}
+	switch {
 	case !holds(own):
 		return rules.Refuse(rules.Record, "the data file %s is missing, or is not the one that the run used", file.Path).
 			Try("put the file with the hash %s at %s", file.Hash, own)
@@ -104,4 +114,20 @@ func linkData(c *Checkout, root *os.Root, file event.File) error {
 	}
 	_ = root.Remove(name) // the commit may have another version of the file
 	return errors.Join(root.MkdirAll(filepath.Dir(name), 0o777), root.Symlink(own, name))
+}
+
+// sameOutputOfOtherRuns returns the path that an output of a run would have in the
+// folder of each run. A sync may have renumbered the run since its output was read.
+func sameOutputOfOtherRuns(l *lab.Lab, output string) (paths []string) {
+	runs := l.Path(record.RunsDir)
+	rel, inside := layout.Within(runs, output)
+	_, name, ofRun := strings.Cut(rel, "/")
+	if !inside || !ofRun {
+		return nil
+	}
+	folders, _ := os.ReadDir(runs) // the caller reports the file as missing
+	for _, folder := range folders {
+		paths = append(paths, filepath.Join(runs, folder.Name(), filepath.FromSlash(name)))
+	}
+	return paths
 }

@@ -1,6 +1,7 @@
 package history
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -17,8 +18,22 @@ import (
 // announced in the trailers of a commit, and closed in those of its run's.
 const TrailerPrefix = "Claimset-"
 
+// nonceTrailer identifies a change. Without it, two clones that record the same
+// thing in the same second would make the same commit, and each would take the
+// other's push for its own. It lacks TrailerPrefix so that the search for attempts
+// does not match every commit.
+const nonceTrailer = "\nChange-Nonce: "
+
+// Nonce returns the identity of the change in a commit, which a replay preserves.
+// A commit that another tool made is identified by its own name.
+func Nonce(c *git.Commit) string {
+	_, rest, _ := strings.Cut(c.Message, nonceTrailer)
+	nonce, _, _ := strings.Cut(rest, "\n")
+	return cmp.Or(strings.TrimSpace(nonce), string(c.ID))
+}
+
 // CommitMessage returns the commit message for a change.
-func CommitMessage(c *lab.Change) string {
+func CommitMessage(c *lab.Change, nonce string) string {
 	var trailers strings.Builder
 	add := func(key string, value any) { fmt.Fprintf(&trailers, "\n%s%s: %v", TrailerPrefix, key, value) }
 	if a := c.Opens; a != nil {
@@ -38,10 +53,7 @@ func CommitMessage(c *lab.Change) string {
 	if c.Closes != "" {
 		add("Closes", c.Closes)
 	}
-	if trailers.Len() == 0 {
-		return c.Subject
-	}
-	return c.Subject + "\n" + trailers.String()
+	return c.Subject + "\n" + trailers.String() + nonceTrailer + nonce
 }
 
 // ParseTrailers returns the attempt that a commit message announces, if any, and

@@ -142,7 +142,7 @@ func (s *Study) commit(c *lab.Change, edits git.Edits) (git.OID, error) {
 	if err != nil {
 		return "", err
 	}
-	commit, err := s.commitOn(parent, c, edits)
+	commit, err := s.commitOn(parent, c, lab.Nonce(), edits)
 	if err != nil {
 		return "", err
 	}
@@ -171,7 +171,7 @@ func (s *Study) commit(c *lab.Change, edits git.Edits) (git.OID, error) {
 
 // commitOn writes the commit of a change. If that would add nothing to parent,
 // it returns parent.
-func (s *Study) commitOn(parent *git.Commit, c *lab.Change, edits git.Edits) (git.OID, error) {
+func (s *Study) commitOn(parent *git.Commit, c *lab.Change, nonce string, edits git.Edits) (git.OID, error) {
 	tree, err := s.Code.EditTree(parent.Tree, edits)
 	if err != nil {
 		return "", err
@@ -193,5 +193,5 @@ func (s *Study) commitOn(parent *git.Commit, c *lab.Change, edits git.Edits) (gi
 	if tree == parent.Tree && !announces && !pins {
 		return parent.ID, nil
 	}
-	return s.Code.WriteCommit(tree, parents, history.CommitMessage(c))
+	return s.Code.WriteCommit(tree, parents, history.CommitMessage(c, nonce))
 }

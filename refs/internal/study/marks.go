@@ -18,6 +18,8 @@ const (
 	intended mark = "intended"
 	// Received is the last remote commit that the branch was fast-forwarded to.
 	Received mark = "received"
+	// DeclinedCode is the last code commit that the remote would not take.
+	DeclinedCode mark = "declined-code"
 	// provisional is the last commit whose IDs were printed before it was pushed.
 	provisional mark = "provisional"
 )

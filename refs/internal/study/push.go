@@ -3,7 +3,6 @@ package study
 import (
 	"errors"
 	"fmt"
-	"math/rand/v2"
 	"os"
 	"time"
 
@@ -14,31 +13,41 @@ import (
 	"claimset/refs/internal/layout"
 )
 
+// pushLock names the lock that lets one process of a clone use the remote at a time.
+const pushLock = "push"
+
 // Publish implements lab.Keeper.
 func (s *Study) Publish(*lab.Change) error {
 	if !s.Anchors() {
 		return nil
 	}
-	err := s.pushPending(func() error {
-		_, err := s.push(false)
-		return err
-	})
+	err := s.PushPending()
 	if err == nil {
 		return nil
 	}
 	next := "it is pushed with the next command, or by git claimset anchor"
 	if refusals := rules.Violations(err); len(refusals) > 0 {
 		err, next = errors.New(refusals[0].Message), refusals[0].Hint
+	} else if git.FailedFor(err, git.Declined) {
+		next = declinedHint
 	}
 	return fmt.Errorf("committed here but not pushed, so not anchored, and its IDs are provisional: %w\n%s", err, next)
 }
 
-// pushPending calls contact under the push lock, but only if there are unpushed
+// PushPending pushes the unpushed commits, if there are any.
+func (s *Study) PushPending() error {
+	return s.ifUnpushed(func() error {
+		_, err := s.push(automatic)
+		return err
+	})
+}
+
+// ifUnpushed calls contact under the push lock, but only if there are unpushed
 // commits. If another process hit a network error while this one waited for the
 // lock, it returns that error instead of waiting for a second timeout.
-func (s *Study) pushPending(contact func() error) error {
+func (s *Study) ifUnpushed(contact func() error) error {
 	asked := time.Now()
-	return s.withPushLock(func() error {
+	return s.WithPushLock(func() error {
 		f, err := s.Fork()
 		if err != nil || len(f.Ours) == 0 { // another command has pushed them
 			return err
@@ -48,18 +57,18 @@ func (s *Study) pushPending(contact func() error) error {
 			words, _ := os.ReadFile(failure)
 			return errors.New(string(words))
 		}
-		if err = contact(); err != nil && len(rules.Violations(err)) == 0 {
+		if err = contact(); err != nil && len(rules.Violations(err)) == 0 && !git.FailedFor(err, git.Declined) {
 			_ = lab.Replace(failure, []byte(err.Error())) // an optimisation, so its failure is harmless
 		}
 		return err
 	})
 }
 
-// withPushLock calls contact while holding this clone's push lock. If contact
+// WithPushLock calls contact while holding this clone's push lock. If contact
 // fails, the unpushed commits are marked provisional, because their IDs will now
 // be printed.
-func (s *Study) withPushLock(contact func() error) error {
-	release, err := s.Lab.Hold("push")
+func (s *Study) WithPushLock(contact func() error) error {
+	release, err := s.Lab.Hold(pushLock)
 	if err != nil {
 		return err
 	}
@@ -74,37 +83,43 @@ func (s *Study) withPushLock(contact func() error) error {
 	return nil
 }
 
+// maxStalls is how often a push is repeated although no other clone has won the
+// race, for example because the remote's ref was locked.
+const maxStalls = 8
+
 // push pushes the branch. If another clone pushed first, it replays the local
-// commits on top and tries again. It changes IDs that were already printed only if
-// renumber is set.
-func (s *Study) push(renumber bool) (*Replay, error) {
-	const tries = 30
+// commits on top and tries again, for as long as other clones keep winning.
+func (s *Study) push(mode syncMode) (*Replay, error) {
 	all := &Replay{}
-	var failure error
-	for try := range tries {
-		tip, err := s.Tip()
+	wait := backoff{say: s.Lab.Say}
+	for stalls := 0; ; {
+		failure := s.pushInBatches(mode)
+		if failure == nil {
+			return all, nil
+		}
+		raced := git.FailedFor(failure, git.Diverged)
+		if raced {
+			wait.sleep()
+		} else if !git.FailedFor(failure, git.TimedOut) {
+			return all, failure
+		}
+		before, err := s.Pushed()
 		if err != nil {
 			return all, err
 		}
-		if failure = s.Code.Push(s.Remote(), tip, layout.Ref(s.Name)); failure == nil {
-			return all, s.recordPush(tip)
-		}
-		timedOut := git.FailedFor(failure, git.TimedOut)
-		if !timedOut && !git.FailedFor(failure, git.Diverged) {
-			return all, failure
-		}
-		time.Sleep(rand.N(time.Duration(try)*20*time.Millisecond + 1)) // jitter, so that clones do not collide again
-		if err := s.Fetch(); err != nil {
-			return all, failure
-		}
+		fetchErr := s.Fetch()
 		f, err := s.Fork()
 		if err != nil {
 			return all, err
 		}
-		if timedOut && len(f.Ours) > 0 {
-			return all, failure
+		if len(f.Ours) > 0 && len(f.Theirs) == 0 && f.Pushed == before { // no push has landed, from any clone
+			if stalls++; !raced || stalls > maxStalls || git.FailedFor(fetchErr, git.TimedOut) {
+				return all, failure
+			}
+			continue
 		}
-		replay, err := s.integrate(renumber)
+		stalls = 0
+		replay, err := s.integrate(mode)
 		if all.add(replay); err != nil {
 			return all, err
 		}
@@ -112,26 +127,29 @@ func (s *Study) push(renumber bool) (*Replay, error) {
 			return all, err
 		}
 	}
-	return all, fmt.Errorf("gave up after %d tries: %w", tries, failure)
 }
 
 // recordPush saves the receipt of a successful push, and updates the
 // remote-tracking ref.
 func (s *Study) recordPush(commit git.OID) error {
+	if err := s.setPushed(commit); err != nil {
+		return err
+	}
 	r, err := s.saveReceipt(commit)
 	if err != nil {
 		return err
 	}
-	// Git moves the tracking ref itself, except in a single-branch clone.
-	if known, err := s.Pushed(); err != nil {
-		return err
-	} else if known != commit {
-		if err := s.Code.SetRef(layout.TrackingRef(s.Remote(), s.Name), commit); err != nil {
-			return err
-		}
-	}
 	s.Lab.Say(lab.Info, "pushed %s at seq %d (%s)", s.Branch(), r.Seq, commit.Short())
 	return nil
+}
+
+// setPushed moves the remote-tracking ref. Git does that itself after a push,
+// except in a single-branch clone.
+func (s *Study) setPushed(commit git.OID) error {
+	if known, err := s.Pushed(); err != nil || known == commit {
+		return err
+	}
+	return s.Code.SetRef(layout.TrackingRef(s.Remote(), s.Name), commit)
 }
 
 // errNotPushed turns a network error into a refusal that names the command to
@@ -140,7 +158,11 @@ func (s *Study) errNotPushed(err error, verb string) error {
 	if err == nil || len(rules.Violations(err)) > 0 {
 		return err
 	}
-	return rules.Refuse(rules.Anchor, "%s was not pushed: %v", s.Branch(), err).Try("the commits are safe here; run git claimset %s again later", verb)
+	refusal := rules.Refuse(rules.Anchor, "%s was not pushed: %v", s.Branch(), err)
+	if git.FailedFor(err, git.Declined) {
+		return refusal.Try(declinedHint)
+	}
+	return refusal.Try("the commits are in this clone only; run git claimset %s again later", verb)
 }
 
 func (s *Study) errDeskMode() error {
@@ -156,8 +178,8 @@ func (s *Study) Anchor() (r record.Receipt, err error) {
 	if err := s.CommitPapers(); err != nil {
 		return r, err
 	}
-	err = s.withPushLock(func() error {
-		if _, err := s.push(false); err != nil {
+	err = s.WithPushLock(func() error {
+		if _, err := s.push(automatic); err != nil {
 			return err
 		}
 		pushed, err := s.Pushed()

@@ -98,3 +98,21 @@ func (s *Study) saveReceipt(commit git.OID) (record.Receipt, error) {
 	filed, _ := record.ParseLines[record.Receipt](texts[record.ReceiptsPath])
 	return r, lab.Replace(s.PendingReceiptsPath(), []byte(record.FormatLines(record.NewReceipts(filed, append(s.pendingReceipts(), r)))))
 }
+
+// dropOrphanedReceipts removes the pending receipts of commits that the remote
+// lost, and that a replay has therefore replaced.
+func (s *Study) dropOrphanedReceipts(tip git.OID) error {
+	pending := s.pendingReceipts()
+	var kept []record.Receipt
+	for _, r := range pending {
+		if _, isAncestor, err := s.Code.Since(git.OID(r.Push().Commit), tip); err != nil {
+			return err
+		} else if isAncestor {
+			kept = append(kept, r)
+		}
+	}
+	if len(kept) == len(pending) {
+		return nil
+	}
+	return lab.Replace(s.PendingReceiptsPath(), []byte(record.FormatLines(kept)))
+}

@@ -10,7 +10,6 @@ import (
 	"claimset/git-claimset/rules"
 	"claimset/refs/git"
 	"claimset/refs/internal/history"
-	"claimset/refs/internal/layout"
 )
 
 // A Replay describes how local commits were put on top of the remote's.
@@ -22,6 +21,8 @@ type Replay struct {
 	Remarks []string   `json:"remarks"`
 	// Backup is the ref that keeps the commits as they were.
 	Backup string `json:"backup,omitempty"`
+
+	events []*event.Event // the local events, as they were before the first replay
 }
 
 // A Renaming is an event's ID before and after a replay.
@@ -41,6 +42,9 @@ func (r *Replay) add(later *Replay) {
 	if r.Backup == "" {
 		r.Backup = later.Backup
 	}
+	if r.events == nil {
+		r.events = later.events
+	}
 	earlier := map[event.ID]int{}
 	for i, renaming := range r.Renamed {
 		earlier[renaming.New] = i
@@ -56,7 +60,7 @@ func (r *Replay) add(later *Replay) {
 
 // integrate fast-forwards the branch to the remote-tracking branch, or replays the
 // local commits on top of it.
-func (s *Study) integrate(renumber bool) (done *Replay, err error) {
+func (s *Study) integrate(mode syncMode) (done *Replay, err error) {
 	err = s.Lab.WhenCommitted(func(texts lab.Texts) error {
 		f, err := s.Fork()
 		switch {
@@ -66,10 +70,14 @@ func (s *Study) integrate(renumber bool) (done *Replay, err error) {
 			done = &Replay{Received: len(f.Theirs)}
 			return s.fastForward(f)
 		}
-		if err := s.checkReplayable(f, texts); err != nil {
+		lost := s.pushedBefore(f, texts)
+		if len(lost) > 0 && mode != restoring {
+			return s.errRewound(f, lost)
+		}
+		if err := s.checkReplayable(f); err != nil {
 			return err
 		}
-		done, err = s.replay(f, renumber)
+		done, err = s.replay(f, mode, lost)
 		return err
 	})
 	return done, err
@@ -82,18 +90,10 @@ func (s *Study) fastForward(f Fork) error {
 	return s.update(update{From: f.Tip, To: f.Pushed})
 }
 
-func (s *Study) checkReplayable(f Fork, texts lab.Texts) error {
-	filed, _ := record.ParseLines[record.Receipt](texts[record.ReceiptsPath])
-	receipts := append(filed, s.pendingReceipts()...)
-	for _, c := range f.Ours {
-		if namesCommit(receipts, c.ID) || c.ID == s.Marked(Received) {
-			return rules.Refuse(rules.L1, "%s on %s no longer holds the commit %s, which was pushed there: the remote's history was rewritten", s.Branch(), s.Remote(), c.ID.Short()).
-				Try("keep this clone, which has the true record; git claimset verify --remote shows the difference")
-		}
-	}
-	if begun, err := s.textsAt(f.Base); err != nil {
+func (s *Study) checkReplayable(f Fork) error {
+	if shared, err := s.textsAt(f.Base); err != nil {
 		return err
-	} else if begun[record.MainLogPath] == "" {
+	} else if shared[record.MainLogPath] == "" {
 		return rules.Refuse(rules.Layout, "%s has another study that is also called %s", s.Remote(), s.Name).
 			Try("push this one to another remote: git claimset setup --study %s --remote REMOTE", s.Name)
 	}
@@ -102,9 +102,13 @@ func (s *Study) checkReplayable(f Fork, texts lab.Texts) error {
 
 // replay rewrites the local commits on top of the remote's. It builds the new
 // commits as objects, and changes the checkout only if all of them succeed.
-func (s *Study) replay(f Fork, renumber bool) (*Replay, error) {
-	reported := renumber || slices.ContainsFunc(f.Ours, func(c *git.Commit) bool { return c.ID == s.Marked(provisional) })
-	p, err := s.replayer(f, reported)
+func (s *Study) replay(f Fork, mode syncMode, lost commitSet) (*Replay, error) {
+	printed := len(f.Ours) // the number of commits whose IDs have been printed
+	if mode == automatic {
+		last := s.Marked(provisional)
+		printed = 1 + slices.IndexFunc(f.Ours, func(c *git.Commit) bool { return c.ID == last })
+	}
+	r, err := s.newRebase(f, printed > 0, lost)
 	if err != nil {
 		return nil, err
 	}
@@ -112,121 +116,26 @@ func (s *Study) replay(f Fork, renumber bool) (*Replay, error) {
 	if err != nil {
 		return nil, err
 	}
-	theirs, err := s.Code.Diff(f.Base, f.Pushed)
-	if err != nil {
-		return nil, err
-	}
-	needsSync := rules.Refuse(rules.Record, "%s has events from another clone, and this one has events that were written offline", s.Remote()).
-		Try("git claimset sync puts this clone's events after them, and prints their new IDs")
-	if reported && !renumber && sharesLog(ours, theirs) {
-		return nil, needsSync
-	}
-	done, tip := &Replay{Received: len(f.Theirs), Replayed: len(f.Ours)}, f.Pushed
-	var untracked []string
-	for _, c := range ours.Commits {
-		step, err := c.Step()
-		if err != nil {
-			return nil, err
-		}
-		if tip, err = s.replayCommit(p, c, step, tip, theirs); err != nil {
+	u := update{From: f.Tip, Replayed: true, Provisional: printed > 0}
+	for i, c := range ours.Commits {
+		if err := r.pick(c, i < printed); err != nil {
 			return nil, fmt.Errorf("the commit %s cannot be replayed: %w", c.ID.Short(), err)
 		}
-		for _, e := range step.Events {
-			if now := p.Renamed[e.ID]; now != e.ID && e.Origin == nil {
-				done.Renamed = append(done.Renamed, Renaming{e.ID, now})
-			}
-			if e.Type == event.TypeSource {
-				untracked = append(untracked, record.PrivateDir+"/"+record.SourcesDir+"/"+string(e.ID))
-			}
-		}
-		for _, k := range step.KeptOut {
-			untracked = append(untracked, k.Path)
-		}
-	}
-	if done.Remarks = p.Remarks; reported && !renumber && len(done.Renamed)+len(done.Remarks) > 0 {
-		return nil, needsSync
-	}
-	if done.Backup, err = s.backUp(f.Tip); err != nil {
-		return nil, err
-	}
-	a := update{From: f.Tip, To: tip, Replayed: true, Results: p.Fates, Provisional: reported}
-	for _, file := range untracked {
-		if now := p.Path(file); now != file {
-			a.Moves = append(a.Moves, event.Move{From: file, To: now})
-		}
-	}
-	return done, s.update(a)
-}
-
-func (s *Study) replayer(f Fork, reported bool) (*lab.Replayer, error) {
-	texts, err := s.textsAt(f.Pushed)
-	if err != nil {
-		return nil, err
-	}
-	open, err := history.OpenAttempts(s.Code.Repo, f.Pushed)
-	if err != nil {
-		return nil, err
-	}
-	derived, err := s.derivedReceipt(f.Theirs[len(f.Theirs)-1])
-	if err != nil {
-		return nil, err
-	}
-	theirs, err := s.Files(f.Pushed)
-	if err != nil {
-		return nil, err
-	}
-	ours, err := s.Files(f.Tip)
-	if err != nil {
-		return nil, err
-	}
-	p, err := lab.NewReplayer(texts, append(s.pendingReceipts(), derived), open, reported)
-	if err == nil {
-		p.ReadRowsFrom(theirs, ours)
-	}
-	return p, err
-}
-
-// sharesLog reports whether both sides have added to one log.
-func sharesLog(ours *history.History, theirs []git.Difference) bool {
-	return slices.ContainsFunc(theirs, func(d git.Difference) bool {
-		file, _ := layout.InLab(d.Path)
-		_, isLog := record.LogName(file)
-		return isLog && slices.ContainsFunc(ours.Commits, func(c *history.Revision) bool { return c.Added(file) != "" })
-	})
-}
-
-// replayCommit returns the commit that c becomes on top of onto, or onto itself
-// if nothing is left of it.
-func (s *Study) replayCommit(p *lab.Replayer, c *history.Revision, step lab.Step, onto git.OID, theirs []git.Difference) (git.OID, error) {
-	change, err := p.Replay(step)
-	if change == nil || err != nil {
-		return onto, err
-	}
-	edits, err := s.store(change, p.Texts)
-	if err != nil {
-		return "", err
-	}
-	for _, d := range c.Differences {
-		path := d.Path
-		if _, replayed := layout.AppendOnly(path); replayed {
+		if i >= printed {
 			continue
-		} else if file, ok := layout.InLab(path); ok {
-			path = layout.LabDir + "/" + p.Path(file)
 		}
-		if slices.ContainsFunc(theirs, func(t git.Difference) bool { return t.Path == path && t.New.ID != d.New.ID }) {
-			p.Remarks = append(p.Remarks, path+" was changed in both clones; this one's version is now the latest, and the other's is in the history")
+		if mode == automatic && len(r.renamings)+len(r.Remarks) > 0 {
+			return nil, rules.Refuse(rules.Record, "%s has events from another clone, and this one has events that were written offline", s.Remote()).
+				Try("git claimset sync puts this clone's events after them, and prints their new IDs")
 		}
-		edits[path] = d.New
+		u.Printed = r.tip
 	}
-	if len(step.Events) == 0 {
-		change.Subject = c.Subject()
+	done := &Replay{Received: len(f.Theirs), Replayed: len(f.Ours), Renamed: r.renamings, Remarks: r.Remarks, events: r.events}
+	if printed > 0 { // nobody has seen the commits of a command that is still running
+		if done.Backup, err = s.backUp(f.Tip); err != nil {
+			return nil, err
+		}
 	}
-	for _, pin := range c.FurtherParents() {
-		change.Pins = append(change.Pins, string(pin))
-	}
-	parent, err := s.Code.Commit(onto)
-	if err != nil {
-		return "", err
-	}
-	return s.commitOn(parent, change, edits)
+	u.To, u.Results, u.Moves = r.tip, r.Fates, r.moves()
+	return done, s.update(u)
 }

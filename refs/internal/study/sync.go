@@ -2,6 +2,7 @@ package study
 
 import (
 	"errors"
+	"io/fs"
 	"maps"
 	"slices"
 
@@ -12,6 +13,18 @@ import (
 	"claimset/refs/internal/layout"
 )
 
+// A syncMode says how much a replay may do to the local commits.
+type syncMode int
+
+const (
+	// automatic changes nothing that a command has printed.
+	automatic syncMode = iota
+	// renumbering may change the IDs of events that were never pushed.
+	renumbering
+	// restoring also puts back commits that the remote has lost.
+	restoring
+)
+
 // Refresh implements lab.Keeper. It also pushes unpushed commits, because that
 // cures the refusal of a plan that is not anchored.
 func (s *Study) Refresh() bool {
@@ -19,7 +32,7 @@ func (s *Study) Refresh() bool {
 	if err != nil || !s.Anchors() {
 		return false
 	}
-	if _, err = s.sync(false); err != nil && len(before.Ours) > 0 {
+	if _, err = s.sync(automatic); err != nil && len(before.Ours) > 0 {
 		s.Lab.Say(lab.Warning, "%s cannot be pushed: %v", prose.Count(len(before.Ours), "commit"), err)
 	}
 	after, err := s.Fork()
@@ -31,7 +44,7 @@ func (s *Study) Rejoin() error {
 	if !s.Anchors() {
 		return nil
 	}
-	refusals := rules.Violations(s.pushPending(func() error { return s.fetchAndPush(&Replay{}, false) }))
+	refusals := rules.Violations(s.ifUnpushed(func() error { return s.fetchAndPush(&Replay{}, automatic) }))
 	if len(refusals) == 0 { // a failure of the network is reported by the next push
 		return nil
 	}
@@ -45,31 +58,32 @@ func (s *Study) Sync() (*Replay, error) {
 	if !s.Anchors() {
 		return &Replay{}, s.errDeskMode()
 	}
-	replay, err := s.sync(true)
+	replay, err := s.sync(renumbering)
+	s.explainRenumbering(replay, false)
 	return replay, s.errNotPushed(err, "sync")
 }
 
-func (s *Study) sync(renumber bool) (*Replay, error) {
+func (s *Study) sync(mode syncMode) (*Replay, error) {
 	all := &Replay{}
-	return all, s.withPushLock(func() error { return s.fetchAndPush(all, renumber) })
+	return all, s.WithPushLock(func() error { return s.fetchAndPush(all, mode) })
 }
 
 // fetchAndPush fetches, replays and pushes, and adds the result to all. The caller
 // holds the push lock.
-func (s *Study) fetchAndPush(all *Replay, renumber bool) error {
+func (s *Study) fetchAndPush(all *Replay, mode syncMode) error {
 	err := s.Fetch()
 	gone := errors.Is(err, git.ErrMissing) // the remote lacks the branch, so everything must be pushed
 	if err != nil && !gone {
 		return err
 	}
-	replay, err := s.integrate(renumber)
+	replay, err := s.integrate(mode)
 	if all.add(replay); err != nil {
 		return err
 	}
 	if f, err := s.Fork(); err != nil || len(f.Ours) == 0 && !gone {
 		return err
 	}
-	replay, err = s.push(renumber)
+	replay, err = s.push(mode)
 	all.add(replay)
 	return err
 }
@@ -112,6 +126,18 @@ func (s *Study) catchUp() error {
 	return s.fastForward(f)
 }
 
+// FetchBetweenPushes is Fetch for a caller that does not hold the push lock. A
+// fetch that overlaps a push could move the remote-tracking ref backwards.
+func (s *Study) FetchBetweenPushes() error {
+	release, err := s.Lab.Hold(pushLock)
+	if err == nil {
+		defer release()
+	} else if !errors.Is(err, lab.ErrReadOnly) && !errors.Is(err, fs.ErrPermission) {
+		return err
+	}
+	return s.Fetch()
+}
+
 // Fetch updates the remote-tracking ref. It returns git.ErrMissing if the remote
 // lacks the branch.
 func (s *Study) Fetch() error {
@@ -122,7 +148,7 @@ func (s *Study) Fetch() error {
 // never commits or pushes.
 func (s *Study) Pull() bool {
 	before, err := s.Tip()
-	if err != nil || !s.Anchors() || s.Fetch() != nil { // offline, the local copy is read
+	if err != nil || !s.Anchors() || s.FetchBetweenPushes() != nil { // offline, the local copy is read
 		return false
 	}
 	s.CatchUp()

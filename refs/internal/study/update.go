@@ -1,15 +1,19 @@
 package study
 
 import (
+	"cmp"
 	"errors"
 	"io/fs"
 	"os"
+	"path"
 	"path/filepath"
+	"slices"
 	"strconv"
 
 	"claimset/git-claimset/canon"
 	"claimset/git-claimset/event"
 	"claimset/git-claimset/lab"
+	"claimset/git-claimset/record"
 	"claimset/refs/git"
 	"claimset/refs/internal/checkout"
 	"claimset/refs/internal/layout"
@@ -28,9 +32,11 @@ type update struct {
 	Moves  []event.Move `json:"moves,omitempty"`
 	Parked bool         `json:"parked,omitempty"`
 	// Replayed is set if To is the result of a replay rather than a fast-forward.
-	Replayed    bool               `json:"replayed,omitempty"`
-	Results     []lab.ReplayResult `json:"fates,omitempty"`
-	Provisional bool               `json:"provisional,omitempty"`
+	Replayed bool               `json:"replayed,omitempty"`
+	Results  []lab.ReplayResult `json:"fates,omitempty"`
+	// Provisional is set if Printed, or else To, is the last commit whose IDs were printed.
+	Provisional bool    `json:"provisional,omitempty"`
+	Printed     git.OID `json:"printed,omitempty"`
 }
 
 func (s *Study) update(a update) error {
@@ -42,6 +48,29 @@ func (s *Study) update(a update) error {
 
 func (s *Study) saveUpdate(a update) error {
 	return lab.ReplaceDurably(s.Lab.StatePath(updateFile), string(canon.Marshal(a)))
+}
+
+// Rewrite replaces the unpushed commits by others that hold the same logs. The
+// remote has just accepted pushed, and build returns the new tip, given the old
+// one. The caller holds the push lock.
+func (s *Study) Rewrite(pushed git.OID, build func(tip git.OID) (git.OID, error)) error {
+	if err := s.setPushed(pushed); err != nil {
+		return err
+	}
+	return s.Lab.WhenCommitted(func(lab.Texts) error {
+		from, err := s.Tip()
+		if err != nil {
+			return err
+		}
+		to, err := build(from)
+		if err != nil {
+			return err
+		}
+		if _, err := s.backUp(from); err != nil {
+			return err
+		}
+		return s.update(update{From: from, To: to, Replayed: true, Provisional: true})
+	})
 }
 
 // Resume implements lab.Keeper.
@@ -69,12 +98,15 @@ func (s *Study) Resume() error {
 		return err
 	}
 	if a.Replayed {
-		err = errors.Join(s.Lab.SaveReplayResults(a.Results), s.SetMark(Trusted, a.To))
+		for i := range a.Results {
+			a.Results[i].Replay = string(a.To)
+		}
+		err = errors.Join(s.Lab.SaveReplayResults(a.Results), s.dropOrphanedReceipts(a.To), s.SetMark(Trusted, a.To))
 	} else {
 		err = errors.Join(s.SetMark(Received, a.To), s.SetMark(Trusted, "")) // the next write checks the chains
 	}
 	if a.Provisional {
-		err = errors.Join(err, s.SetMark(provisional, a.To))
+		err = errors.Join(err, s.SetMark(provisional, cmp.Or(a.Printed, a.To)))
 	}
 	if err != nil {
 		return err
@@ -94,6 +126,9 @@ func (s *Study) switchTo(a update) error {
 		}
 		edits[d.Path] = d.New
 	}
+	if differences, err = s.exceptKeptOut(differences, a.To); err != nil {
+		return err
+	}
 	if err := s.WriteFiles(differences); err != nil {
 		return err
 	}
@@ -104,6 +139,35 @@ func (s *Study) switchTo(a update) error {
 		return err
 	}
 	return s.Code.MoveRef(layout.Ref(s.Name), a.From, a.To)
+}
+
+// exceptKeptOut removes the deletions of files that the commit to lists as kept
+// out of git. They stay in the folder, which has the only copy.
+func (s *Study) exceptKeptOut(differences []git.Difference, to git.OID) ([]git.Difference, error) {
+	if !slices.ContainsFunc(differences, func(d git.Difference) bool { return d.New.ID == "" }) {
+		return differences, nil
+	}
+	texts, err := s.textsAt(to)
+	if err != nil {
+		return nil, err
+	}
+	listed, _ := record.ParseLines[record.KeptOut](texts[record.KeptOutPath]) // verify reports a damaged line
+	hashes := map[string]canon.Hash{}
+	for _, k := range listed {
+		hashes[path.Join(layout.LabDir, k.Path)] = k.Hash
+	}
+	var patterns []string
+	differences = slices.DeleteFunc(differences, func(d git.Difference) bool {
+		if d.New.ID != "" || hashes[d.Path] == "" {
+			return false
+		}
+		if hash, err := lab.HashPath(s.Path(d.Path)); err != nil || hash != hashes[d.Path] {
+			return false // gone already, or another clone's run now has this ID
+		}
+		patterns = append(patterns, checkout.IgnorePattern(d.Path))
+		return true
+	})
+	return differences, checkout.Exclude(s.Code, patterns...)
 }
 
 // saveLocalEdit moves a file aside if the user has edited it and the update would

@@ -19,9 +19,17 @@ printed as OLD -> NEW. References, term marks and the folders of runs follow.
 
 A run that another clone beat to its plan becomes exploratory, with a note. Any
 other event that no longer passes the rules becomes a note that quotes it. The
-commits as they were stay under refs/claimset/backup. Nothing is forced.`,
+commits as they were stay under refs/claimset/backup. Nothing is forced.
+IDs in prose, commands and paths are not rewritten: sync warns of each, and adds a
+note that says what they mean.
+
+A remote that has lost pushed commits is refused, because that may be an attack.
+If you know why, for example a restored backup, --restored pushes them again.`,
 	Example: `git claimset sync`,
-	Declare: func(*command.Flags) command.Action {
+	Declare: func(f *command.Flags) command.Action {
+		var r remote.SyncRequest
+		f.Switch(&r.Restored, "restored", "put back the events that the remote has lost, with a note that says so")
+		f.ID(&r.By, "by", "the `ACTOR` who writes that note")
 		return func(c *command.Call) error {
 			study, err := remote.OpenStudy(c.Session())
 			if err != nil {
@@ -35,8 +43,8 @@ commits as they were stay under refs/claimset/backup. Nothing is forced.`,
 				return c.Would("fetch %s, and push %s on top of it", study.Branch(), prose.Count(len(fork.Ours), "commit"))
 			}
 			// New IDs hold even if the push then fails, so they are always shown.
-			replay, err := remote.Sync(c.Session())
-			if err == nil || !c.JSON && replay.Replayed > 0 {
+			replay, err := remote.Sync(c.Session(), r)
+			if err == nil || !c.JSON && replay != nil && replay.Replayed > 0 {
 				printReplay(c, replay)
 			}
 			return err

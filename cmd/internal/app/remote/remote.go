@@ -3,21 +3,45 @@
 package remote
 
 import (
+	"cmp"
+
 	"claimset/cmd/internal/app"
+	"claimset/git-claimset/event"
 	"claimset/git-claimset/lab"
 	"claimset/git-claimset/record"
 	"claimset/git-claimset/rules"
 	"claimset/refs"
 )
 
+// A SyncRequest says how far a sync may go.
+type SyncRequest struct {
+	// Restored also pushes the events that the remote once had and has lost.
+	Restored bool
+	// By writes the note that records this. By default it is the session's writer.
+	By event.ID
+}
+
 // Sync fetches the study, puts this clone's unpushed events on top, and pushes.
 // If it fails after it has renumbered events, it returns both the replay and the error.
-func Sync(s *app.Session) (*refs.Replay, error) {
+func Sync(s *app.Session, r SyncRequest) (*refs.Replay, error) {
 	study, err := OpenStudy(s)
 	if err != nil {
 		return nil, err
 	}
-	replay, err := study.Sync()
+	sync := study.Sync
+	if r.Restored {
+		s.By = cmp.Or(r.By, s.By)
+		_, view, err := s.Load()
+		if err != nil {
+			return nil, err
+		}
+		by, err := s.Writer(view)
+		if err != nil {
+			return nil, err
+		}
+		sync = func() (*refs.Replay, error) { return study.SyncRestored(by) }
+	}
+	replay, err := sync()
 	if replay.Received > 0 {
 		s.RebuildNotes()
 	}

@@ -1,0 +1,34 @@
+//go:build unix
+
+package main
+
+import (
+	"os/exec"
+	"testing"
+
+	"claimset/cmd/internal/soak"
+)
+
+// TestSoak is the short form of claimset-soak.
+func TestSoak(t *testing.T) {
+	program, err := exec.LookPath("git-claimset")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for name, scenario := range map[string]soak.Scenario{
+		"kills":       soak.Kills{Count: 120, Seed: 2026},
+		"maintenance": soak.Kills{Count: 40, Seed: 2027, Maintenance: true},
+		"crowd":       soak.Crowd{Clones: 5, Runs: 2},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			counts, err := soak.Run(t.Context(), program, t.TempDir(), scenario)
+			if err != nil {
+				t.Fatal(err)
+			}
+			if counts.Acknowledged == 0 {
+				t.Error("no writer lived to print an ID")
+			}
+		})
+	}
+}
