@@ -2,6 +2,7 @@ package datafile
 
 import (
 	"fmt"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -10,15 +11,40 @@ import (
 
 // read returns the results of a file and then its remarks, or its error.
 func read(name, text string, labels ...string) string {
-	n, err := Read(name, []byte(text), Options{Labels: labels})
+	return describe(Read(name, []byte(text), Options{Labels: labels}))
+}
+
+func describe(n *Numbers, err error) string {
 	if err != nil {
 		return "refused: " + err.Error()
 	}
 	var all []string
 	for _, o := range n.Observations {
-		all = append(all, o.Label()+"="+string(o.Value))
+		text := o.Label() + "=" + string(o.Value)
+		for part := range o.Uncertainty.Items() {
+			text += "±" + string(part.Get("value"))
+		}
+		if o.Unit != "" {
+			text += " " + o.Unit.String()
+		}
+		all = append(all, text)
 	}
 	return strings.Join(append(all, n.Remarks...), "; ")
+}
+
+// A reading is a file, and what describe gives for it. In want, … stands for any text.
+type reading struct {
+	name, text string
+	options    Options
+	want       string
+}
+
+func (c reading) check(t *testing.T) {
+	t.Helper()
+	got := describe(Read(c.name, []byte(c.text), c.options))
+	if !regexp.MustCompile("^" + strings.ReplaceAll(regexp.QuoteMeta(c.want), "…", "[^\n]*") + "$").MatchString(got) {
+		t.Errorf("%s %.200q:\n got %.600s\nwant %s", c.name, c.text, got, c.want)
+	}
 }
 
 func TestSavedTablesGiveTheCleanNumbers(t *testing.T) {
@@ -46,7 +72,7 @@ func TestFormats(t *testing.T) {
 	for _, c := range [][3]string{
 		{"x.json", `{"model": "m", "test": {"loss": 1e-05, "n": [3]}, "ok": true}`, "test.loss=1e-05; test.n=3"},
 		{"x.json", `{"seed": 2, "a": 1, "b": NaN, "c": [1, 2], "d": "0.5"}`,
-			`a [seed=2]=1; "b" gives no result: it is NaN; "c" gives no result: it is a list; "d" gives no result: "0.5" is text, not a number`},
+			`a [seed=2]=1; "b" gives no result: it is NaN; "c" gives no result: it is a list; "d" gives no result: "0.5" is text, not a number; --measure d records it`},
 		{"x.json", `[{"arm": "a", "m": {"x": 1}}, {"arm": "b", "m": {"x": 2}}]`, "m.x [arm=a]=1; m.x [arm=b]=2"},
 		{"x.json", `[{"variable": "x", "value": 1, "conditions": {"k": 2}}]`, "x [k=2]=1"},
 		{"x.YML", "---\nbase: &b {lr: 1e-3}\ntest:\n  <<: *b\n  1: .nan\n", `base.lr=0.001; test.lr=0.001; "test.1" gives no result: it is NaN`},
@@ -72,7 +98,7 @@ func TestRefusalsNameTheCause(t *testing.T) {
 		{"x.csv", "a,n\nx,0,31\n", `line 2 has "31" in column 3`},
 		{"x.csv", "a,m,n\nx,1,2\ny,3\n", `line 3 ends before the column "n"`},
 		{"x.csv", "a,n,n\nx,1,2\n", `two columns "n"`},
-		{"x.csv", "x,1\ny,2\n", "no line above it names the columns"},
+		{"x.csv", "x,1,2\ny,2,3\n", "no line above it names the columns; if it is the header, give --header 1"},
 		{"x.csv", "Title\nx;1;2\ny;2;3\n", "line 2"},
 		{"x.csv", "a,n\nx,1\ny,about 2\n", `line 3 has "about 2"`},
 		{"x.csv", "a,n\ncaf\xe9,1\n", "not UTF-8"},
@@ -85,7 +111,13 @@ func TestRefusalsNameTheCause(t *testing.T) {
 		{"x.yaml", strings.Repeat("a: 1\n", maxConfigKeys+1), "10000 keys"},
 		{"x.toml", "a = 1\nb =\n", "not TOML: line 2"},
 		{"x.toml", strings.Repeat(" ", maxConfigSize+1), "limit of 1 MB"},
-		{"x.xlsx", "PK", "must end in"},
+		{"x.pt", "PK", "must end in"},
+		{"x.xlsx", "PK", "not an Excel workbook"},
+		{"x.db", "PK", "not an SQLite database"},
+		{"events.out.tfevents.1", "this is only some text", "not a TensorBoard file"},
+		{"x.csv#a", "a\n1\n", "no #a to choose"},
+		{"x.json#b", `{"a": 1}`, `no key "b"; its keys include "a"`},
+		{"x.yaml", "a: &a [*a]\n", "not YAML"},
 	} {
 		if got := read(c[0], c[1]); !strings.HasPrefix(got, "refused: ") || !strings.Contains(got, c[2]) {
 			t.Errorf("%.60q:\n got %s\nwant %s", c[1], got, c[2])

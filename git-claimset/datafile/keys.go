@@ -12,59 +12,77 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"claimset/git-claimset/canon"
+	"claimset/git-claimset/internal/limit"
+	"claimset/git-claimset/results"
 )
 
 var errTooManyKeys = fmt.Errorf("it has more than the limit of %d keys; JSON has no such limit", maxConfigKeys)
 
-// Keys reads a JSON, YAML or TOML file, chosen by the extension of name, and returns its values
-// with nested keys joined by dots. A list is one value.
+// Keys reads a JSON, YAML or TOML file, chosen by the extension of name, and
+// returns its values with nested keys joined by dots. A list is one value.
 func Keys(name string, data []byte) (canon.Object, error) {
-	f := formatOf(name)
-	if f.document == nil {
-		return nil, errors.New("its name must end in .json, .yaml, .yml or .toml")
-	}
-	text, err := f.text(data)
+	document, err := formatOf(name).parse(data, "")
 	if err != nil {
 		return nil, err
 	}
-	document, err := f.document(text)
-	if err != nil {
-		return nil, err
-	}
-	return flatten(document)
+	return (&flattener{allowed: limit.For(len(data))}).flatten(document)
 }
 
-func flatten(document canon.Value) (flat canon.Object, err error) {
-	if document.Kind() != canon.KindObject {
-		return nil, fmt.Errorf("it holds %s, where keys with values are expected", document.Kind())
+// A flattener joins nested keys with dots. Its limits apply to all the objects
+// that it is given together.
+type flattener struct {
+	allowed limit.Expansion
+	cells   int
+	size    int64
+}
+
+func (f *flattener) flatten(object canon.Value) (canon.Object, error) {
+	if object.Kind() != canon.KindObject {
+		return nil, fmt.Errorf("it holds %s, where keys with values are expected", object.Kind())
 	}
-	seen := map[string]bool{}
-	var walk func(prefix string, v canon.Value, depth int) error
-	walk = func(prefix string, v canon.Value, depth int) error {
-		if depth > maxDepth {
-			return errTooDeep
-		}
-		for key, member := range v.Members() {
-			switch key = prefix + key; {
-			case member.Kind() == canon.KindObject:
-				if err := walk(key+".", member, depth+1); err != nil {
-					return err
-				}
-			case seen[key]:
-				return fmt.Errorf("it has two values for %q", key)
-			default:
-				seen[key], flat = true, append(flat, canon.Entry[canon.Value]{Key: key, Value: member.Compact()})
-			}
-		}
-		return nil
-	}
-	if err := walk("", document, 1); err != nil {
+	before := f.cells
+	if err := f.measure(object, 0, 1); err != nil {
 		return nil, err
+	} else if f.cells-before > results.MaxEntries {
+		return nil, limitError{results.MaxEntries, "keys"}
+	}
+	flat := appendFlat(make(canon.Object, 0, f.cells-before), nil, object)
+	if key := firstDuplicate(flat.Keys()); key != "" {
+		return nil, fmt.Errorf("it has two values for %s", quote(key))
 	}
 	return flat, nil
 }
 
-func parseJSON(text string) (canon.Value, error) {
+// measure counts the values in an object, and the length of their full keys.
+func (f *flattener) measure(object canon.Value, prefix, depth int) error {
+	if depth > maxDepth {
+		return errTooDeep
+	}
+	for key, member := range object.Members() {
+		if member.Kind() == canon.KindObject {
+			if err := f.measure(member, prefix+len(key)+1, depth+1); err != nil {
+				return err
+			}
+		} else if f.cells, f.size = f.cells+1, f.size+int64(prefix+len(key)); f.cells > maxCells {
+			return errTooManyCells
+		}
+	}
+	return f.allowed.Check(f.size, "its nested keys are joined")
+}
+
+func appendFlat(flat canon.Object, prefix []byte, object canon.Value) canon.Object {
+	for key, member := range object.Members() {
+		if member.Kind() == canon.KindObject {
+			inner := append(append(prefix, key...), '.')
+			flat, prefix = appendFlat(flat, inner, member), inner[:len(prefix)] // keep the buffer if it grew
+		} else {
+			flat = append(flat, canon.Entry[canon.Value]{Key: string(prefix) + key, Value: member.Compact()})
+		}
+	}
+	return flat
+}
+
+func parseJSON(text string, _ limit.Expansion) (canon.Value, error) {
 	v, err := canon.Parse(text)
 	if err != nil {
 		return "", fmt.Errorf("it is not JSON: %w", err)
@@ -72,18 +90,26 @@ func parseJSON(text string) (canon.Value, error) {
 	return v, nil
 }
 
-func parseYAML(text string) (canon.Value, error) {
-	if strings.Count(text, ":") > maxConfigKeys {
-		return "", errTooManyKeys
+func parseYAML(text string, allowed limit.Expansion) (canon.Value, error) {
+	notYAML := func(err error) error {
+		return fmt.Errorf("it is not YAML: %.300s", strings.Join(strings.Fields(strings.TrimPrefix(err.Error(), "yaml:")), " "))
 	}
 	var found any
+	size := yamlSize{ofAnchor: map[*yaml.Node]yamlExtent{}}
 	for decoder := yaml.NewDecoder(strings.NewReader(text)); ; {
-		var document any
-		switch err := decoder.Decode(&document); {
-		case errors.Is(err, io.EOF):
+		var node yaml.Node
+		if err := decoder.Decode(&node); errors.Is(err, io.EOF) {
 			return toJSON(found, 1)
+		} else if err != nil {
+			return "", notYAML(err)
+		}
+		if err := size.check(&node, allowed); err != nil {
+			return "", err
+		}
+		var document any
+		switch err := node.Decode(&document); {
 		case err != nil:
-			return "", fmt.Errorf("it is not YAML: %s", strings.Join(strings.Fields(strings.TrimPrefix(err.Error(), "yaml:")), " "))
+			return "", notYAML(err)
 		case document != nil && found != nil:
 			return "", errors.New("it holds several YAML documents, and only one can be meant")
 		case document != nil:
@@ -92,7 +118,44 @@ func parseYAML(text string) (canon.Value, error) {
 	}
 }
 
-func parseTOML(text string) (canon.Value, error) {
+// yamlSize measures a YAML document as it would be with its aliases replaced.
+type yamlSize struct {
+	ofAnchor map[*yaml.Node]yamlExtent
+	keys     int // as written
+}
+
+// A yamlExtent counts in floats, because aliases of aliases overflow any integer.
+type yamlExtent struct{ bytes, keyPairs float64 }
+
+func (s *yamlSize) check(document *yaml.Node, allowed limit.Expansion) error {
+	extent := s.measure(document)
+	// Decoding compares each pair of a mapping's keys, and again for every alias of it.
+	if s.keys > maxConfigKeys || extent.keyPairs > maxConfigKeys*maxConfigKeys {
+		return errTooManyKeys
+	}
+	return allowed.Check(int64(min(extent.bytes, limit.Ceiling+1)), "its aliases are replaced")
+}
+
+func (s *yamlSize) measure(n *yaml.Node) yamlExtent {
+	if n.Kind == yaml.AliasNode {
+		return s.ofAnchor[n.Alias] // zero for an alias inside its own anchor, which decoding refuses
+	}
+	const perNode = 64 // about what a decoded value takes
+	extent := yamlExtent{bytes: float64(len(n.Value) + perNode)}
+	if keys := len(n.Content) / 2; n.Kind == yaml.MappingNode {
+		s.keys, extent.keyPairs = s.keys+keys, float64(keys)*float64(keys)
+	}
+	for _, child := range n.Content {
+		inner := s.measure(child)
+		extent.bytes, extent.keyPairs = extent.bytes+inner.bytes, extent.keyPairs+inner.keyPairs
+	}
+	if n.Anchor != "" {
+		s.ofAnchor[n] = extent
+	}
+	return extent
+}
+
+func parseTOML(text string, _ limit.Expansion) (canon.Value, error) {
 	if strings.Count(text, "=") > maxConfigKeys {
 		return "", errTooManyKeys
 	}

@@ -1,10 +1,12 @@
 package datafile
 
 import (
+	"cmp"
 	"regexp"
 	"strconv"
 	"strings"
 	"sync"
+	"unicode/utf8"
 
 	"claimset/git-claimset/canon"
 )
@@ -29,6 +31,14 @@ var numberForms = sync.OnceValue(func() [2]*regexp.Regexp {
 
 // number parses text with this decimal mark. It returns "" if text is not a number.
 func (m decimalMark) number(text string) canon.Value {
+	if whole, decimals, plain := plainNumber(text); plain && m == point && (whole == "0" || whole[0] != '0') && text != "-0" {
+		if decimals == "" {
+			return canon.Value(text)
+		}
+		return canon.Value(text).Compact()
+	} else if !mayBeNumber(text) {
+		return ""
+	}
 	parts := numberForms()[m].FindStringSubmatch(text)
 	if parts == nil {
 		return ""
@@ -54,6 +64,35 @@ func (m decimalMark) number(text string) canon.Value {
 	return canon.Float(f)
 }
 
+// plainNumber splits a number such as -12.5. It is much faster than numberForms,
+// and nearly all cells have this form.
+func plainNumber(text string) (whole, decimals string, ok bool) {
+	whole, decimals, hasPoint := strings.Cut(strings.TrimPrefix(text, "-"), ".")
+	return whole, decimals, isDigits(whole) && (!hasPoint || isDigits(decimals))
+}
+
+func isDigits(text string) bool {
+	return text != "" && !strings.ContainsFunc(text, func(r rune) bool { return r < '0' || r > '9' })
+}
+
+// mayBeNumber rules out most text by its first character.
+func mayBeNumber(text string) bool {
+	first, _ := utf8.DecodeRuneInString(text)
+	return strings.ContainsRune("0123456789-+−.,", first)
+}
+
+// choose returns the number in text, for a table with this mark, or "". It does
+// not take the other mark for a thousands separator unless nothing else fits.
+func (m decimalMark) choose(text string) canon.Value {
+	switch r := readBothWays(text); {
+	case r[point] == "" || r[comma] == "" || r[point] == r[comma]:
+		return cmp.Or(r[point], r[comma])
+	case strings.Contains(text, ",") == (m == comma):
+		return r[m]
+	}
+	return ""
+}
+
 func digits(text string) string {
 	return strings.Map(func(r rune) rune {
 		if r < '0' || r > '9' {
@@ -73,13 +112,20 @@ func readBothWays(text string) readings {
 	if !strings.ContainsAny(text, ".,") {
 		return readings{asPoint, asPoint}
 	}
+	if _, decimals, plain := plainNumber(text); plain && len(decimals) != 3 {
+		return readings{point: asPoint}
+	}
 	return readings{point: asPoint, comma: comma.number(text)}
 }
 
 // evidence records, for each decimal mark, whether some cell parses only with that mark.
 type evidence [2]bool
 
-func (e *evidence) add(r readings) {
+func (e *evidence) add(field string) {
+	if _, decimals, plain := plainNumber(field); plain && (decimals == "" || e[point]) {
+		return // nothing new
+	}
+	r := readBothWays(field)
 	e[point] = e[point] || r[point] != "" && r[comma] == ""
 	e[comma] = e[comma] || r[comma] != "" && r[point] == ""
 }

@@ -8,6 +8,7 @@ import (
 
 	"claimset/git-claimset/canon"
 	"claimset/git-claimset/event"
+	"claimset/git-claimset/internal/limit"
 	"claimset/git-claimset/results"
 )
 
@@ -17,209 +18,164 @@ type Options struct {
 	Labels []string
 	// AfterLine leaves out the rows of a table that begin on or before this line.
 	AfterLine int
+	// Measures name the columns or keys that give results even if they hold
+	// text, such as "12.5 ms".
+	Measures []string
+	// Header says where a table's column names are: on one line ("3"), on several
+	// ("1-2"), or nowhere ("none"), because each line is a key and a value. If it
+	// is empty, the header is found.
+	Header string
+	// Encoding names the encoding of a text file that is not UTF-8.
+	Encoding string
+}
+
+// Check reports a mistake in the options themselves.
+func (o Options) Check() error {
+	for _, name := range o.Measures {
+		if slices.Contains(o.Labels, name) {
+			return fmt.Errorf("%q cannot be both a condition and a --measure", name)
+		}
+	}
+	if _, err := parseHeaderOption(o.Header); err != nil {
+		return err
+	}
+	_, err := decoderFor(o.Encoding)
+	return err
 }
 
 // Numbers holds the results that were read from a file.
 type Numbers struct {
 	Observations []event.Observation
-	// Remarks name the values that were left out but may have been meant as results.
+	// Remarks name the values that were left out but may have been meant as
+	// results, and say where the file could also be read another way.
 	Remarks []string
+	// NotFinite has the name and conditions of each value that is NaN, infinite
+	// or otherwise marked as missing, and so is not among the Observations.
+	NotFinite []event.Observation
+	// Measures are those of Options.Measures that the file has.
+	Measures []string
 }
 
-// A row is one line of a table, or one item of a list of objects.
-type row struct {
-	number  int // of the line or item, from 1
-	cells   canon.Object
-	skipped string // why the row is not data, such as "a total"
-}
-
-// IsTable reports whether a file of this name is read line by line.
-func IsTable(name string) bool { return formatOf(name).rows != nil }
-
-// Read reads the numbers in a file. The extension of name selects the format.
+// Read reads the numbers in a file. The extension of name selects the format,
+// and a final #PART selects a key, a sheet or a table.
 func Read(name string, data []byte, o Options) (*Numbers, error) {
-	if err := CheckName(name); err != nil {
+	if err := errors.Join(CheckName(name), o.Check()); err != nil {
 		return nil, err
 	}
-	f, n := formatOf(name), new(Numbers)
-	text, err := f.text(data)
-	if err != nil {
-		return nil, err
+	path, part := SplitName(name)
+	f := formatOf(path)
+	if len(data) > f.maxSize {
+		return nil, tooLarge(f.maxSize)
 	}
-	if f.rows != nil {
-		var rows []row
-		if rows, err = f.rows(text, o.Labels); err == nil {
-			err = n.addRows("line", slices.DeleteFunc(rows, func(r row) bool { return r.number <= o.AfterLine }), o.Labels)
-		}
-	} else {
-		var document canon.Value
-		if document, err = f.document(text); err == nil {
-			err = n.addDocument(document, o.Labels)
-		}
+	r := &reader{options: o, part: part, allowed: limit.For(len(data))}
+	if f.document != nil {
+		return r.finish(r.readDocument(f, data))
 	}
-	switch {
-	case err != nil:
-		return nil, err
-	case len(n.Observations) > results.MaxEntries:
-		return nil, errTooMany
-	case len(n.Observations) == 0:
-		return nil, errors.New(strings.Join(append([]string{"it holds no numbers"}, n.Remarks[:min(len(n.Remarks), 3)]...), "; "))
-	}
-	return n, nil
+	return r.finish(f.read(r, data))
 }
-
-var errTooMany = fmt.Errorf("it has more than the limit of %d numbers", results.MaxEntries)
 
 // Entries reads a file in the form of $CLAIMSET_RESULTS.
 func Entries(data []byte) (*Numbers, error) {
-	n := new(Numbers)
-	return n, n.addEntries(data)
+	r := new(reader)
+	err := r.addEntries(data)
+	return r.numbers(), err
 }
 
-func (n *Numbers) addEntries(data []byte) error {
+// A reader collects the results of one file.
+type reader struct {
+	Numbers
+	options Options
+	part    string
+
+	allowed limit.Expansion
+	// count and size are those of the results that have been reserved.
+	count int
+	size  int64
+	// unlisted counts the remarks beyond maxRemarks.
+	unlisted int
+}
+
+const maxRemarks = 1000
+
+func (r *reader) remark(format string, args ...any) {
+	if len(r.Remarks) == maxRemarks {
+		r.unlisted++
+		return
+	}
+	r.Remarks = append(r.Remarks, fmt.Sprintf(format, args...))
+}
+
+func (r *reader) isLabel(name string) bool { return slices.Contains(r.options.Labels, name) }
+
+// isMeasure reports whether --measure names this column or key, and notes that
+// the file has it.
+func (r *reader) isMeasure(name string) bool {
+	named := slices.Contains(r.options.Measures, name)
+	if named && !slices.Contains(r.Measures, name) {
+		r.Measures = append(r.Measures, name)
+	}
+	return named
+}
+
+// reserve checks that more results, with this many bytes in all, are within the
+// limits. It is called before they are built.
+func (r *reader) reserve(count int, size int64) error {
+	if r.count, r.size = r.count+count, r.size+size; r.count > results.MaxEntries {
+		return errTooManyNumbers
+	}
+	return r.allowed.Check(r.size, "each number is given its name and conditions")
+}
+
+// noteNotFinite adds to NotFinite, which has the same limit as the results.
+func (r *reader) noteNotFinite(variable string, conditions canon.Value) {
+	if len(r.NotFinite) < results.MaxEntries {
+		r.NotFinite = append(r.NotFinite, event.Observation{Named: event.Named{Variable: variable}, Conditions: conditions})
+	}
+}
+
+func (r *reader) numbers() *Numbers {
+	if r.unlisted > 0 {
+		r.Remarks = append(r.Remarks, fmt.Sprintf("%d more warnings are not listed", r.unlisted))
+	}
+	return &r.Numbers
+}
+
+// finish returns the results, unless there are none or reading ended with err.
+func (r *reader) finish(err error) (*Numbers, error) {
+	switch {
+	case err != nil:
+		return nil, err
+	case len(r.Observations) == 0:
+		return nil, errors.New(strings.Join(append([]string{"it holds no numbers"}, r.Remarks[:min(len(r.Remarks), 3)]...), "; "))
+	}
+	return r.numbers(), nil
+}
+
+func (r *reader) addEntries(data []byte) error {
 	entries, err := results.Parse(data)
 	for _, e := range entries {
 		if e.Problem == "" {
-			n.Observations = append(n.Observations, e.Observation)
+			r.Observations = append(r.Observations, e.Observation)
 		} else {
-			n.remark("entry %d gives no result: %s", e.Index, e.Problem)
+			r.remark("entry %d gives no result: %s", e.Index, e.Problem)
 		}
 	}
 	return err
 }
 
-func (n *Numbers) remark(format string, args ...any) {
-	n.Remarks = append(n.Remarks, fmt.Sprintf(format, args...))
-}
-
-func (n *Numbers) add(variable string, value canon.Value, conditions canon.Value) {
-	n.Observations = append(n.Observations, event.Observation{Named: event.Named{Variable: variable}, Value: value, Conditions: conditions})
-}
-
-func (n *Numbers) addDocument(document canon.Value, labels []string) error {
-	if document.Kind() == canon.KindList {
-		return n.addList(document, labels)
-	}
-	keys, err := flatten(document)
-	if err != nil {
-		return err
-	}
-	isLabel := func(key string) bool { return slices.Contains(labels, key) }
-	conditions := conditionsOf(keys, isLabel)
-	for _, e := range keys {
-		value := results.Unwrap(e.Value)
-		_, finite := value.Float()
-		switch {
-		case isLabel(e.Key):
-		case finite:
-			n.add(e.Key, value, conditions)
-		case value.Kind() == canon.KindList:
-			n.remark("%q gives no result: it is a list", e.Key)
-		case value.Kind() == canon.KindNumber || isMissing(value):
-			n.remark("%q gives no result: it is %s", e.Key, string(value))
-		case looksNumeric(value.String()):
-			n.remark("%q gives no result: %s is text, not a number", e.Key, string(value))
+// choosePart returns the sheet or table that FILE#PART names, or else the only one.
+func (r *reader) choosePart(noun string, names []string) (int, error) {
+	for i, name := range names {
+		if strings.EqualFold(name, r.part) || r.part == "" && len(names) == 1 {
+			return i, nil
 		}
 	}
-	return nil
-}
-
-// addList reads a list of objects as rows, unless it has the form of a results file.
-func (n *Numbers) addList(list canon.Value, labels []string) error {
-	var rows []row
-	for item := range list.Items() {
-		if len(rows) == 0 && item.Get("variable") != "" && item.Get("value") != "" {
-			return n.addEntries([]byte(list))
-		}
-		cells, err := flatten(item)
-		if err != nil {
-			return fmt.Errorf("item %d: %w", len(rows)+1, err)
-		}
-		rows = append(rows, row{number: len(rows) + 1, cells: cells})
+	listed := fmt.Sprintf("%.60q", names[:min(len(names), 20)])
+	switch {
+	case len(names) == 0:
+		return 0, errors.New("it holds no numbers")
+	case r.part != "":
+		return 0, fmt.Errorf("it has no %s %q, only %s", noun, r.part, listed)
 	}
-	return n.addRows("item", rows, labels)
-}
-
-func jsonLines(text string, _ []string) (rows []row, err error) {
-	number := 0
-	for line := range strings.Lines(text) {
-		if number++; strings.TrimSpace(line) == "" {
-			continue
-		}
-		r := row{number: number}
-		v, err := parseJSON(line)
-		if err == nil {
-			r.cells, err = flatten(v)
-		}
-		if err != nil {
-			return nil, fmt.Errorf("line %d: %w", number, err)
-		}
-		if rows = append(rows, r); len(rows) > results.MaxEntries {
-			return nil, errTooMany
-		}
-	}
-	return rows, nil
-}
-
-// addRows makes the numeric columns variables, and the others conditions.
-func (n *Numbers) addRows(noun string, rows []row, labels []string) error {
-	numeric, textual := map[string]bool{}, map[string]bool{}
-	for _, r := range rows {
-		for _, cell := range r.cells {
-			switch kind := cell.Value.Kind(); {
-			case slices.Contains(labels, cell.Key):
-				textual[cell.Key] = true
-			case kind == canon.KindNumber:
-				numeric[cell.Key] = true
-			case kind != canon.KindList && !isMissing(cell.Value):
-				textual[cell.Key] = true
-			}
-		}
-	}
-	isCondition := func(column string) bool { return textual[column] && !numeric[column] }
-	for _, r := range rows {
-		if r.skipped != "" {
-			n.remark("%s %d is left out, as %s", noun, r.number, r.skipped)
-		}
-		conditions := conditionsOf(r.cells, isCondition)
-		for _, cell := range r.cells {
-			_, finite := cell.Value.Float()
-			switch kind := cell.Value.Kind(); {
-			case isCondition(cell.Key):
-			case finite:
-				n.add(cell.Key, cell.Value, conditions)
-			case kind == canon.KindList:
-				n.remark("%s %d: %q gives no result: it is a list", noun, r.number, cell.Key)
-			case kind == canon.KindNumber || isMissing(cell.Value):
-				n.remark("%s %d: %q gives no result: it is %s", noun, r.number, cell.Key, cell.Value)
-			default:
-				return fmt.Errorf("%s %d has %.40q in the column %q, which otherwise holds numbers; correct it, or make the column a condition with --label",
-					noun, r.number, cell.Value.String(), cell.Key)
-			}
-		}
-	}
-	return nil
-}
-
-func conditionsOf(cells canon.Object, isCondition func(key string) bool) canon.Value {
-	var conditions canon.Object
-	for _, cell := range cells {
-		if cell.Value = results.Unwrap(cell.Value); isCondition(cell.Key) && !cell.Value.IsNull() {
-			conditions = append(conditions, cell)
-		}
-	}
-	if len(conditions) == 0 {
-		return ""
-	}
-	return canon.Marshal(conditions)
-}
-
-// isMissing reports whether v is how a program or a spreadsheet says "no number".
-func isMissing(v canon.Value) bool {
-	switch text := v.String(); strings.ToLower(text) {
-	case "", "null", "na", "n/a", "nan", "-nan", "inf", "-inf", "infinity", "-infinity", "-", "–", "—", "#n/a", "#div/0!", "#value!", "#num!", "#ref!":
-		return true
-	default:
-		return text == "None"
-	}
+	return 0, fmt.Errorf("it has several %ss, %s; choose one by adding %.60q to the file's name", noun, listed, "#"+names[0])
 }

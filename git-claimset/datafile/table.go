@@ -2,11 +2,10 @@ package datafile
 
 import (
 	"cmp"
-	"encoding/csv"
 	"errors"
 	"fmt"
-	"io"
 	"slices"
+	"strconv"
 	"strings"
 
 	"claimset/git-claimset/canon"
@@ -17,188 +16,294 @@ import (
 type line struct {
 	number int
 	fields []string
-	filled int // how many of them are not empty
+	filled int32 // how many of them are not empty
+	quoted bool  // whether the first is in quotes
 }
 
-func (l line) hasNumber() bool { return slices.ContainsFunc(l.fields, looksNumeric) }
+func newLine(number int, fields []string) line {
+	l := line{number: number, fields: fields}
+	for i := range fields {
+		if fields[i] = strings.TrimSpace(fields[i]); fields[i] != "" {
+			l.filled++
+		}
+	}
+	return l
+}
 
-// A table is a header with the lines below it, all of one width.
+// field returns the field in column c, which is empty if the line is shorter.
+func (l line) field(c int) string {
+	if c < len(l.fields) {
+		return l.fields[c]
+	}
+	return ""
+}
+
+func isNumber(field string) bool {
+	return looksNumeric(field) || readText(field, point).kind == numberCell
+}
+
+// hasNumber reports whether the line has a field that is certainly a number.
+func (l line) hasNumber() bool { return slices.ContainsFunc(l.fields, isNumber) }
+
+// mayHaveNumber is like hasNumber, but also counts fields such as "12.5 ms".
+func (l line) mayHaveNumber() bool {
+	return slices.ContainsFunc(l.fields, func(field string) bool {
+		kind := readText(field, point).kind
+		return kind != textCell && kind != missingCell
+	})
+}
+
+// A table is text in rows and columns: a CSV file, a sheet, or the matches of a pattern.
 type table struct {
-	separator rune
-	header    line
-	lines     []line
-	skipped   []row // lines that are not data, such as notes and totals
+	noun      string // what messages call a line
+	separator rune   // 0 unless it is a CSV file
+	// typed is set if numbers are stored as numbers, so that 1.234 has one meaning.
+	typed bool
+
+	header     []line
+	names      []string // of the columns
+	indexWidth int      // the number of leading columns that the header shows to name the rows
+	keyValue   bool     // there is no header, and each line is a key and its value
+	lines      []line   // below the header
+	skipped    []skippedLine
+	remarks    []string
 }
 
-// tableRows reads a CSV or TSV file.
-func tableRows(text string, labels []string) ([]row, error) {
-	t, err := findTable(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text))
-	if err != nil {
-		return nil, err
-	}
-	return t.rows(labels)
+// A skippedLine is a line below the header that is not data.
+type skippedLine struct {
+	number int
+	reason string
 }
 
-// findTable takes the first separator that gives a table. The comma comes last,
-// because it also appears inside the numbers of tables that use the others.
-func findTable(text string) (*table, error) {
-	if first, rest, _ := strings.Cut(text, "\n"); strings.HasPrefix(strings.Trim(first, `"`), "sep=") {
-		text = "\n" + rest // Excel's hint, which is not needed
-	}
-	var problem error
-	widest := 0
-	for _, separator := range "\t;," {
-		if !strings.ContainsRune(text, separator) {
-			continue
-		}
-		t, err := split(text, separator)
-		switch width := len(t.header.fields); {
-		case width > 1 && err == nil && slices.ContainsFunc(t.lines, line.hasNumber):
-			return t, nil
-		case width > widest && err != nil:
-			widest, problem = width, err
-		}
-	}
-	column, err := split(text, '\t') // there is one column, or there are no numbers
-	if widest > 1 || problem != nil && !slices.ContainsFunc(column.lines, line.hasNumber) {
-		return nil, problem
-	}
-	return column, err
-}
-
-// split reads text with one separator. Even with an error, the table has its
-// header if that was found.
-func split(text string, separator rune) (*table, error) {
-	t := &table{separator: separator}
-	lines, readErr := readLines(text, separator)
-	// The header is the fullest line above the first that holds data, so a title is skipped.
+// fill finds the header among lines, and keeps the data below it.
+func (t *table) fill(lines []line, header string) error {
+	dropEmptyColumns(lines)
 	wide := slices.ContainsFunc(lines, func(l line) bool { return l.filled > 1 })
-	var below []line
-	for i, l := range lines {
-		if l.hasNumber() && (l.filled > 1 || !wide || t.header.filled > 1) {
-			if t.header.filled == 0 {
-				t.header = l
-				return t, fmt.Errorf("line %d holds numbers, and no line above it names the columns", l.number)
-			}
-			break
-		}
-		// In a single column, only an empty line tells a title from the header.
-		if l.filled > t.header.filled || !wide && l.number > lines[i-1].number+1 {
-			t.header, below = l, lines[i+1:]
-		}
+	below, err := t.findHeader(lines, wide, header)
+	if err != nil {
+		return err
 	}
-	if readErr != nil {
-		return t, readErr
-	}
-	for _, l := range below {
-		switch first := strings.ToLower(cmp.Or(l.fields...)); {
-		case slices.Equal(l.fields, t.header.fields): // as a script that appends repeats it
+	cells := 0
+	t.lines = below[:0] // filtered in place
+	for i, l := range below {
+		switch first := cmp.Or(l.fields...); {
+		case slices.ContainsFunc(t.header, func(h line) bool { return slices.Equal(l.fields, h.fields) }): // as a script that appends repeats it
 		case wide && l.filled == 1 && !l.hasNumber():
-			t.skipped = append(t.skipped, row{number: l.number, skipped: "a note"})
-		case (first == "total" || first == "grand total") && l.number == below[len(below)-1].number && len(t.lines) > 1:
-			t.skipped = append(t.skipped, row{number: l.number, skipped: "a total"})
+			t.skipped = append(t.skipped, skippedLine{l.number, "a note"})
+		case !t.keyValue && i == len(below)-1 && len(t.lines) > 1 && (strings.EqualFold(first, "total") || strings.EqualFold(first, "grand total")):
+			t.skipped = append(t.skipped, skippedLine{l.number, "a total"})
 		default:
-			if err := t.pad(&l); err != nil {
-				return t, err
+			if err := t.checkWidth(l); err != nil {
+				return err
+			}
+			if cells += len(t.names); cells > maxCells {
+				return errTooManyCells
 			}
 			t.lines = append(t.lines, l)
 		}
 	}
-	return t, nil
-}
-
-// readLines returns the lines that are not empty, as far as they can be read.
-func readLines(text string, separator rune) (lines []line, err error) {
-	reader := csv.NewReader(strings.NewReader(text))
-	reader.Comma, reader.FieldsPerRecord, reader.TrimLeadingSpace = separator, -1, separator != '\t'
-	for cells := 0; cells <= 4*results.MaxEntries; {
-		fields, err := reader.Read()
-		if errors.Is(err, io.EOF) {
-			return lines, nil
-		} else if err != nil {
-			return lines, err
-		}
-		l := line{fields: fields}
-		l.number, _ = reader.FieldPos(0)
-		for i := range fields {
-			if fields[i] = strings.TrimSpace(fields[i]); fields[i] != "" {
-				l.filled++
-			}
-		}
-		if cells += len(fields); l.filled > 0 {
-			lines = append(lines, l)
-		}
-	}
-	return lines, fmt.Errorf("it has more than the limit of %d cells", 4*results.MaxEntries)
-}
-
-// pad gives a line the header's width, unless that would put a value in the
-// wrong column. The first column may lack a name, as an index does.
-func (t *table) pad(l *line) error {
-	names := t.header.fields
-	for i := 1; i < max(len(names), len(l.fields)); i++ {
-		named := i < len(names) && names[i] != ""
-		if named && i >= len(l.fields) {
-			return fmt.Errorf("line %d ends before the column %q, so its values cannot be placed", l.number, names[i])
-		} else if !named && i < len(l.fields) && l.fields[i] != "" {
-			return fmt.Errorf("line %d has %.40q in column %d, which the header on line %d does not name; a value that holds %q needs quotes",
-				l.number, l.fields[i], i+1, t.header.number, t.separator)
-		}
-	}
-	l.fields = append(l.fields, make([]string, max(len(names)-len(l.fields), 0))...)[:len(names)]
 	return nil
 }
 
-// rows turns the fields into numbers and text.
-func (t *table) rows(labels []string) ([]row, error) {
-	rows := make([]row, len(t.lines))
-	read := make([][]readings, len(t.header.fields))
-	inColumn := make([]evidence, len(t.header.fields))
-	var inTable evidence
-	for i, l := range t.lines {
-		rows[i].number = l.number
-		for c, field := range l.fields {
-			r := readBothWays(field)
-			read[c] = append(read[c], r)
-			// A label such as version 1.5 says nothing of how the measurements are written.
-			if inColumn[c].add(r); !slices.Contains(labels, t.header.fields[c]) {
-				inTable.add(r)
-			}
+// dropEmptyColumns removes the margin of a table that does not begin in the first column.
+func dropEmptyColumns(lines []line) {
+	margin := maxColumns
+	for _, l := range lines {
+		if margin = min(margin, slices.IndexFunc(l.fields, func(field string) bool { return field != "" })); margin == 0 {
+			return
 		}
 	}
-	seen := map[string]bool{}
-	for c, name := range t.header.fields {
-		if name == "" && !slices.ContainsFunc(t.lines, func(l line) bool { return l.fields[c] != "" && !looksNumeric(l.fields[c]) }) {
-			continue // an empty column, or row numbers
+	for i := range lines {
+		lines[i].fields = lines[i].fields[margin:]
+	}
+}
+
+// unnamedColumns returns how many columns at the left have no name, as an index has none.
+func (t *table) unnamedColumns() int {
+	return max(slices.IndexFunc(t.names, func(name string) bool { return name != "" }), 0)
+}
+
+// checkWidth returns an error if a value of the line could be in the wrong column.
+func (t *table) checkWidth(l line) error {
+	for i := t.unnamedColumns(); i < max(len(t.names), len(l.fields)); i++ {
+		switch named := i < len(t.names) && t.names[i] != ""; {
+		case named && i >= len(l.fields) && t.separator != 0:
+			return fmt.Errorf("%s %d ends before the column %s, so its values cannot be placed", t.noun, l.number, quote(t.names[i]))
+		case named || l.field(i) == "":
+		case t.keyValue:
+			return fmt.Errorf("%s %d has more than a key and a value; a wider table needs a header", t.noun, l.number)
+		default:
+			advice := "if the header is elsewhere, give its number with --header"
+			if t.separator == ',' {
+				advice = "a value that holds a comma needs quotes, row names need an empty name in the header, and " + advice
+			}
+			return fmt.Errorf("%s %d has %s in column %d, which the header on %[1]s %[5]d does not name; %s",
+				t.noun, l.number, quote(l.fields[i]), i+1, t.header[0].number, advice)
 		}
-		if name = cmp.Or(name, "row"); seen[name] {
-			return nil, fmt.Errorf("line %d names two columns %q", t.header.number, name)
-		}
-		seen[name] = true
-		isLabel := slices.Contains(labels, name)
-		for i, l := range t.lines {
-			field := l.fields[c]
-			value, err := t.value(field, read[c][i], inColumn[c], inTable)
-			switch {
-			case field == "":
+	}
+	return nil
+}
+
+// addTable turns a table's fields into numbers and text, and adds its results.
+func (r *reader) addTable(t *table) error {
+	for _, remark := range t.remarks {
+		r.remark("%s", remark)
+	}
+	s := &rowSet{noun: t.noun}
+	names, err := t.columnNames(s)
+	if err != nil {
+		return err
+	}
+	isLabel := make([]bool, len(names))
+	for c, name := range names {
+		isLabel[c] = r.isLabel(name) && !t.keyValue || c < len(s.rowNames) && !r.isMeasure(name) || t.keyValue && c == 0
+	}
+	marks := t.findMarks(isLabel)
+	s.mark = marks.usual(t.separator)
+	lines := slices.DeleteFunc(t.lines, func(l line) bool { return l.number <= r.options.AfterLine })
+	if err := checkCount(lines, isLabel); err != nil {
+		return err
+	}
+	s.rows = make([]row, len(lines))
+	for i, l := range lines {
+		s.rows[i] = row{l.number, make(canon.Object, 0, l.filled)}
+		for c, field := range l.fields[:min(len(l.fields), len(names))] {
+			if field == "" {
 				continue
-			case isLabel && (err != nil || value.IsInt() && strings.HasPrefix(field, "0") && field != "0"):
-				value = canon.Text(field)
-			case err != nil:
-				return nil, fmt.Errorf("line %d has %q in the column %q, %w", l.number, field, name, err)
 			}
-			rows[i].cells = append(rows[i].cells, canon.Entry[canon.Value]{Key: name, Value: value})
+			value, err := t.value(field, marks.columns[c], marks.table)
+			if isLabel[c] || t.keyValue && r.isLabel(l.fields[0]) {
+				value = labelValue(field, value, c < len(s.rowNames) || t.keyValue && c == 0)
+			} else if err != nil {
+				return fmt.Errorf("%s %d has %s in the column %s, %w", t.noun, l.number, quote(field), quote(names[c]), err)
+			}
+			s.rows[i].cells = append(s.rows[i].cells, canon.Entry[canon.Value]{Key: names[c], Value: value})
 		}
 	}
-	return append(rows, t.skipped...), nil
+	if t.keyValue {
+		err = r.addKeyValueRows(s)
+	} else {
+		err = r.addRows(s)
+	}
+	for _, l := range t.skipped {
+		if l.number > r.options.AfterLine {
+			r.remark("%s %d is left out, as %s", t.noun, l.number, l.reason)
+		}
+	}
+	return err
+}
+
+// columnNames returns the names of the columns, and notes in s those that name the rows.
+func (t *table) columnNames(s *rowSet) ([]string, error) {
+	names := slices.Clone(t.names)
+	for c := range t.unnamedColumns() {
+		if names[c] = "row"; c > 0 {
+			names[c] += " " + strconv.Itoa(c+1)
+		}
+	}
+	s.rowNames = names[:max(t.indexWidth, t.unnamedColumns())]
+	if t.unnamedColumns() == 1 && !slices.ContainsFunc(t.lines, func(l line) bool { return l.field(0) != "" && !looksNumeric(l.field(0)) }) {
+		if slices.Contains(t.names, "row") {
+			names[0] = "row number"
+		}
+		s.rowNumbers = names[0]
+	}
+	if name := firstDuplicate(names); name != "" {
+		return nil, fmt.Errorf("%s %d names two columns %s; if the header has several lines, give them as in --header 1-2", t.noun, t.header[0].number, quote(name))
+	}
+	return names, nil
+}
+
+// firstDuplicate returns the first name that is repeated, or "". Empty names do not count.
+func firstDuplicate(names []string) string {
+	seen := make(map[string]bool, len(names))
+	for _, name := range names {
+		if seen[name] {
+			return name
+		}
+		seen[name] = name != ""
+	}
+	return ""
+}
+
+// checkCount refuses a table with too many numbers before time is spent on reading them.
+func checkCount(lines []line, isLabel []bool) error {
+	count := 0
+	for _, l := range lines {
+		for c, label := range isLabel {
+			if _, _, plain := plainNumber(l.field(c)); plain && !label {
+				count++
+			}
+		}
+	}
+	if count > results.MaxEntries {
+		return errTooManyNumbers
+	}
+	return nil
+}
+
+// labelValue returns the condition for a field that reads as value, or as nothing.
+// The name of a row is a number only if it is written as the record would write it.
+func labelValue(field string, value canon.Value, isRowName bool) canon.Value {
+	leadingZero := value.IsInt() && strings.HasPrefix(field, "0") && field != "0"
+	onlyLooksNumeric := canon.Guess(field) != canon.AsTyped(field) // such as version 3.10
+	if value == "" || leadingZero || onlyLooksNumeric || isRowName && string(value) != field {
+		return canon.Text(field)
+	}
+	return value
+}
+
+// addKeyValueRows reads rows of two cells as a document's keys and values.
+func (r *reader) addKeyValueRows(s *rowSet) error {
+	var keys canon.Object
+	for _, row := range s.rows {
+		keys = append(keys, canon.Entry[canon.Value]{Key: cmp.Or(row.cells.Get("key"), `""`).String(), Value: row.cells.Get("value")})
+	}
+	if key := firstDuplicate(keys.Keys()); key != "" {
+		return fmt.Errorf("it has two values for %s", quote(key))
+	}
+	return r.addKeys(keys, s.mark)
+}
+
+// tableMarks holds the evidence for the decimal mark in each column, and in the table.
+type tableMarks struct {
+	columns []evidence
+	table   evidence
+}
+
+func (t *table) findMarks(isLabel []bool) tableMarks {
+	marks := tableMarks{columns: make([]evidence, len(isLabel))}
+	for _, l := range t.lines {
+		for c, label := range isLabel {
+			// A label such as version 1.5 says nothing of how the measurements are written.
+			if marks.columns[c].add(l.field(c)); !label {
+				marks.table[point] = marks.table[point] || marks.columns[c][point]
+				marks.table[comma] = marks.table[comma] || marks.columns[c][comma]
+			}
+		}
+	}
+	return marks
+}
+
+// usual returns the mark that the table shows, or else the one that goes with its separator.
+func (m tableMarks) usual(separator rune) decimalMark {
+	if mark, shown := m.table.mark(); shown {
+		return mark
+	} else if separator == ';' {
+		return comma
+	}
+	return point
 }
 
 // value chooses between a field's readings by the other numbers of its column,
 // then by those of the table, and last by what goes with the table's separator.
-func (t *table) value(field string, r readings, inColumn, inTable evidence) (canon.Value, error) {
+func (t *table) value(field string, inColumn, inTable evidence) (canon.Value, error) {
+	r := readBothWays(field)
 	switch {
-	case r[point] == r[comma]:
-		return cmp.Or(r[point], canon.Text(field)), nil
+	case r == readings{}:
+		return canon.Text(field), nil
+	case r[point] == r[comma] || t.typed && r[point] != "" && !strings.Contains(field, ","):
+		return r[point], nil
 	case inColumn[point] && inColumn[comma]:
 		return "", errors.New("which mixes decimal points and decimal commas")
 	}

@@ -68,7 +68,7 @@ func resultFiles(project fs.FS, skip func(dir string) bool) (files []resultFile)
 				return fs.SkipAll
 			case err != nil || entry.IsDir() && (entry.Name()[0] == '.' || skip(path)):
 				return fs.SkipDir
-			case entry.Type().IsRegular() && entry.Name()[0] != '.' && datafile.CheckName(path) == nil:
+			case entry.Type().IsRegular() && entry.Name()[0] != '.' && datafile.LooksLikeResults(path):
 				if info, err := entry.Info(); err == nil && info.Size() > 0 {
 					files = append(files, resultFile{path, info})
 				}
