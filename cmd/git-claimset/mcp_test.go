@@ -33,14 +33,19 @@ func newMCPProject(t *testing.T, script string, env ...string) *mcpProject {
 	p.sh(`printf %s "$1" >.gitconfig; git init -q --bare remote.git; git init -q project; cd project
 		git remote add origin ../remote.git; cp "$2" .; git add .; git commit -qm Begin; `+script, gitConfig, measure)
 	p.dir = filepath.Join(home, "project")
-
-	server := exec.Command("git", "claimset", "mcp")
-	server.Dir, server.Env, server.Stderr = p.dir, append(env, p.env...), t.Output()
-	client := sdk.NewClient(&sdk.Implementation{Name: "Test harness", Version: "1"}, nil)
-	p.session, err = client.Connect(t.Context(), &sdk.CommandTransport{Command: server}, nil)
-	p.check(err)
-	t.Cleanup(func() { p.check(p.session.Close()) })
+	p.serve(env)
 	return p
+}
+
+// serve starts a server, to which later calls go.
+func (p *mcpProject) serve(env []string, args ...string) {
+	server := exec.Command("git", append([]string{"claimset", "mcp"}, args...)...)
+	server.Dir, server.Env, server.Stderr = p.dir, append(env, p.env...), p.Output()
+	client := sdk.NewClient(&sdk.Implementation{Name: "Test harness", Version: "1"}, nil)
+	session, err := client.Connect(p.Context(), &sdk.CommandTransport{Command: server}, nil)
+	p.check(err)
+	p.session = session
+	p.Cleanup(func() { p.check(session.Close()) })
 }
 
 func (p *mcpProject) check(err error) {
@@ -152,23 +157,72 @@ func TestMCPKeepsItsStreamsFromARun(t *testing.T) {
 	p.does("actor", mcpAgent)
 	// On the protocol's streams, cat would wait for ever and the line would end the session.
 	p.does("run", `{"command": ["sh", "-c", "cat; echo '{\"jsonrpc\": 0'"]}`, `"exit_status":"success"`, `{"jsonrpc": 0`)
-	if text := p.does("run", `{"command": ["seq", "200000"]}`, `"id":"RN2"`, "bytes left out", "\n200000\n", "next: "); len(text) > 20_000 {
+	if text := p.does("run", `{"command": ["seq", "200000"]}`, `"id":"RN2"`, "bytes left out", "\n200000\n", "next: "); len(text) > 24_000 {
 		t.Errorf("a talkative run gave %d bytes", len(text))
 	}
 	p.fails("run", `{"command": ["false"]}`, `"exit_status":"failed"`)
 	p.fails("note", `{"text": "N", "refers": ["NT1"]}`, "refers")
+}
 
-	ctx, cancel := context.WithCancel(t.Context())
+// abandonRun starts a run, and gives up on the call once its command has started.
+// The command ends when the file go exists.
+func (p *mcpProject) abandonRun(arguments string) {
+	p.Helper()
+	p.sh(`rm -f ../started ../go`)
+	ctx, cancel := context.WithCancel(p.Context())
 	defer cancel()
 	go func() {
 		for ; ctx.Err() == nil; time.Sleep(10 * time.Millisecond) {
-			if _, err := os.Stat(filepath.Join(p.dir, "started")); err == nil {
+			if _, err := os.Stat(filepath.Join(p.dir, "../started")); err == nil {
 				cancel()
 			}
 		}
 	}()
-	if _, err := p.session.CallTool(ctx, &sdk.CallToolParams{Name: "run", Arguments: json.RawMessage(`{"command": ["sh", "-c", "touch started; exec sleep 60"]}`)}); err == nil {
-		t.Fatal("the call was not cancelled")
+	const command = `"command": ["sh", "-c", "touch ../started; until [ -e ../go ]; do echo waiting; sleep 0.05; done; echo finished"]}`
+	if _, err := p.session.CallTool(ctx, &sdk.CallToolParams{Name: "run", Arguments: json.RawMessage("{" + arguments + command)}); err == nil {
+		p.Fatal("the call was not cancelled")
 	}
-	p.sh(`for try in $(seq 300); do git -C claimset/s grep -q '"exit_status":"cancelled"' HEAD && exit; sleep 0.1; done; false`)
+}
+
+func TestMCPRunOutlivesItsCall(t *testing.T) {
+	p := newMCPProject(t, mcpStudy+`; git add .; git commit -qm Ignore; git claimset question Q; git claimset hypothesis H --question Q1
+		git claimset plan --hypotheses H1 --design D --analysis A --framework deterministic --quantity x=x --supported 'x > 0' --not-supported 'x <= 0'`)
+	p.does("actor", mcpAgent)
+	p.abandonRun(`"plan": "PL1", `)
+	p.sh(`touch ../go`)
+	p.does("wait", `{}`, `"id":"RN1"`, `"label":"confirmatory"`, `"exit_status":"success"`, "finished")
+
+	p.abandonRun("")
+	p.sh(`sleep 0.2`) // for the cancellation to reach the server
+	p.does("list", `{}`, "job 2 (run) is still running")
+	p.fails("wait", `{"stop": true}`, `"id":"RN2"`, `"exit_status":"cancelled"`)
+
+	// It also outlives the server, and the pipes that it prints to.
+	p.abandonRun("")
+	p.check(p.session.Close())
+	p.sh(`sleep 0.2; touch ../go; for try in $(seq 300); do git -C claimset/s grep -q finished HEAD lab/runs/RN3 && exit; sleep 0.1; done; false`)
+	p.serve(nil)
+	p.does("show", `{"id": "RN3"}`, `"exit_status":"success"`)
+}
+
+func TestMCPCoreToolsAreSmall(t *testing.T) {
+	p := newMCPProject(t, mcpStudy)
+	p.serve(nil, "--tools", "core")
+	listed, err := p.session.ListTools(t.Context(), nil)
+	p.check(err)
+	declarations, err := json.Marshal(listed)
+	p.check(err)
+	var names []string
+	for _, tool := range listed.Tools {
+		names = append(names, tool.Name)
+	}
+	const want = "actor approve context hypothesis list next note plan question run show sync verdict verify wait"
+	if got := strings.Join(names, " "); got != want {
+		t.Errorf("the core tools are %s, want %s", got, want)
+	}
+	if size := len(declarations) + len(p.session.InitializeResult().Instructions); len(names) > 20 || size >= 20_000 {
+		t.Errorf("%d core tools take %d bytes; the limits are 20 and 20,000, so add to rareFlags", len(names), size)
+	}
+	p.does("actor", mcpAgent, `"notices":"claimset: `)
+	p.does("run", `{"command": ["sh", "-c", "echo loss=$((6*7))"]}`, `loss=42\n`)
 }

@@ -113,7 +113,7 @@ func (o *initFlags) add(c *command.Call, project *harness.Project, chosen []harn
 			c.Say(lab.Info, "%s runs the guard only once you %s", h.Title, h.Trust)
 		}
 		if h.MCPFile() == "" {
-			c.Say(lab.Info, "%s takes MCP servers only from your own settings: add the command git claimset mcp there", h.Title)
+			c.Say(lab.Info, "%s takes MCP servers only from your own settings: add the command git claimset mcp --tools core there", h.Title)
 		}
 	}
 	if slices.ContainsFunc(changes, isChange) {

@@ -1,6 +1,7 @@
 package agentcmd
 
 import (
+	"cmp"
 	"context"
 	"os"
 	"slices"
@@ -15,6 +16,26 @@ Register yourself with actor (kind agent). You always write as yourself: quote a
 Fix a test with plan before you run it. A plan has one attempt.
 Hints name commands: "git claimset run --plan PL1 -- ./fit" is the tool run with {"plan": "PL1", "command": ["./fit"]}.`
 
+// coreTools are the commands that mcp --tools core serves, beside wait. Their
+// declarations take room in every request to the model, so a test limits them.
+var coreTools = []string{
+	"context", "next", "actor", "question", "hypothesis", "plan", "approve",
+	"run", "verdict", "note", "list", "show", "verify", "sync",
+}
+
+// rareFlags are left out of the core tools.
+var rareFlags = []string{
+	"lab", "allow-secrets", // of most commands
+	"studied", "cases", "procedure", "lens", "context", "addresses", "comment", "review", "criterion", "decision", // of plan
+}
+
+// shortUsage describes, in the core tools, the flags that most of them repeat.
+var shortUsage = map[string]string{"by": "your actor ID", "study": "if there are several", "dry-run": "only check"}
+
+const coreInstructions = `
+These are the core tools. For other commands and flags, and for details, run "git claimset help" in a shell.
+A run's command reports its numbers in the file $CLAIMSET_RESULTS, as [{"variable": "loss", "value": 0.31}].`
+
 // MCP is git claimset mcp.
 var MCP = &command.Verb{
 	Name:    "mcp",
@@ -23,17 +44,30 @@ var MCP = &command.Verb{
 of the same name, and its flags and arguments are the tool's parameters. It speaks
 JSON with or without --json.
 
+With --tools core it serves only the everyday commands, with short descriptions, and
+answers a long call within a minute; the tool wait then returns its result.
+
 A call over MCP cannot write as a person.`,
-	Example: `git claimset mcp`,
-	Declare: func(*command.Flags) command.Action {
+	Example: `git claimset mcp
+git claimset mcp --tools core`,
+	Declare: func(f *command.Flags) command.Action {
+		var tools string
+		f.Text(&tools, "tools", "the `SET` of commands to serve; by default all")
+		f.OneOf("tools", "all", "core")
 		return func(c *command.Call) error {
 			self, err := os.Executable()
 			if err != nil {
 				return err
 			}
 			server := mcp.Server{Program: self, Version: c.Program().Version, Instructions: mcpInstructions}
+			core := tools == "core"
+			if core {
+				server.Instructions, server.MaxWait = mcpInstructions+coreInstructions, mcp.SafeWait
+			}
 			for _, v := range c.Program().Visible() {
-				if isTool(v) {
+				if core && slices.Contains(coreTools, v.Name) {
+					server.Tools = append(server.Tools, coreToolOf(v))
+				} else if !core && isTool(v) {
 					server.Tools = append(server.Tools, toolOf(v))
 				}
 			}
@@ -46,6 +80,16 @@ A call over MCP cannot write as a person.`,
 // are a person's own, or that set up the guards around the record.
 func isTool(v *command.Verb) bool {
 	return v.Name == "studies" || v.Access != command.Standalone && !slices.Contains([]string{"confirm", "protect"}, v.Name)
+}
+
+func coreToolOf(v *command.Verb) mcp.Tool {
+	t := toolOf(v)
+	t.Description = v.Summary
+	t.Params = slices.DeleteFunc(t.Params, func(p mcp.Param) bool { return slices.Contains(rareFlags, p.Name) })
+	for i, p := range t.Params {
+		t.Params[i].Description = cmp.Or(shortUsage[p.Name], p.Description)
+	}
+	return t
 }
 
 func toolOf(v *command.Verb) mcp.Tool {
