@@ -1,14 +1,13 @@
 # Written by git claimset setup --ci.
-# pull_request_target runs the base branch's copy of this file, so a pull request
-# cannot edit its own check. Never check out or run the pull request's code here.
+# With pull_request, a pull request runs its own copy of this file, so review any
+# change to it. Never run the pull request's code here.
 name: claimset
 on:
-  pull_request_target:
+  pull_request:
     types: [opened, synchronize, reopened, edited]
   merge_group:
-  schedule:
-    - cron: "17 4 * * *"
   workflow_dispatch:
+  workflow_call:
 permissions:
   contents: read
 jobs:

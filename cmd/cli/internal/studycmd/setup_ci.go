@@ -3,6 +3,7 @@ package studycmd
 import (
 	"cmp"
 	"errors"
+	"path"
 	"strings"
 
 	"claimset/ci"
@@ -60,7 +61,9 @@ func (s *ciSetup) write(c *command.Call) error {
 	if err := ci.WriteWorkflow(code.Top, s.source); err != nil {
 		return err
 	}
-	c.Say(lab.Info, "wrote %s; commit it, and make its check a required one", ci.WorkflowPath)
+	c.Say(lab.Info, "wrote %s; commit %s, and make its check a required one", ci.WorkflowPath, path.Dir(ci.WorkflowPath))
+	c.Say(lab.Info, "on pull_request, the default trigger, a pull request can edit its own check, so review changes to that file.\n"+
+		"pull_request_target prevents that, but in a public repository an administrator must first allow it in an Actions policy")
 	if !strings.HasPrefix(s.source.URL, "https://") {
 		c.Say(lab.Info, "a hosted runner may be unable to clone %s; --from takes a public https address", s.source.URL)
 	}
