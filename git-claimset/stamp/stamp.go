@@ -10,6 +10,7 @@ import (
 	"crypto"
 	"crypto/rand"
 	"crypto/sha256"
+	"encoding/asn1"
 	"encoding/base64"
 	"errors"
 	"fmt"
@@ -102,11 +103,26 @@ func send(authority string, request timestamp.Request) (*timestamp.Timestamp, er
 	if err != nil {
 		return nil, fmt.Errorf("its answer, which may have up to %d kB, could not be read: %w", maxResponse>>10, err)
 	}
-	answer, err := parse(timestamp.ParseResponse, reply)
+	answer, err := parse(parseResponse, reply)
 	if err != nil {
 		return nil, fmt.Errorf("its answer is no timestamp: %w", err)
 	}
 	return answer, nil
+}
+
+// parseResponse is timestamp.ParseResponse, but also accepts the status "granted
+// with modifications", which comes with a token too (RFC 3161, 2.4.2). Get checks
+// everything in the token that matters.
+func parseResponse(der []byte) (*timestamp.Timestamp, error) {
+	var response struct {
+		Status struct{ Code int }
+		Token  asn1.RawValue `asn1:"optional"`
+	}
+	const grantedWithModifications = 1
+	if _, err := asn1.Unmarshal(der, &response); err == nil && response.Status.Code == grantedWithModifications {
+		return timestamp.Parse(response.Token.FullBytes)
+	}
+	return timestamp.ParseResponse(der)
 }
 
 // parse calls one of the library's parsers, whose BER reader indexes past the

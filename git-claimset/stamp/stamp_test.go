@@ -2,7 +2,9 @@ package stamp
 
 import (
 	"crypto/x509"
+	"encoding/asn1"
 	"encoding/base64"
+	"errors"
 	"fmt"
 	"net/http"
 	"net/http/httptest"
@@ -94,6 +96,31 @@ func TestCheck(t *testing.T) {
 		good.Proof = holding(der[:n])
 		if _, err := Check(good, nil); err == nil {
 			t.Errorf("the first %d bytes of a token pass", n)
+		}
+	}
+}
+
+func TestGetReadsTheStatus(t *testing.T) {
+	for status, granted := range map[int]bool{0: true, 1: true, 2: false, 3: false} {
+		_, err := getFrom(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			answer := httptest.NewRecorder()
+			stamptest.New(stamptest.Timestamping).ServeHTTP(answer, r)
+			var response struct {
+				Status struct {
+					Code int
+					Text []string `asn1:"optional"`
+				}
+				Token asn1.RawValue
+			}
+			_, errRead := asn1.Unmarshal(answer.Body.Bytes(), &response)
+			response.Status.Code, response.Status.Text = status, []string{"another policy"}
+			der, errMarshal := asn1.Marshal(response)
+			if _, err := w.Write(der); errors.Join(errRead, errMarshal, err) != nil {
+				t.Error(errRead, errMarshal, err)
+			}
+		}))
+		if (err == nil) != granted {
+			t.Errorf("status %d gives %v", status, err)
 		}
 	}
 }
