@@ -1,7 +1,12 @@
 // Package harness knows the programs that coding agents run in.
 package harness
 
-import "strings"
+import (
+	"os"
+	"strings"
+
+	"golang.org/x/term"
+)
 
 // An envMarker is an environment variable that a harness sets. An empty value
 // matches any.
@@ -35,6 +40,26 @@ func Detect(getenv func(string) string) string {
 		}
 	}
 	return strings.TrimSpace(getenv("AI_AGENT"))
+}
+
+// detectAtTerminal is Detect for a command that is typed at a terminal. Claude
+// Code's editor extensions set CLAUDECODE in the person's own terminal too. What
+// its agent starts has no terminal, and from 2.1.172 has CLAUDE_CODE_CHILD_SESSION.
+func detectAtTerminal(getenv func(string) string) string {
+	return Detect(func(name string) string {
+		if name == "CLAUDECODE" && getenv("CLAUDE_CODE_CHILD_SESSION") == "" {
+			return ""
+		}
+		return getenv(name)
+	})
+}
+
+// Running returns the name of the harness that this process runs in, or "".
+func Running() string {
+	if term.IsTerminal(int(os.Stdin.Fd())) || term.IsTerminal(int(os.Stderr.Fd())) {
+		return detectAtTerminal(os.Getenv)
+	}
+	return Detect(os.Getenv)
 }
 
 // Version returns the version of the harness that Detect finds, or "" if the

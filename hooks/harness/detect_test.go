@@ -15,3 +15,19 @@ func TestDetect(t *testing.T) {
 		}
 	}
 }
+
+func TestDetectAtTerminal(t *testing.T) {
+	for _, c := range []struct {
+		env  map[string]string
+		want string
+	}{
+		{map[string]string{"CLAUDECODE": "1"}, ""},
+		{map[string]string{"CLAUDECODE": "1", "CLAUDE_CODE_CHILD_SESSION": "1"}, "Claude Code"},
+		{map[string]string{"CLAUDECODE": "1", "CLINE_ACTIVE": "true"}, "Cline"},
+		{map[string]string{"GEMINI_CLI": "1"}, "Gemini CLI"},
+	} {
+		if got := detectAtTerminal(func(name string) string { return c.env[name] }); got != c.want {
+			t.Errorf("%v: got %q, want %q", c.env, got, c.want)
+		}
+	}
+}

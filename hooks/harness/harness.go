@@ -53,7 +53,7 @@ func All() []Harness {
 		Name: "gemini", Title: "Gemini CLI", markers: []string{".gemini", "GEMINI.md"},
 		Instructions: "GEMINI.md", imports: "@./AGENTS.md", Skills: sharedSkills,
 		hooks:    groupedHooks("gemini", ".gemini/settings.json", "BeforeTool", "run_shell_command|write_file|replace", milliseconds),
-		mcp:      mcpServer(".gemini/settings.json"),
+		mcp:      mcpServer(".gemini/settings.json", "SSH_AUTH_SOCK"), // it withholds names that hold AUTH
 		briefing: sessionStartAnswer,
 		Trust:    "trust the folder and accept the hooks when it asks",
 		network:  "set tools.sandboxNetworkAccess to true or, on macOS, use a SEATBELT_PROFILE that ends in -open",
@@ -70,15 +70,15 @@ func All() []Harness {
 		Name: "opencode", Title: "opencode", markers: []string{".opencode", "opencode.json", "opencode.jsonc"},
 		Instructions: agentsFile, Skills: sharedSkills,
 		hooks: []part{ownFile{name: ".opencode/plugins/claimset.js", text: opencodePlugin, required: "claimset"}},
-		mcp:   opencodeServer{},
+		mcp:   opencodeServer(),
 	}, {
 		Name: "copilot", Title: "GitHub Copilot", markers: []string{".github/copilot-instructions.md", ".github/hooks"},
 		Instructions: agentsFile, Skills: sharedSkills,
 		hooks:    flatHooks(".github/hooks/claimset.json", copilotHook(guardCommand("copilot")), copilotHook(briefCommand("copilot"))),
 		mcp:      mcpServer(".github/mcp.json"),
 		briefing: func(text string) any { return map[string]string{"additionalContext": text} },
-		Trust:    "trust the folder when it asks, and install git claimset for the cloud agent",
-		network:  "allow the host in /sandbox, Network tab; for the cloud agent, an administrator adds a firewall rule",
+		Trust:    "trust the folder when it asks",
+		network:  "allow the host in /sandbox, Network tab; but nothing lets the cloud agent push a study",
 	}, {
 		Name: "cursor", Title: "Cursor", markers: []string{".cursor", ".cursorrules"},
 		Instructions: agentsFile, Skills: sharedSkills,
@@ -97,7 +97,7 @@ func All() []Harness {
 			clineHook("TaskResume", briefCommand("cline")),
 		},
 		briefing: func(text string) any { return clineAnswer{Context: text} },
-		Trust:    `tick "Enable Hooks" in its settings`,
+		Trust:    `tick "Enable Hooks" in its settings; a refusal then ends the whole task`,
 	}}
 }
 

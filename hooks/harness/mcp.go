@@ -9,54 +9,64 @@ import (
 	"github.com/pelletier/go-toml/v2"
 )
 
-// mcpServer is the entry for git claimset mcp, in the shape that most harnesses read.
-func mcpServer(file string) part {
-	type server struct {
-		Command string   `json:"command"`
-		Args    []string `json:"args"`
-	}
-	return jsonFile{file, []jsonEntry{member{[]string{"mcpServers", "claimset"}, server{"git", []string{"claimset", "mcp"}}}}}
-}
+// The arguments of git that start the server. Version 0.1 registered plainArgs,
+// and init replaces an entry that is exactly as that version wrote it.
+var (
+	serverArgs = []string{"claimset", "mcp", "--tools", "core"}
+	plainArgs  = []string{"claimset", "mcp"}
+)
 
-// opencodeServer is the entry under mcp.servers, where opencode 2 has it, unless
-// the project has its servers directly under mcp, as opencode 1 does.
-type opencodeServer struct{}
+// mcpServer is the entry for git claimset mcp, in the shape that most harnesses
+// read. The variables named are passed on from the harness's own environment.
+func mcpServer(file string, variables ...string) part {
+	type server struct {
+		Command string            `json:"command"`
+		Args    []string          `json:"args"`
+		Env     map[string]string `json:"env,omitempty"`
+	}
+	keys, env := []string{"mcpServers", "claimset"}, map[string]string{}
+	for _, name := range variables {
+		env[name] = "$" + name
+	}
+	return jsonFile{file, []jsonEntry{outdated{keys, server{"git", plainArgs, nil}}, member{keys, server{"git", serverArgs, env}}}}
+}
 
 const opencodeConfig = "opencode.json"
 
-func (opencodeServer) file() string { return opencodeConfig }
-
-func (s opencodeServer) add(text string) (string, error) {
-	return jsonFile{entries: []jsonEntry{s}}.add(text)
-}
-
-func (s opencodeServer) remove(text string) (string, error) {
-	return jsonFile{entries: []jsonEntry{s}}.remove(text)
-}
-
-func (opencodeServer) under(keys ...string) member {
+// opencodeServer is the entry directly under mcp, which opencode 1 and 2 both
+// read. Version 1 refuses its whole configuration if there is an mcp.servers.
+func opencodeServer() part {
 	type server struct {
 		Type    string   `json:"type"`
 		Command []string `json:"command"`
 	}
-	return member{append(keys, "claimset"), server{"local", []string{"git", "claimset", "mcp"}}}
-}
-
-func (s opencodeServer) addTo(d *document) error {
-	if mcp := d.root.at("mcp"); len(mcp.items()) > 0 && !mcp.at("servers").exists() {
-		return s.under("mcp").addTo(d)
-	}
-	return s.under("mcp", "servers").addTo(d)
-}
-
-func (s opencodeServer) removeFrom(d *document) error {
-	return errors.Join(s.under("mcp").removeFrom(d), s.under("mcp", "servers").removeFrom(d))
+	running := func(args []string) server { return server{"local", append([]string{"git"}, args...)} }
+	keys := []string{"mcp", "claimset"}
+	return jsonFile{opencodeConfig, []jsonEntry{
+		outdated{[]string{"mcp", "servers", "claimset"}, running(plainArgs)},
+		outdated{keys, running(plainArgs)},
+		member{keys, running(serverArgs)},
+	}}
 }
 
 // codexServer is the entry as a table of TOML.
 type codexServer struct{}
 
+// Codex gives a server only a dozen basic variables, and those in env_vars.
 const codexTable = `[mcp_servers.claimset]
+command = "git"
+args = ["claimset", "mcp", "--tools", "core"]
+env_vars = [
+  "CLAIMSET_ACTOR", "CLAIMSET_LAB", "CLAIMSET_MODEL", "CLAIMSET_STUDY",
+  "SSH_AUTH_SOCK", "GIT_SSH", "GIT_SSH_COMMAND", "GIT_ASKPASS", "GIT_CONFIG_GLOBAL", "GNUPGHOME",
+  "XDG_CONFIG_HOME", "XDG_RUNTIME_DIR", "DBUS_SESSION_BUS_ADDRESS",
+  "GIT_SSL_CAINFO", "SSL_CERT_FILE", "SSL_CERT_DIR",
+  "HTTP_PROXY", "HTTPS_PROXY", "ALL_PROXY", "NO_PROXY", "http_proxy", "https_proxy", "all_proxy", "no_proxy",
+  "CUDA_VISIBLE_DEVICES", "CUDA_HOME", "ROCR_VISIBLE_DEVICES", "OMP_NUM_THREADS", "LD_LIBRARY_PATH",
+  "PYTHONPATH", "VIRTUAL_ENV", "CONDA_PREFIX", "R_LIBS_USER", "HF_HOME",
+]`
+
+const outdatedCodexTable = `[mcp_servers.claimset]
 command = "git"
 args = ["claimset", "mcp"]`
 
@@ -76,6 +86,10 @@ func (codexServer) entry(text string) (any, error) {
 }
 
 func (s codexServer) add(text string) (string, error) {
+	text, err := s.removeTable(text, outdatedCodexTable)
+	if err != nil {
+		return "", err
+	}
 	if entry, err := s.entry(text); err != nil {
 		return "", fmt.Errorf("it is not valid TOML: %w", err)
 	} else if entry != nil {
@@ -89,7 +103,16 @@ func (s codexServer) add(text string) (string, error) {
 }
 
 func (s codexServer) remove(text string) (string, error) {
-	table := matchLineEnds(text, codexTable)
+	text, err := s.removeTable(text, outdatedCodexTable)
+	if err != nil {
+		return "", err
+	}
+	return s.removeTable(text, codexTable)
+}
+
+// removeTable removes a table if the user has not changed it.
+func (s codexServer) removeTable(text, table string) (string, error) {
+	table = matchLineEnds(text, table)
 	start := strings.Index(text, table)
 	if start < 0 {
 		return text, nil

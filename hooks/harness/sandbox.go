@@ -13,6 +13,9 @@ var noNetwork = []string{
 	"connect tunnel failed", "from proxy after connect",
 }
 
+// noCredentials lists what git and ssh print when they have nothing to log in with.
+var noCredentials = []string{"could not read username", "could not read password", "authentication failed", "permission denied (publickey"}
+
 // SandboxAdvice says how to let a command through the sandbox of the current
 // harness, if message holds an error of the system that a sandbox could have
 // caused (§4.6). Otherwise, and outside a harness, it returns "".
@@ -28,6 +31,9 @@ func SandboxAdvice(getenv func(string) string, message string) string {
 	forbidden := mentions("operation not permitted")
 	knownOffline := getenv("CODEX_SANDBOX_NETWORK_DISABLED") == "1"
 	switch {
+	case title == "Gemini CLI" && getenv("GIT_CONFIG_GLOBAL") != "" && mentions(noCredentials...):
+		return "Gemini CLI's shell hides your git configuration and credential helper, so git has no credentials for this remote\n" +
+			"use the claimset MCP tools or a remote that plain ssh reaches, or have the person run git claimset anchor in their own shell"
 	case mentions(noNetwork...) || forbidden && mentions("connect to host", "dial ") || knownOffline && mentions("unable to access", "connect to host"):
 		return networkAdvice(title, knownOffline)
 	case mentions("read-only file system") || (forbidden || mentions("permission denied")) && mentions(".git/", `.git\`) && !mentions("https://", "http://"):

@@ -91,6 +91,12 @@ func (m member) removeFrom(d *document) error {
 	return d.drop(m.keys)
 }
 
+// An outdated is a member that an earlier version wrote, which is only ever removed.
+type outdated member
+
+func (o outdated) addTo(d *document) error      { return o.removeFrom(d) }
+func (o outdated) removeFrom(d *document) error { return member(o).removeFrom(d) }
+
 // A formatVersion is the "version" member, which is removed only when nothing else
 // is left in the file.
 type formatVersion int

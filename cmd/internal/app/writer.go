@@ -19,7 +19,7 @@ const MCPClientVariable = "CLAIMSET_MCP_CLIENT"
 func MCPClient() string { return os.Getenv(MCPClientVariable) }
 
 // Harness names the coding agent's harness that this process runs in, if any.
-func Harness() string { return cmp.Or(harness.Detect(os.Getenv), MCPClient()) }
+func Harness() string { return cmp.Or(harness.Running(), MCPClient()) }
 
 // NamedActor returns the actor that the user or $CLAIMSET_ACTOR names, if any.
 func (s *Session) NamedActor(r *record.Record) event.ID {

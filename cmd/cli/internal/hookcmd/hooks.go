@@ -113,7 +113,7 @@ func wouldHook(c *command.Call, set hooks.Set, repo *git.Repo, install bool) err
 func hookedRepo(c *command.Call, server bool) (*git.Repo, error) {
 	if server {
 		dir := append(c.Args, ".")[0]
-		repo, err := git.Open(dir)
+		repo, err := git.OpenBare(dir)
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", dir, err)
 		} else if repo.Top != "" {
