@@ -34,9 +34,9 @@ func (x *Experiment) checkPlan(view *record.Record, run *event.Run) (minUnits in
 	refuse := func(format string, args ...any) *rules.Violation {
 		return rules.Refuse("L15", "%s; nothing was recorded, and no attempt is spent", fmt.Sprintf(format, args...))
 	}
-	needed, _ := test.Plan.Decision.Parameters.Get(paramMinUnits).Float()
-	if units, known := x.units(); known && units < int(needed) {
-		return 0, refuse("%s needs at least %d units, and the sweep gives %d", run.Plan, int(needed), units).Try("give --each more values")
+	needed := unitsNeeded(test.Plan)
+	if units, known := x.units(); known && units < needed {
+		return 0, refuse("%s needs at least %d units, and the sweep gives %d", run.Plan, needed, units).Try("give --each more values")
 	}
 	for _, q := range test.Plan.Decision.Quantities {
 		if test.Plan.RunsNeeded() > 1 && decision.RunPosition(q.Value) != len(test.Runs)+1 {
@@ -46,7 +46,16 @@ func (x *Experiment) checkPlan(view *record.Record, run *event.Run) (minUnits in
 			return 0, refuse("%s reads %s, but %s", run.Plan, decision.Describe(q.Key, q.Value), why).Try("%s", hint)
 		}
 	}
-	return int(needed), nil
+	return needed, nil
+}
+
+// unitsNeeded returns how many units a plan asks for, or 0.
+func unitsNeeded(plan *event.Plan) int {
+	if plan.Decision == nil {
+		return 0
+	}
+	needed, _ := plan.Decision.Parameters.Get(paramMinUnits).Float()
+	return int(needed)
 }
 
 // checkPrograms checks that every cell's program can be started.

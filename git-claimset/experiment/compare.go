@@ -85,7 +85,7 @@ func CompareRuns(r *record.Record, ids []event.ID, contrasts []Contrast) Review 
 
 // settingsOf returns the parameters and seed that the user gave a run.
 func settingsOf(run *event.Run) canon.Object {
-	settings := slices.Clone(run.Parameters)
+	settings := run.GivenParameters()
 	settings.Delete(ParamOptions)
 	settings.Delete(event.ParamImported)
 	settings.Delete(event.ParamDirectory)

@@ -72,6 +72,7 @@ type Experiment struct {
 	options   Options
 	grid      sweep.Grid
 	contrasts []Contrast
+	execution Execution
 }
 
 // New checks options. An error is a mistake in how they were written.
@@ -104,38 +105,78 @@ func New(o Options) (*Experiment, error) {
 	if o.Appends && !slices.ContainsFunc(o.ResultsFrom, func(file string) bool { return datafile.IsTable(g.Cell(0).Fill(file)) }) {
 		return nil, errors.New("--appends goes with a CSV, TSV or JSON Lines file that --results-from names")
 	}
-	return &Experiment{o, g, contrasts}, nil
+	return &Experiment{options: o, grid: g, contrasts: contrasts}, nil
 }
 
 // Job returns a job that does all that the options ask, and records them.
-// Without options, the job stays as it is.
+// Without options, it records nothing more.
 func (x *Experiment) Job(job runner.Job) (runner.Job, error) {
-	if len(x.grid)+len(x.contrasts)+len(x.options.ResultsFrom) == 0 && x.options.Intervals == nil {
+	minUnits := 0
+	cells := x.sweep(job.Command, &minUnits)
+	job.Grace = x.execution.Grace
+	if x.plain() && !cells.Resumable && !sweep.UsesRunDir(job.Command, nil) {
 		return job, nil
 	}
 	if err := x.grid.CheckPlaceholders(job.Command); err != nil {
 		return job, err
 	}
-	job.Parameters = slices.Clone(job.Parameters)
-	job.Parameters.Set(ParamOptions, canon.Marshal(x.options))
+	if !x.plain() {
+		job.Parameters = slices.Clone(job.Parameters)
+		job.Parameters.Set(ParamOptions, canon.Marshal(x.options))
+	}
 	if len(job.Seeds) == 0 {
 		job.Seeds = x.grid.Seeds()
 	}
-	minUnits := 0
 	job.Prepare = func(view *record.Record, run *event.Run) (_ []runner.Input, err error) {
 		minUnits, err = x.checkPlan(view, run)
 		return nil, err
 	}
-	cells := &sweep.Sweep{Grid: x.grid, Command: job.Command, Files: x.options.ResultsFrom, Reading: x.reading()}
-	cells.Analyse = func(results *collect.Results, log sweep.Log) {
-		for _, label := range results.MissingLabels(x.options.Labels) {
-			log.Warn(fmt.Sprintf("no file has the column %q that --label names", label))
-		}
-		log.Warn(results.CheckDuplicates()...)
-		x.compare(results, minUnits, log)
+	err := x.work(&job, cells)
+	return job, err
+}
+
+// plain reports whether the options ask for nothing.
+func (x *Experiment) plain() bool {
+	return len(x.grid)+len(x.contrasts)+len(x.options.ResultsFrom) == 0 && x.options.Intervals == nil
+}
+
+// sweep returns the sweep of a command. MinUnits is read when the cells have run.
+func (x *Experiment) sweep(command []string, minUnits *int) *sweep.Sweep {
+	cells := &sweep.Sweep{
+		Grid: x.grid, Command: command, Files: x.options.ResultsFrom, Reading: x.reading(),
+		Jobs: x.execution.Jobs, Resumable: x.execution.Resumable || x.execution.Slurm != nil,
 	}
-	job.Work = cells.Run
-	return job, nil
+	if !x.plain() {
+		cells.Analyse = func(results *collect.Results, log sweep.Log) {
+			for _, label := range results.MissingLabels(x.options.Labels) {
+				log.Warn(fmt.Sprintf("no file has the column %q that --label names", label))
+			}
+			log.Warn(results.CheckDuplicates()...)
+			x.compare(results, *minUnits, log)
+		}
+	}
+	return cells
+}
+
+// Resume returns the job that continues a run which was begun with these options.
+// Plan is the version that the run was made under, or nil.
+func (x *Experiment) Resume(run *event.Run, plan *event.Plan) (job runner.Job, err error) {
+	minUnits := 0
+	if plan != nil && run.Label == event.Confirmatory {
+		minUnits = unitsNeeded(plan)
+	}
+	job.Grace = x.execution.Grace
+	err = x.work(&job, x.sweep(run.Command, &minUnits))
+	return job, err
+}
+
+// Commands returns the command of each cell.
+func (x *Experiment) Commands(command []string) [][]string {
+	commands := make([][]string, x.grid.Size())
+	for n := range commands {
+		commands[n] = x.grid.Cell(n).Command(command)
+	}
+	return commands
 }
 
 // compare adds the differences between the arms to a run's results, and prints them.
@@ -155,7 +196,7 @@ func (x *Experiment) compare(results *collect.Results, minUnits int, log sweep.L
 func Repeat(run *event.Run) (runner.Job, error) {
 	job := runner.Job{
 		Exploratory: true, Command: run.Command, Code: run.Code,
-		Parameters: slices.Clone(run.Parameters), Seeds: run.Seeds, Data: run.Data,
+		Parameters: run.GivenParameters(), Seeds: run.Seeds, Data: run.Data,
 	}
 	switch {
 	case run.Imported():

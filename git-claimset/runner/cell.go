@@ -72,5 +72,5 @@ func (s *Session) Say(level lab.Level, format string, args ...any) {
 // Pause leaves a resumable run unrecorded when its work returns.
 func (s *Session) Pause() { s.paused = true }
 
-// Name returns what users call the run until it is recorded.
-func (s *Session) Name() string { return s.intent.attempt().Name() }
+// Paused reports whether the run will be left unrecorded, to be resumed later.
+func (s *Session) Paused() bool { return s.intent.Resumable && (s.paused || s.Stopped()) }

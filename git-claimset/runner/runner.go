@@ -77,7 +77,7 @@ type Job struct {
 	// Grace is how long the command has to end after a stop signal; 0 is 10 s.
 	Grace time.Duration
 	// Resumable leaves the run for Resume, and not for Recover, if its process is
-	// killed or its Work calls Session.Pause.
+	// killed or told to stop, or if its Work calls Session.Pause.
 	Resumable bool
 	// ResumeState is saved for whoever resumes the run.
 	ResumeState canon.Value
@@ -175,7 +175,7 @@ func (r *Runner) execute(job Job, in *intent, inputs []Input) (*stored, error) {
 		}
 	})
 	s.closeOutput()
-	if s.paused && in.Resumable {
+	if s.Paused() {
 		return nil, &Paused{in.unrecorded(false)}
 	}
 	in.Run.EndedAt, in.Run.ExitStatus, in.Run.ExitCode = event.Now(), s.status(end), end.Code

@@ -1,27 +1,19 @@
 // Package sweep runs a command once for each cell of a grid, inside one run.
+//
+// A cell writes only to its own folders. What it gives is added to the run in the
+// order of the grid, so the record is the same whether the cells ran one by one,
+// side by side, across interruptions or on a cluster.
 package sweep
 
 import (
-	"errors"
 	"fmt"
-	"io"
-	"os"
-	"path/filepath"
-	"strconv"
-	"strings"
 
-	"claimset/git-claimset/datafile"
 	"claimset/git-claimset/event"
 	"claimset/git-claimset/internal/collect"
 	"claimset/git-claimset/lab"
 	"claimset/git-claimset/prose"
-	"claimset/git-claimset/results"
 	"claimset/git-claimset/runner"
 )
-
-// ownResults is where the command's own results file is moved in a run without
-// cells, since the run's results file takes its name.
-const ownResults = results.FileName + ".own"
 
 // A Sweep is a command to run for each cell of a grid.
 type Sweep struct {
@@ -30,121 +22,124 @@ type Sweep struct {
 	// Files are those that the command writes its results to.
 	Files   []string
 	Reading collect.Options
-	// Analyse may add results of its own once every cell has run.
+	// Analyse may add results of its own once every cell has run. If it is nil,
+	// the sweep is a plain run whose results file stays as the command wrote it.
 	Analyse func(*collect.Results, Log)
 
-	results collect.Results
+	// Jobs is how many cells run at once; 0 is 1.
+	Jobs int
+	// Resumable saves each cell's state, and pauses the run if it is interrupted.
+	Resumable bool
 }
 
-// Run runs the cells in order, and writes the run's results file.
+// giveUpAfter is how many cells must fail from the start, without a result, for
+// the rest to be skipped.
+const giveUpAfter = 3
+
+// Run runs the cells that have not finished yet, and writes the run's results file.
 func (w *Sweep) Run(s *runner.Session) runner.Ending {
-	end, log := runner.Exited(0), Log{s.Stderr}
-	var failed []string
-	for n := 0; n < w.Grid.Size() && !s.Stopped(); n++ {
-		ended := w.runCell(s, n)
-		if ended.Status != event.Success {
-			failed = append(failed, fmt.Sprintf("cell %d (%s) %s", n+1, w.Grid.Cell(n), describeFailure(ended)))
-			if end.Status == event.Success {
-				end = ended
+	t, err := w.loadTally(s)
+	if err == nil {
+		err = w.runCells(s, t)
+	}
+	if err != nil {
+		return w.fail(s, err)
+	}
+	return w.finish(s, t)
+}
+
+// Collect is Run for cells that other processes have run with RunDetached.
+func (w *Sweep) Collect(s *runner.Session) runner.Ending {
+	t, err := w.loadTally(s)
+	if err != nil {
+		return w.fail(s, err)
+	}
+	return w.finish(s, t)
+}
+
+// fail ends the work for a reason that is not the command's, such as a full disk.
+func (w *Sweep) fail(s *runner.Session, err error) runner.Ending {
+	s.Pause()
+	return s.Fail(err)
+}
+
+// runCells keeps up to Jobs cells running, and adds each to the tally.
+func (w *Sweep) runCells(s *runner.Session, t *tally) (err error) {
+	type report struct {
+		n      int
+		result *cellResult
+		err    error
+	}
+	reports, jobs := make(chan report), max(w.Jobs, 1)
+	pace := NewPace(t.finished, w.Grid.Size(), jobs > 1)
+	for next, running := 0, 0; ; running-- {
+		for ; next < w.Grid.Size() && running < jobs && err == nil && !s.Stopped() && !t.hopeless(); next++ {
+			if t.cells[next] != nil {
+				continue
 			}
-		}
-		// The results so far are recorded even if the tool is killed.
-		if err := lab.Replace(s.ResultsPath(), w.results.JSON()); err != nil {
-			return s.Fail(err)
-		}
-	}
-	// Analysing an interrupted sweep would reward stopping at a good moment.
-	if !s.Stopped() && len(w.results.Observations) > 0 {
-		w.Analyse(&w.results, log)
-		if err := lab.Replace(s.ResultsPath(), w.results.JSON()); err != nil {
-			return s.Fail(err)
-		}
-	}
-	if len(w.Grid) > 0 && len(failed) > 0 {
-		log.Print(prose.Abridge(failed)...)
-		end.Status = event.Failed
-	}
-	return end
-}
-
-func describeFailure(end runner.Ending) string {
-	if end.Code == nil {
-		return "could not be started"
-	}
-	return fmt.Sprintf("failed with exit code %d", *end.Code)
-}
-
-// runCell runs the command once, and collects its results.
-func (w *Sweep) runCell(s *runner.Session, n int) runner.Ending {
-	c, dir, log := w.Grid.Cell(n), s.Dir, Log{s.Stderr}
-	var files []collect.Watched
-	for _, file := range w.Files {
-		files = append(files, collect.Watch(c.Fill(file)))
-	}
-	var end runner.Ending
-	if len(c) == 0 {
-		end = s.Exec(w.Command)
-	} else {
-		log.Print(fmt.Sprintf("cell %d of %d: %s", n+1, w.Grid.Size(), c))
-		name := fmt.Sprintf("%0*d-%.50s", len(strconv.Itoa(w.Grid.Size())), n+1, strings.ReplaceAll(c.String(), ", ", ","))
-		dir = filepath.Join(s.Dir, "cells", collect.PortableName(name))
-		end = execIn(s, dir, c.Command(w.Command))
-	}
-	failOn := func(file string, err error) {
-		if err != nil {
-			log.Print(fmt.Sprintf("%q gives no results: %v", file, err))
-			if end.Status == event.Success {
-				end = runner.Exited(1)
+			if jobs == 1 {
+				t.announce(next, s.Stderr)
 			}
+			running++
+			go func(n int) {
+				result, err := w.runInSession(s, n, jobs == 1)
+				reports <- report{n, result, err}
+			}(next)
 		}
-	}
-	failOn(results.FileName, w.addOwnResults(s, dir, c))
-	for _, file := range files {
-		failOn(file.Path, w.results.AddWatched(file, dir, c.Conditions(), w.Reading, log))
-	}
-	return end
-}
-
-// execIn runs a command with dir as its run folder, and copies its output there too.
-func execIn(s *runner.Session, dir string, command []string) (end runner.Ending) {
-	if err := os.MkdirAll(dir, 0o777); err != nil {
-		return s.Fail(err)
-	}
-	for name, stream := range map[string]*io.Writer{runner.StdoutFile: &s.Stdout, runner.StderrFile: &s.Stderr} {
-		file, err := os.Create(filepath.Join(dir, name))
-		if err != nil {
-			return s.Fail(err)
-		}
-		original := *stream
-		*stream = io.MultiWriter(original, file)
-		defer func() {
-			*stream = original
-			if err := file.Close(); err != nil {
-				end = s.Fail(err)
-			}
-		}()
-	}
-	return s.Exec(command, runner.Environment(dir)...)
-}
-
-// addOwnResults collects what the command wrote to $CLAIMSET_RESULTS.
-func (w *Sweep) addOwnResults(s *runner.Session, dir string, c Cell) error {
-	file := filepath.Join(dir, results.FileName)
-	if len(c) == 0 {
-		file = filepath.Join(dir, ownResults)
-		if err := lab.Rename(s.ResultsPath(), file); err != nil {
+		if running == 0 {
 			return err
 		}
+		r := <-reports
+		if s.Inspect(); r.result != nil {
+			r.err = t.add(r.n, r.result)
+		}
+		if err == nil {
+			err = r.err
+		}
+		if text := pace.Report(t.finished); text != "" && !s.Stopped() {
+			s.Say(lab.Info, "%s", text)
+		}
 	}
-	data, err := datafile.Load(file)
-	if errors.Is(err, os.ErrNotExist) {
-		return nil
-	} else if err != nil {
-		return err
+}
+
+// runInSession runs one cell in a session of its own, or the only one in the run's.
+func (w *Sweep) runInSession(s *runner.Session, n int, foreground bool) (*cellResult, error) {
+	if len(w.Grid) == 0 {
+		return w.runCell(s, s.WorkDir, n, func() {})
 	}
-	numbers, err := datafile.Entries(data)
-	if err == nil {
-		Log{s.Stderr}.Warn(w.results.AddFile(results.FileName, numbers, c.Conditions())...)
+	cell, err := s.Cell(w.CellDir(s.Dir, n), foreground)
+	if err != nil {
+		return nil, err
 	}
-	return err
+	result, err := w.runCell(cell, s.WorkDir, n, cell.Close)
+	if result != nil {
+		result.copied = foreground
+	}
+	return result, err
+}
+
+// finish adds what is left to the run, and analyses a sweep that is complete.
+func (w *Sweep) finish(s *runner.Session, t *tally) runner.Ending {
+	log, size := Log{s.Stderr}, w.Grid.Size()
+	if err := w.recordRestarts(s); err != nil {
+		return w.fail(s, err)
+	}
+	if err := t.flush(true); err != nil {
+		return w.fail(s, err)
+	}
+	switch {
+	case t.finished < size && t.hopeless():
+		log.Print(fmt.Sprintf("the first %d cells all failed, so the other %d were not run", giveUpAfter, size-t.finished))
+	// Analysing an interrupted sweep would reward stopping at a good moment.
+	case t.finished == size && !t.interrupted && w.Analyse != nil && len(t.results.Observations) > 0:
+		w.Analyse(&t.results, log)
+		if err := t.writeResults(); err != nil {
+			return w.fail(s, err)
+		}
+	}
+	if len(w.Grid) > 0 && len(t.failures) > 0 {
+		log.Print(prose.Abridge(t.failures)...)
+		t.end.Status = event.Failed
+	}
+	return t.end
 }

@@ -1,0 +1,44 @@
+package sweep
+
+import (
+	"slices"
+	"strings"
+
+	"claimset/git-claimset/canon"
+)
+
+// runDirName is the placeholder for the folder of a run or cell.
+const runDirName = "run_dir"
+
+// In returns the cell with {run_dir} standing for dir, unless an axis has that name.
+func (c Cell) In(dir string) Cell {
+	return append(slices.Clip(c), canon.Map[string]{{Key: runDirName, Value: dir}}...)
+}
+
+// UsesRunDir reports whether {run_dir} is meant as a placeholder: a results file
+// is in it, or an argument is a path that begins with it. Elsewhere the same text
+// may belong to a script, as in python -c 'print(f"{run_dir}")'.
+func UsesRunDir(command, files []string) bool {
+	return slices.ContainsFunc(slices.Concat(command, files), func(word string) bool {
+		_, value, _ := strings.Cut(word, "=")
+		return inRunDir(word) || inRunDir(value)
+	})
+}
+
+func inRunDir(path string) bool { return strings.HasPrefix(path, "{"+runDirName+"}") }
+
+// SharedFiles returns each results file that lies outside the run's folder, and
+// one that several cells would write, or "".
+func (w *Sweep) SharedFiles() (files []string, repeated string) {
+	seen := map[string]bool{}
+	for n := range w.Grid.Size() {
+		for _, file := range w.Grid.Cell(n).Command(w.Files) {
+			if seen[file] {
+				repeated = file
+			} else if !inRunDir(file) {
+				files, seen[file] = append(files, file), true
+			}
+		}
+	}
+	return files, repeated
+}
