@@ -15,7 +15,8 @@ import (
 // Results holds the results of a run as they come in.
 type Results struct {
 	Observations []event.Observation
-	entries      []byte // the same as JSON, without the list's brackets
+	entries      []byte   // the same as JSON, without the list's brackets
+	measures     []string // those of Options.Measures that some file had
 }
 
 // Add appends results.
@@ -34,6 +35,7 @@ func (r *Results) JSON() []byte { return slices.Concat([]byte("["), r.entries, [
 // AddFile adds the numbers read from a file, each with the conditions of the
 // sweep's cell that wrote it. It returns warnings about the file.
 func (r *Results) AddFile(name string, numbers *datafile.Numbers, cell canon.Object) (warnings []string) {
+	r.measures = append(r.measures, numbers.Measures...)
 	for _, o := range numbers.Observations {
 		conditions := o.Conditions.Object()
 		for _, e := range cell {
@@ -60,6 +62,11 @@ func (r *Results) MissingLabels(labels []string) []string {
 	return slices.DeleteFunc(slices.Clone(labels), func(label string) bool {
 		return slices.ContainsFunc(r.Observations, func(o event.Observation) bool { return o.Conditions.Get(label) != "" })
 	})
+}
+
+// MissingMeasures returns the measures that no file has as a column.
+func (r *Results) MissingMeasures(measures []string) []string {
+	return slices.DeleteFunc(slices.Clone(measures), func(name string) bool { return slices.Contains(r.measures, name) })
 }
 
 // CheckDuplicates returns a warning if two results have the same name and

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unicode"
 
+	"claimset/git-claimset/datafile"
 	"claimset/git-claimset/lab"
 )
 
@@ -14,7 +15,9 @@ import (
 const copiesDir = "results-from"
 
 // SaveCopy writes a copy of a file into the folder of a run or cell, under an unused name.
-func SaveCopy(dir, path string, data []byte) error {
+// The copy is of the whole file, even if name ends in #PART.
+func SaveCopy(dir, name string, data []byte) error {
+	path, _ := datafile.SplitName(name)
 	to := filepath.Join(dir, copyPath(path))
 	for n := 2; exists(to); n++ {
 		to = filepath.Join(dir, copiesDir, strconv.Itoa(n)+"-"+PortableName(filepath.Base(path)))

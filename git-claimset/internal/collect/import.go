@@ -21,18 +21,22 @@ func ReadFiles(files []string, o Options) (*Import, error) {
 	for i, file := range files {
 		var numbers *datafile.Numbers
 		var err error
-		if in.contents[i], err = datafile.Load(file); err == nil {
-			numbers, err = datafile.Read(file, in.contents[i], datafile.Options{Labels: o.Labels})
+		switch in.contents[i], err = datafile.Load(file); {
+		case err != nil:
+		case o.Match != nil:
+			numbers, err = o.Match.ReadFile(in.contents[i], o.ForFile())
+		default:
+			numbers, err = datafile.Read(file, in.contents[i], o.ForFile())
 		}
 		if err != nil {
 			return nil, fmt.Errorf("%q gives no results: %w", file, err)
 		}
 		in.Warnings = append(in.Warnings, in.AddFile(file, numbers, nil)...)
 	}
-	if missing := in.MissingLabels(o.Labels); len(missing) > 0 {
+	if missing := append(in.MissingLabels(o.Labels), in.MissingMeasures(o.Measures)...); len(missing) > 0 {
 		return nil, fmt.Errorf("no file has a column called %q", missing[0])
 	}
-	in.Warnings = append(in.Warnings, in.CheckDuplicates()...)
+	in.Warnings = append(in.CheckDuplicates(), in.Warnings...)
 	return in, nil
 }
 

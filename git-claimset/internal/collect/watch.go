@@ -4,11 +4,16 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
+	"path/filepath"
+	"slices"
+	"strings"
 	"time"
 
 	"claimset/git-claimset/canon"
 	"claimset/git-claimset/datafile"
+	"claimset/git-claimset/prose"
 )
 
 // Options say how files are read.
@@ -17,20 +22,37 @@ type Options struct {
 	Labels []string
 	// Appends says that the command adds rows to a table, and only those are its results.
 	Appends bool
+	// Measures, Header and Encoding are as in datafile.Options.
+	Measures         []string
+	Header, Encoding string
+	// Match, if set, finds numbers in what a command prints, or in the files of an import.
+	Match *datafile.Matcher
+}
+
+// ForFile returns the options that datafile needs.
+func (o Options) ForFile() datafile.Options {
+	return datafile.Options{Labels: o.Labels, Measures: o.Measures, Header: o.Header, Encoding: o.Encoding}
 }
 
 // A Watched is a file that a command is expected to write, as it was before the command.
 type Watched struct {
-	Path    string
+	Path    string      // may end in #PART
 	before  os.FileInfo // nil if the file did not exist
 	content []byte
 	err     error // from reading content
+	// earlier is set if Path is a pattern. It has the size of each file that matched.
+	earlier map[string]int64
 }
 
 // Watch notes the state of a file. Call it before the command starts.
 func Watch(path string) Watched {
 	w := Watched{Path: path}
-	if info, err := os.Stat(path); err == nil {
+	if datafile.IsTensorBoard(path) && strings.ContainsAny(path, "*?") { // the names of these files hold the time
+		w.earlier, w.err = sizesOf(path)
+		return w
+	}
+	file, _ := datafile.SplitName(path)
+	if info, err := os.Stat(file); err == nil {
 		w.before = info
 		w.content, w.err = datafile.Load(path)
 		// Rewriting the same bytes changes only the modification time, so wait
@@ -44,6 +66,42 @@ func Watch(path string) Watched {
 	return w
 }
 
+func sizesOf(pattern string) (map[string]int64, error) {
+	sizes := map[string]int64{}
+	files, err := filepath.Glob(pattern)
+	for _, file := range files {
+		info, err := os.Stat(file)
+		if err != nil {
+			return sizes, err
+		}
+		sizes[file] = info.Size()
+	}
+	return sizes, err
+}
+
+// resolve returns w, or for a pattern the one matching file that the command wrote.
+func (w Watched) resolve() (Watched, error) {
+	if w.earlier == nil {
+		return w, nil
+	}
+	now, err := sizesOf(w.Path)
+	if err := errors.Join(w.err, err); err != nil {
+		return w, err
+	}
+	maps.DeleteFunc(now, func(file string, size int64) bool {
+		before, existed := w.earlier[file]
+		return existed && before == size
+	})
+	switch files := slices.Sorted(maps.Keys(now)); len(files) {
+	case 0:
+		return w, errors.New("the command wrote no file that matches")
+	case 1:
+		return Watched{Path: files[0]}, nil
+	default:
+		return w, fmt.Errorf("the command wrote several files that match, %s; give a pattern for each", strings.Join(prose.Abridge(files), ", "))
+	}
+}
+
 // written returns the file's content, or an error if the command did not write it.
 func (w Watched) written() ([]byte, error) {
 	data, err := datafile.Load(w.Path)
@@ -52,7 +110,8 @@ func (w Watched) written() ([]byte, error) {
 	} else if err != nil || w.before == nil {
 		return data, err
 	}
-	after, err := os.Stat(w.Path)
+	file, _ := datafile.SplitName(w.Path)
+	after, err := os.Stat(file)
 	if err == nil && os.SameFile(w.before, after) && after.ModTime().Equal(w.before.ModTime()) && bytes.Equal(data, w.content) {
 		err = errors.New("it was there before, and the command did not write it; git claimset import records earlier results")
 	}
@@ -76,6 +135,10 @@ type Logger interface {
 
 // AddWatched copies a file that the command wrote into dir, and adds its numbers.
 func (r *Results) AddWatched(w Watched, dir string, cell canon.Object, o Options, log Logger) error {
+	w, err := w.resolve()
+	if err != nil {
+		return err
+	}
 	data, err := w.written()
 	if err != nil {
 		return err
@@ -83,7 +146,7 @@ func (r *Results) AddWatched(w Watched, dir string, cell canon.Object, o Options
 	if err := SaveCopy(dir, w.Path, data); err != nil {
 		return err
 	}
-	options := datafile.Options{Labels: o.Labels}
+	options := o.ForFile()
 	switch old := w.oldLines(data); {
 	case w.err != nil && o.Appends:
 		return fmt.Errorf("it could not be read before the command, so its new rows are unknown: %w", w.err)
@@ -95,7 +158,28 @@ func (r *Results) AddWatched(w Watched, dir string, cell canon.Object, o Options
 	}
 	numbers, err := datafile.Read(w.Path, data, options)
 	if err == nil {
-		log.Warn(r.AddFile(w.Path, numbers, cell)...)
+		WarnInFull(log, r.AddFile(w.Path, numbers, cell))
 	}
 	return err
+}
+
+// AddMatches adds the numbers that o.Match found in what a command printed.
+func (r *Results) AddMatches(cell canon.Object, o Options, log Logger) error {
+	numbers, err := o.Match.Read(o.ForFile())
+	if err == nil {
+		WarnInFull(log, r.AddFile("--results-match", numbers, cell))
+	}
+	return err
+}
+
+// WarnInFull prints many more warnings than Logger.Warn does, since each may
+// name a number that is not recorded.
+func WarnInFull(log Logger, warnings []string) {
+	const most = 50
+	for _, warning := range warnings[:min(len(warnings), most)] {
+		log.Warn(warning)
+	}
+	if len(warnings) > most {
+		log.Warn(fmt.Sprintf("and %d more, which git claimset import --dry-run lists", len(warnings)-most))
+	}
 }
