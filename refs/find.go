@@ -230,6 +230,7 @@ func (w Where) folder(code *Checkout, dir string) (*Place, error) {
 	}
 	path, inCode := "", false
 	if code != nil {
+		p.GitConfig = code.Config
 		if path, inCode = Within(code.Top, dir); inCode && p.Name == "" {
 			code.RecordDir = path
 		}

@@ -17,9 +17,23 @@ type Listed struct {
 	OnBranch  bool
 	Desk      bool
 	Unpushed  int
+	// Behind counts the fetched commits that Record lacks, because of those unpushed.
+	Behind int
 	// Record is nil if it cannot be read, and Err says why.
 	Record *record.Record
 	Err    error
+}
+
+// FetchStudies fetches every study's branch from the usual remote. A failure is
+// only a warning, because studies also work offline.
+func FetchStudies(w Where) error {
+	code, err := checkout.Open(w.Dir)
+	if err != nil || code == nil {
+		return err
+	}
+	defer code.Close()
+	checkout.TryFetchStudies(code, "", w.Tell)
+	return nil
 }
 
 // Studies lists the studies. It attaches none, and uses no network.
@@ -63,6 +77,13 @@ func (l *Listed) read(code *Checkout) error {
 				return err
 			}
 			l.Dir, l.Unpushed = s.Dir, len(f.Ours)
+			if len(f.Ours) > 0 {
+				l.Behind = len(f.Theirs)
+			} else if len(f.Theirs) > 0 { // the next command fast-forwards to it
+				if files, err = s.Files(f.Pushed); err != nil {
+					return err
+				}
+			}
 		}
 	}
 	config, err := lab.ReadConfig(files)

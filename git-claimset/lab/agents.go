@@ -36,6 +36,9 @@ func (tx *Tx) open(name string) {
 // open log if none is named. A log is named by its actor's ID or its contributor's
 // key.
 func (tx *Tx) Merge(d Draft, names []string) (*event.Event, error) {
+	if err := tx.sign(); err != nil { // the copies take their signatures from the originals
+		return nil, err
+	}
 	logs, err := tx.mergeable(names)
 	if err != nil {
 		return nil, err
@@ -84,7 +87,7 @@ func (tx *Tx) mergeable(names []string) ([]*record.Log, error) {
 		}
 		r := tx.Logs.Before(log.Name)
 		for _, e := range log.Events {
-			if broken := rules.Check(r, e, rules.Env{Text: tx.Env.Text}); len(broken) > 0 {
+			if broken := rules.Check(r, e, rules.Env{Text: tx.Env.Text, Main: tx.Main()}); len(broken) > 0 {
 				return nil, mergeRefusal(e, "is not valid in its own log", broken)
 			}
 			r.Add(e)

@@ -35,6 +35,10 @@ type Lab struct {
 	DryRun bool
 	// AllowSecrets lets text that looks like a credential into the record.
 	AllowSecrets bool
+	// GitConfig returns one of the user's git settings, which say how to sign. It may be nil.
+	GitConfig func(key string) string
+	// KeyNames are further keys to sign with, in the forms that LoadKey takes.
+	KeyNames []string
 	// Tell receives notices for the user. It may be nil.
 	Tell func(Notice)
 

@@ -1,6 +1,7 @@
 package lab
 
 import (
+	"cmp"
 	"fmt"
 	"io/fs"
 	"maps"
@@ -40,6 +41,8 @@ type Replayer struct {
 	open         []record.Attempt
 	lostAttempts map[string]bool // by nonce: another clone reserved the plan first
 	reported     bool
+	signer       *signer
+	firstSeq     int // where this clone's main log parted from the remote's
 }
 
 // withdrawn stands for the ID of an event that was refused on replay.
@@ -72,6 +75,9 @@ func (p *Replayer) ReadRowsFrom(theirs, ours fs.FS) {
 	}
 }
 
+// SignFor lets p sign the replayed events again, with the keys of l's user.
+func (p *Replayer) SignFor(l *Lab) { p.signer = l.signer() }
+
 // AddReceipt makes a receipt known to the steps that follow, and has the next one
 // record it.
 func (p *Replayer) AddReceipt(r record.Receipt) { p.logs.Receipts = append(p.logs.Receipts, r) }
@@ -79,6 +85,7 @@ func (p *Replayer) AddReceipt(r record.Receipt) { p.logs.Receipts = append(p.log
 // Skip notes that the remote already has a step, in the form theirs, so that later
 // steps refer to the remote's copies of its events.
 func (p *Replayer) Skip(ours, theirs Step) {
+	p.noteFork(ours)
 	rest := theirs.Events
 	for _, e := range ours.Events {
 		if len(rest) == 0 {
@@ -101,6 +108,10 @@ func (p *Replayer) Replay(s Step) (*Change, error) {
 		Attempts: func() ([]record.Attempt, error) { return p.open, nil },
 	})
 	tx.allowSecrets = true
+	if p.signer != nil {
+		tx.useSigner(p.signer)
+	}
+	p.noteFork(s)
 	before := len(p.Fates)
 	if err := p.replay(tx, s); err != nil {
 		refusal := rules.Violations(err)
@@ -113,6 +124,12 @@ func (p *Replayer) Replay(s Step) (*Change, error) {
 			p.Fates = append(p.Fates, ReplayResult{Was: string(e.Hash()), Refusal: refusal})
 		}
 		return nil, nil
+	}
+	if err := tx.sign(); err != nil {
+		return nil, err
+	}
+	for i, fate := range p.Fates[before:] {
+		p.Fates[before+i].Line = cmp.Or(tx.signed[fate.Line], fate.Line)
 	}
 	filed, err := record.ParseLines[record.Receipt](p.Texts[record.ReceiptsPath])
 	if err != nil {
@@ -155,7 +172,7 @@ func (p *Replayer) replay(tx *Tx, s Step) error {
 		if err != nil {
 			return err
 		}
-		if e.Signature != now.Signature {
+		if e.Signature != now.Signature && len(tx.Main().SigningKeys(now)) == 0 {
 			p.Remarks = append(p.Remarks, fmt.Sprintf("%s has a new header, so its signature would not hold and is left out", now.ID))
 		}
 		p.Renamed[e.ID] = now.ID
@@ -213,9 +230,16 @@ func (p *Replayer) replayEvent(tx *Tx, s Step, e *event.Event) (*event.Event, er
 		d.Body = body
 		return p.replayRun(tx, s, d)
 	case *event.Merge:
+		if err := tx.sign(); err != nil {
+			return nil, err
+		}
 		trial := NewTx(tx.Logs, tx.texts, tx.Env)
 		if _, err = trial.Merge(d, record.MergedLogs(body)); err == nil {
 			return tx.Merge(d, record.MergedLogs(body))
+		}
+	case *event.Approval:
+		if err = p.checkSeen(tx.ViewOf(d.By), body); err == nil {
+			now, err = tx.appendRaw(d, e.Type, raw)
 		}
 	case *event.Extension:
 		for _, earlier := range tx.Main().All(event.TypeExtension) {
@@ -236,6 +260,23 @@ func (p *Replayer) replayEvent(tx *Tx, s Step, e *event.Event) (*event.Event, er
 		p.Remarks = append(p.Remarks, fmt.Sprintf("the %s %s no longer passes, and is quoted in the note %s", e.Type, e.ID, now.ID))
 	}
 	return now, err
+}
+
+func (p *Replayer) noteFork(s Step) {
+	if i := slices.IndexFunc(s.Events, func(e *event.Event) bool { return e.Log == "" }); i >= 0 && p.firstSeq == 0 {
+		p.firstSeq = s.Events[i].Seq
+	}
+}
+
+// checkSeen refuses an approval whose target another clone has corrected. An approval
+// applies to the version that it follows, and its writer has not seen that one.
+func (p *Replayer) checkSeen(view *record.Record, a *event.Approval) error {
+	latest := view.Latest(a.Target)
+	if view.Log != "" || latest == nil || p.firstSeq == 0 || latest.Seq < p.firstSeq || slices.Contains(slices.Collect(maps.Values(p.Renamed)), latest.ID) {
+		return nil
+	}
+	return rules.Refuse(rules.L23, "%s has been corrected in another clone, and this approval was for the earlier version", a.Target).
+		Try("read git claimset show %s --diff, and approve it again", a.Target)
 }
 
 func (p *Replayer) replayRun(tx *Tx, s Step, d Draft) (*event.Event, error) {

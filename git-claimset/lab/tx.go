@@ -26,11 +26,15 @@ type Tx struct {
 	views        map[string]*record.Record
 	numbers      map[event.Parts]int // highest number, by log and prefix
 	added        canon.Map[*strings.Builder]
+
+	signer   *signer // nil in a trial, which signs nothing
+	unsigned []unsignedEvent
+	signed   map[string]string // each signed line, by the line that it replaced
 }
 
 // NewTx begins a change to the logs that were parsed from texts.
 func NewTx(logs *record.Logs, texts Texts, env rules.Env) *Tx {
-	return &Tx{Logs: logs.Clone(), Env: env, texts: texts, views: map[string]*record.Record{}, numbers: map[event.Parts]int{}}
+	return &Tx{Logs: logs.Clone(), Env: env, texts: texts, views: map[string]*record.Record{}, numbers: map[event.Parts]int{}, signed: map[string]string{}}
 }
 
 // View returns the record as the writer of the named log sees it; "" is the main
@@ -130,8 +134,19 @@ func (tx *Tx) add(view *record.Record, e *event.Event) error {
 	if _, err := canon.Parse(e.Line); err != nil {
 		return rules.Refuse(rules.Limit, "the %s cannot be written: %v", e.Type, err)
 	}
-	if err := rules.Err(rules.Check(view, e, tx.Env)); err != nil {
+	env := tx.Env
+	env.Main = tx.Main()
+	if err := rules.Err(rules.Check(view, e, env)); err != nil {
 		return err
+	}
+	tx.queueSignature(env.Main, e)
+	if _, ok := record.KeyChangeIn(e); ok {
+		if v := rules.KeyChange(tx.Logs, env.Main, e); v != nil {
+			return v
+		}
+		if err := tx.sign(); err != nil { // it has no effect on the record until then
+			return err
+		}
 	}
 	e.Log = view.Log
 	view.Add(e)

@@ -75,7 +75,11 @@ func (l *Lab) prepare(texts Texts, build func(*Tx) error) (*Tx, *Change, error) 
 	env := rules.Env{Writing: true, Text: source.Texts(l.FS()), Anchored: l.anchored(logs.Receipts), Attempts: l.Keeper.Attempts}
 	tx := NewTx(logs, texts, env)
 	tx.allowSecrets = l.AllowSecrets
+	tx.useSigner(l.signer())
 	if err := build(tx); err != nil {
+		return nil, nil, err
+	}
+	if err := tx.sign(); err != nil {
 		return nil, nil, err
 	}
 	if !tx.empty() { // receipts alone are not a change (§7.1)

@@ -56,6 +56,7 @@ func (s *Study) newRebase(f Fork, printed bool, lost commitSet) (*rebase, error)
 	if r.Replayer, err = lab.NewReplayer(texts, append(r.stillValid(s.pendingReceipts()), derived), open, printed); err != nil {
 		return nil, err
 	}
+	r.SignFor(s.Lab)
 	r.ReadRowsFrom(theirs, ours)
 	r.theirChanges, err = s.Code.Diff(f.Base, f.Pushed)
 	return r, err

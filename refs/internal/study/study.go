@@ -36,7 +36,7 @@ var _ lab.Keeper = (*Study)(nil)
 func New(code *checkout.Checkout, name, dir string, tell func(lab.Notice)) *Study {
 	s := &Study{Name: name, Code: code}
 	// State is in the common git directory, where it outlives the checkout.
-	s.Lab = &lab.Lab{State: filepath.Join(code.CommonDir, layout.Folder, name), Keeper: s, Tell: tell}
+	s.Lab = &lab.Lab{State: filepath.Join(code.CommonDir, layout.Folder, name), Keeper: s, Tell: tell, GitConfig: code.Config}
 	s.revisions = sync.OnceValue(s.readRevisions)
 	s.moveTo(dir)
 	return s
