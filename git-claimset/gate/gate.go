@@ -7,6 +7,7 @@ import (
 
 	"claimset/git-claimset/event"
 	"claimset/git-claimset/graph"
+	"claimset/git-claimset/internal/concern"
 	"claimset/git-claimset/prose"
 	"claimset/git-claimset/record"
 	"claimset/git-claimset/rules"
@@ -23,6 +24,9 @@ type Study struct {
 	Pushed bool
 	Code   record.Code
 	Graph  *graph.Graph
+	// Concerns returns the concerns about the study. If it is nil, they are found
+	// from Record and Code alone.
+	Concerns func() concern.List
 }
 
 type gate struct {
@@ -41,6 +45,7 @@ var gates = []gate{
 	{"unanchored", Study.unanchored},
 	{"at-risk", Study.atRisk},
 	{"unsigned", Study.unsigned},
+	{"concerns", Study.concerns},
 }
 
 // Names lists the gates.
@@ -57,7 +62,11 @@ func (s Study) Check(names []Name) (found []*rules.Violation) {
 	for _, g := range gates {
 		if slices.Contains(names, g.name) && s.Head() != nil {
 			g.check(s, func(id event.ID, format string, args ...any) {
-				found = append(found, rules.Refuse(rules.Rule(g.name), format, args...).At(s.Get(id)))
+				v := rules.Refuse(rules.Rule(g.name), format, args...)
+				if v.Event = id; s.Get(id) != nil { // it may be in an open log
+					v = v.At(s.Get(id))
+				}
+				found = append(found, v)
 			})
 		}
 	}
@@ -125,6 +134,16 @@ func (s Study) unanchored(fail failure) {
 	}
 	if head := s.Head(); !s.Pushed && record.AnchorBetween(s.Receipts, head, nil) == nil {
 		fail(head.ID, "the latest event is not anchored")
+	}
+}
+
+func (s Study) concerns(fail failure) {
+	find := s.Concerns
+	if find == nil {
+		find = func() concern.List { return concern.Find(concern.Study{Record: s.Record, Code: s.Code}).All }
+	}
+	for _, c := range find().Serious() {
+		fail(c.Subject(), "%s: %s", c.Code, c.Message)
 	}
 }
 

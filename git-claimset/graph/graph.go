@@ -42,6 +42,8 @@ type Graph struct {
 	checks map[event.ID][]*event.Event  // by target
 	void   map[event.ID]*record.Voiding // by plan, and by deciding run
 
+	retracted map[event.ID]record.Retraction // by run
+
 	// These are filled as they are needed.
 	basis      map[event.ID][]Edge
 	dependants map[event.ID][]Edge
@@ -57,7 +59,7 @@ func New(r *record.Record, files Files) *Graph {
 		files = noFiles{}
 	}
 	g := &Graph{
-		Record: r, files: files,
+		Record: r, files: files, retracted: r.Retractions(),
 		checks: map[event.ID][]*event.Event{}, void: map[event.ID]*record.Voiding{},
 		basis: map[event.ID][]Edge{}, changes: map[event.ID][]Cause{}, supported: map[event.ID]bool{},
 	}

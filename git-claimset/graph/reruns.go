@@ -133,6 +133,9 @@ func (c comparison) difference(original, later *event.Event) Difference {
 		}
 		return SameCode
 	case c.onNewData(later):
+		if slices.Equal(a.Command, b.Command) && c.sameValues(original, later) {
+			return SameCode // whatever data it declares, it made the same computation
+		}
 		return OtherData
 	case clean && len(a.Data) > 0 && sameData(a, b) && !c.Record.Same(original.By, later.By) &&
 		!slices.Equal(a.Command, b.Command) && c.measuresTheSame(original, later) && c.otherScript(a, b):
@@ -226,6 +229,16 @@ func (c comparison) pairs(original, later *event.Event) (pairs []pair, complete 
 	pairs, _ = pairResults(before, after)
 	pairs = slices.DeleteFunc(pairs, func(p pair) bool { return !whole && !slices.Contains(c.cited, p.original.ID) })
 	return pairs, completeBefore && completeAfter
+}
+
+// sameValues reports whether a later run has exactly the original's values, for the
+// results that the rule reads or, without a computed rule, for those that are cited.
+func (c comparison) sameValues(original, later *event.Event) bool {
+	pairs, _ := c.pairs(original, later)
+	if c.rule.Computed() {
+		pairs = slices.DeleteFunc(pairs, func(p pair) bool { return c.Record.TestReading(original, p.original.Observation) == nil })
+	}
+	return len(pairs) > 0 && !slices.ContainsFunc(pairs, func(p pair) bool { return !p.agrees(0) })
 }
 
 func (c comparison) measuresTheSame(original, later *event.Event) bool {

@@ -36,7 +36,8 @@ func (g *Graph) checksOf(id event.ID) []*event.Event {
 }
 
 // Fallen returns why id is not valid as evidence: it is disputed, or is a run
-// that did not succeed, a hypothesis that was abandoned, or a void plan or its run.
+// that did not succeed or was retracted, a hypothesis that was abandoned, or a void
+// plan or its run.
 func (g *Graph) Fallen(id event.ID) []Cause {
 	e := g.Record.Latest(id)
 	if e == nil {
@@ -50,6 +51,9 @@ func (g *Graph) Fallen(id event.ID) []Cause {
 	}
 	if failed(e) {
 		causes = append(causes, causef(e.ID, e.ID, "ended as %s", event.As[event.Run](e).ExitStatus))
+	}
+	if retraction, ok := g.retracted[e.ID]; ok {
+		causes = append(causes, causef(e.ID, retraction.Decision, "was retracted in %s", retraction.Decision))
 	}
 	if void := g.void[e.ID]; void != nil {
 		causes = append(causes, causef(e.ID, void.Decision, "is void by %s", void.Decision))

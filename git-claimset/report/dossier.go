@@ -2,7 +2,6 @@ package report
 
 import (
 	"slices"
-	"strings"
 
 	"claimset/git-claimset/event"
 	"claimset/git-claimset/graph"
@@ -17,10 +16,15 @@ func Unreadable(name string, why error) Dossier {
 
 // DossierOf gathers what someone needs to resume a study. Code may be nil.
 func DossierOf(name string, s Situation, code record.Code, steps []Step) Dossier {
-	r, summary := s.Record, Summarise(s.Logs, s.Record, code, s.Attempts)
+	return DossierFrom(name, s, Summarise(s.Logs, s.Record, code, s.Attempts), steps)
+}
+
+// DossierFrom is like DossierOf, given the study's summary.
+func DossierFrom(name string, s Situation, summary Summary, steps []Step) Dossier {
+	r := s.Record
 	var open, settled, pending, decided []string
 	for _, h := range summary.Hypotheses {
-		line := h.tagged(strings.TrimSpace(string(h.Question) + " " + string(h.Status))).String()
+		line := h.headline(string(h.Question))
 		if h.Status.IsOpen() {
 			open = append(open, line)
 		} else {
@@ -59,6 +63,7 @@ func DossierOf(name string, s Situation, code record.Code, steps []Step) Dossier
 			topic("Pending plans", pending, all),
 			topic("Open attempts", convert(summary.Attempts, record.Attempt.String), all),
 			topic("Open disputes", convert(summary.Disputes, Item.String), all),
+			topic("Concerns about verdicts", convert(summary.verdictConcerns(), concernLine), all),
 			topic("For a second look", newestFirst(convert(s.Evidence.Concerns, graph.Concern.String)), all),
 			topic("Findings", newestFirst(convert(s.Evidence.Findings, findingLine)), all),
 			topic("Decided plans", newestFirst(decided), all),

@@ -71,6 +71,14 @@ type Hypothesis struct {
 	Item
 	Question event.ID       `json:"question,omitempty"` // empty if it is withheld
 	Status   event.Standing `json:"status"`
+	// Verdict is the outcome of its planned test, if Status contradicts that.
+	Verdict event.Standing `json:"verdict,omitempty"`
+	// Tested holds the words that the outcome applies to, if Text has replaced them.
+	Tested string `json:"tested,omitempty"`
+	// Serious counts the serious concerns about it and its tests. Concerns lists
+	// those, of either level, that belong to no test.
+	Serious  int         `json:"serious_concerns,omitempty"`
+	Concerns ConcernList `json:"concerns,omitempty"`
 }
 
 func hypothesisOf(r *record.Record, e *event.Event) Hypothesis {
@@ -128,6 +136,12 @@ func (n RunCounts) String() string {
 
 // Summarise returns the state of r, which is a view of logs. Code may be nil.
 func Summarise(logs *record.Logs, r *record.Record, code record.Code, open []record.Attempt) Summary {
+	return SummaryOf(ConcernInput{Record: r, Logs: logs, Code: code, Attempts: open})
+}
+
+// SummaryOf is like Summarise, and can take the repository's other studies into account.
+func SummaryOf(in ConcernInput) Summary {
+	logs, r, code, open, found := in.Logs, in.Record, in.Code, in.Attempts, FindConcerns(in)
 	decisions := r.Current(event.TypeDecision)
 	s := Summary{
 		Title: r.Init().WorkingTitle, Study: Optional(r.Study()), Version: Optional(r.Init().LabSpecVersion),
@@ -136,13 +150,13 @@ func Summarise(logs *record.Logs, r *record.Record, code record.Code, open []rec
 		Questions:      itemsOf(r, r.Current(event.TypeQuestion)),
 		OpenHypotheses: event.IDs(r.OpenHypotheses()),
 		PendingPlans:   convert(r.PendingTests(), (*record.Test).ID),
-		Tests:          convert(r.Tests(), func(t *record.Test) Verdict { return VerdictOf(t, code, open) }),
+		Tests:          convert(r.Tests(), func(t *record.Test) Verdict { return VerdictOf(t, code, open).With(found) }),
 		Runs:           CountRuns(r), Attempts: open,
 		Decisions: itemsOf(r, decisions[max(len(decisions)-recentDecisions, 0):]),
 		Approvals: r.Approvals(), AgentLogs: verify.AgentLogs(logs),
 	}
 	for _, e := range r.Current(event.TypeHypothesis) {
-		s.Hypotheses = append(s.Hypotheses, hypothesisOf(r, e))
+		s.Hypotheses = append(s.Hypotheses, hypothesisOf(r, e).with(found))
 	}
 	for _, e := range r.OpenDisputes() {
 		c := event.As[event.Check](e)
@@ -174,6 +188,7 @@ func (s Summary) Lines() []string {
 	l.section("Questions and hypotheses", s.questionLines())
 	l.section("Pending plans", pending)
 	l.section("Decided plans", decided)
+	l.section("Concerns", convert(s.verdictConcerns(), concernLine))
 	l.section("Findings", convert(s.Findings, findingLine))
 	l.section("For a second look", convert(s.Concerns, graph.Concern.String))
 	l.section("Open attempts", convert(s.Attempts, record.Attempt.String))
@@ -197,6 +212,23 @@ func (s Summary) Lines() []string {
 	return l
 }
 
+// verdictConcerns returns the concerns about the hypotheses and the tests. It leaves
+// out the notes on tests that have not been run.
+func (s Summary) verdictConcerns() (all ConcernList) {
+	for _, v := range s.Tests {
+		if len(v.DecidingRuns) > 0 {
+			all = append(all, v.Concerns...)
+		} else {
+			all = append(all, v.Concerns.Serious()...)
+		}
+	}
+	for _, h := range s.Hypotheses {
+		all = append(all, h.Concerns...)
+	}
+	all.Sort()
+	return all
+}
+
 func (s Summary) questionLines() []string {
 	var l lines
 	// Hypotheses whose question is not known come first, under no question.
@@ -206,7 +238,7 @@ func (s Summary) questionLines() []string {
 		}
 		for _, h := range s.Hypotheses {
 			if h.Question == q.ID {
-				l.add("  %s", h.tagged(string(h.Status)))
+				l.add("  %s", h.headline(""))
 			}
 		}
 	}

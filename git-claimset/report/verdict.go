@@ -7,6 +7,7 @@ import (
 	"claimset/git-claimset/canon"
 	"claimset/git-claimset/decision"
 	"claimset/git-claimset/event"
+	"claimset/git-claimset/internal/concern"
 	"claimset/git-claimset/record"
 	"claimset/git-claimset/rules"
 )
@@ -44,6 +45,10 @@ type Verdict struct {
 	// Void is set if the plan was set aside; Repeats names the void plans that it repeats.
 	Void    *record.Voiding `json:"void,omitempty"`
 	Repeats []event.ID      `json:"repeats,omitempty"`
+	// Concerns and Turns are set by With. Turns says which test this was of each
+	// hypothesis that has had several.
+	Concerns ConcernList             `json:"concerns"`
+	Turns    canon.Map[concern.Turn] `json:"turns,omitempty"`
 	// Estimation is nil unless that is the plan's kind.
 	*Estimation
 
@@ -73,7 +78,7 @@ func FindTest(r *record.Record, id event.ID) (*record.Test, error) {
 }
 
 // VerdictOf returns the state of a test. Code may be nil; open lists the
-// attempts that no run has closed.
+// attempts that no run has closed. [Verdict.With] adds the concerns.
 func VerdictOf(t *record.Test, code record.Code, open []record.Attempt) Verdict {
 	v := Verdict{
 		Plan: t.ID(), Decided: t.Decided(), DecidingRuns: event.IDs(t.Runs), RunsNeeded: t.Plan.RunsNeeded(),
@@ -133,6 +138,7 @@ func (v Verdict) Lines() []string {
 	l.each("Approval: ", convert(v.Approvals, record.Approval.String))
 	if !v.Decided {
 		l.add("Not decided yet: %s", v.Progress())
+		l.each("  ", convert(v.Concerns, Concern.String))
 		return l
 	}
 	l.add("Deciding runs: %s", event.Join(v.DecidingRuns, ", "))
@@ -146,6 +152,11 @@ func (v Verdict) Lines() []string {
 	}
 	for _, e := range v.Test.Deviations() {
 		l.add("  deviation %s: %s", e.ID, Gist(e))
+	}
+	for _, c := range v.Concerns {
+		if c.Code != concern.Deviation || len(v.Test.Deviations()) == 0 {
+			l.add("  %s", c)
+		}
 	}
 	for _, status := range v.Recorded {
 		l.add("Recorded for %s as %s", status.Key, status.Value)
@@ -164,15 +175,19 @@ func (v Verdict) outcomeLines() lines {
 	for _, value := range v.Values {
 		l.add("  %s = %s", value.Key, value.Value)
 	}
-	outcome := func(prefix string, r Ruling) {
-		l.add("%sVerdict: %s", prefix, cmp.Or(r.Verdict, v.whyNoVerdict()))
+	outcome := func(prefix string, r Ruling, turn string) {
+		l.add("%sVerdict: %s%s", prefix, cmp.Or(r.Verdict, v.whyNoVerdict()), turn)
 		l.each("  problem: ", r.Problems)
 	}
 	if v.Hypotheses == nil {
-		outcome("", v.Ruling)
+		turn := ""
+		if len(v.Each) == 1 {
+			turn = v.TurnOf(v.Each[0].Hypothesis)
+		}
+		outcome("", v.Ruling, turn)
 	}
 	for _, own := range v.Hypotheses {
-		outcome(own.Key+": ", own.Value)
+		outcome(own.Key+": ", own.Value, v.TurnOf(event.ID(own.Key)))
 	}
 	return l
 }
@@ -240,7 +255,7 @@ func (v Verdict) Brief() string {
 		if one.Recorded == nil {
 			text += " (not recorded yet)"
 		}
-		return text
+		return text + v.TurnOf(one.Hypothesis)
 	})
 	if v.Estimation != nil {
 		outcomes = v.findings()
@@ -251,6 +266,9 @@ func (v Verdict) Brief() string {
 	}
 	if v.Void != nil {
 		text += fmt.Sprintf("; void by %s, repeated by %s", v.Void.Decision, v.Void.RepeatedBy)
+	}
+	if codes := v.SeriousCodes(); codes != "" {
+		text += "; " + codes
 	}
 	return text
 }

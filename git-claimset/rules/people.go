@@ -78,7 +78,7 @@ func (c *Case) approval(b *event.Approval) {
 // set, a person must either write the event or be quoted in it.
 func (c *Case) relay(rule Rule, what string, relay event.Relay, personal bool) {
 	c.quoted(relay.Quoted)
-	const hint = `ask the person, wait for the answer, and record it: --on-behalf-of AC1 --words "their reply"`
+	const hint = `ask the person, wait for the answer, and record it: --on-behalf-of PERSON --words "their reply"`
 	switch writer := c.Record.ActorKind(c.Event.By); {
 	case relay.OnBehalfOf == "":
 		if personal && writer != "" && writer != event.Human {
@@ -102,10 +102,11 @@ func (c *Case) check(b *event.Check) {
 		c.Break(Schema, "a disputed check needs notes").Try("say what is wrong with --notes")
 	}
 	c.relay(L33, "a check", b.Relay, false)
+	c.ownDispute()
 	checker := cmp.Or(b.OnBehalfOf, c.Event.By)
 	for _, version := range r.Chain(b.Target) {
 		if (c.Writing || version.ID == b.Target) && r.Same(version.By, checker) {
-			c.Break(L9, "%s wrote %s, and so cannot be the one who checks it", checker, version.ID).Try("have another actor check it: --by AC2")
+			c.Break(L9, "%s wrote %s, and so cannot be the one who checks it", checker, version.ID).Try("ask someone else to check it")
 			return
 		}
 	}

@@ -33,6 +33,7 @@ func (c *Case) plan(b *event.Plan) {
 		c.Break(Schema, "a setup has no role called %q", key)
 	}
 	c.choices(b.Choices)
+	c.keepsApproval(b)
 	c.estimationParts(b)
 	if b.Kind == event.Estimation && c.Record.Features.Estimation {
 		c.estimation(b)

@@ -35,8 +35,7 @@ func Judgement(t *record.Test, v record.Verdict, met string) error {
 	case met != "" && !known:
 		return Refuse(L17, "the rule met is supported, not_supported or neither, not %q", met)
 	case v.Recorded != nil && known && judged != v.Result():
-		return Refuse(L17, "%s already records %s as %s under %s", v.Recorded.ID, v.Hypothesis, v.Result(), plan).
-			Try("if that was an error, correct it with git claimset status --supersedes %s", v.Recorded.ID)
+		return errRecordedAlready(t, v)
 	case v.Recorded != nil:
 	case !v.Rule.Computed() && !known:
 		return Refuse(L17, "the rules of %s are text, so you say which the evidence met for %s", plan, v.Hypothesis).

@@ -87,6 +87,7 @@ func (c *Case) verdict(b *event.Status) {
 		v := t.Verdict(h)
 		c.rowsReadable(t, v)
 		c.outcome(b, v)
+		c.soleVerdict(b, t, v)
 	}
 }
 

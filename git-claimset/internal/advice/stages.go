@@ -187,11 +187,16 @@ func (s Situation) merge() (steps []Step) {
 func (s Situation) resolveDisputes() (steps []Step) {
 	for _, e := range s.Record.OpenDisputes() {
 		check := event.As[event.Check](e)
-		s.As = []string{"--by", string(e.By)} // the writer of the target may not check it (L9)
-		steps = append(steps, Step{
-			fmt.Sprintf("settle the dispute %s of %s with %s, who records how it ended", e.ID, check.Target, e.By),
-			s.write("check", `%s --supersedes %s --outcome disputed --extent %s --notes "…" --resolution "…"`, check.Target, e.ID, check.Extent),
-		})
+		// Only whoever raised a dispute closes it, so nobody else is given that command.
+		step := Step{fmt.Sprintf("settle the dispute %s of %s with %s, who records how it ended", e.ID, check.Target, record.Speaker(e)), s.Command("show", string(e.ID))}
+		if s.Record.Same(s.Actor, e.By) {
+			relay := ""
+			if check.OnBehalfOf != "" {
+				relay = fmt.Sprintf(` --on-behalf-of %s --words "their reply"`, check.OnBehalfOf)
+			}
+			step.Command = s.write("check", `%s --supersedes %s --outcome disputed --extent %s --notes "…" --resolution "…"%s`, check.Target, e.ID, check.Extent, relay)
+		}
+		steps = append(steps, step)
 	}
 	return steps
 }

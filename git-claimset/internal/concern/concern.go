@@ -10,9 +10,12 @@
 package concern
 
 import (
+	"cmp"
 	"slices"
 
 	"claimset/git-claimset/event"
+	"claimset/git-claimset/record"
+	"claimset/git-claimset/rules"
 )
 
 // A Level says how much a concern matters.
@@ -47,6 +50,20 @@ type Concern struct {
 }
 
 func (c Concern) String() string { return string(c.Level) + " [" + string(c.Code) + "]: " + c.Message }
+
+// Subject returns the plan or else the hypothesis that c is about, or "" if it is
+// about the whole study.
+func (c Concern) Subject() event.ID { return cmp.Or(c.Plan, c.Hypothesis) }
+
+// Violation returns c in the form of an error or a warning of verify.
+func (c Concern) Violation(r *record.Record, label rules.Rule) *rules.Violation {
+	v := rules.Refuse(label, "%s: %s", c.Code, c.Message)
+	if e := r.Get(c.Subject()); e != nil {
+		return v.At(e)
+	}
+	v.Event = c.Subject() // it is in an open log
+	return v
+}
 
 // A List holds concerns, the serious ones first.
 type List []Concern

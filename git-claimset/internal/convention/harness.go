@@ -11,7 +11,9 @@ const harnessPrefix = "harness: "
 // MarkHarness records in q's channel that an event in a person's name was written
 // from inside a coding agent's harness. Any channel that q has is kept after it.
 func MarkHarness(q *event.Quoted, harness string) {
-	q.Channel = strings.TrimSuffix(harnessPrefix+harness+"; "+q.Channel, "; ")
+	if HarnessOf(*q) == "" {
+		q.Channel = strings.TrimSuffix(harnessPrefix+harness+"; "+q.Channel, "; ")
+	}
 }
 
 // HarnessOf returns the harness that MarkHarness recorded in q, or "".

@@ -1,0 +1,285 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"claimset/git-claimset/canon"
+	"claimset/git-claimset/decision"
+	"claimset/git-claimset/event"
+	"claimset/git-claimset/graph"
+	"claimset/git-claimset/internal/concern"
+	"claimset/git-claimset/prose"
+	"claimset/git-claimset/record"
+	"claimset/git-claimset/verify"
+)
+
+// An Audit is what a reviewer should know of a repository's studies.
+type Audit struct {
+	// OK is false if a record does not verify, or has a serious concern.
+	OK      bool           `json:"ok"`
+	Studies []AuditedStudy `json:"studies"`
+}
+
+// An AuditedStudy is the audit of one study.
+type AuditedStudy struct {
+	Study    string `json:"study"`
+	Title    string `json:"title"`
+	Commit   string `json:"commit,omitempty"`
+	Verifies bool   `json:"verifies"`
+	// Checked says what the verification covered.
+	Checked  string      `json:"checked"`
+	Errors   []Finding   `json:"errors"`
+	Warnings []Finding   `json:"warnings"`
+	Concerns ConcernList `json:"concerns"`
+	Claims   []Claim     `json:"claims"`
+	// Estimates are the planned estimates, which test no hypothesis.
+	Estimates []AuditedTest `json:"estimates"`
+}
+
+// A Claim is a hypothesis with its planned tests.
+type Claim struct {
+	Hypothesis
+	Tests []AuditedTest `json:"tests"`
+	// Evidence gives the strength of each finding about it.
+	Evidence []string `json:"evidence"`
+}
+
+// An AuditedTest is a verdict with how it came about.
+type AuditedTest struct {
+	Verdict
+	FixedAt event.Time `json:"fixed_at"`
+	FixedBy string     `json:"fixed_by"`
+	// Anchor is the strongest service that shows the plan to precede its run.
+	Anchor record.Service `json:"anchor"`
+	// RunsBefore counts the study's runs before the first deciding one.
+	RunsBefore int `json:"runs_before"`
+}
+
+// AuditOf returns the audit of the given studies.
+func AuditOf(studies []AuditedStudy) Audit {
+	return Audit{Studies: studies, OK: !slices.ContainsFunc(studies, func(s AuditedStudy) bool { return !s.Verifies || len(s.Concerns.Serious()) > 0 })}
+}
+
+// AuditStudy describes a study that has been verified. In supplies what is known
+// beyond its logs, and checked says what the verification covered.
+func AuditStudy(name string, verified *verify.Report, in ConcernInput, checked string) AuditedStudy {
+	view := Verified(verified)
+	s := AuditedStudy{Study: cmp.Or(name, verified.Record.Study()), Title: verified.Record.Init().WorkingTitle, Verifies: verified.OK, Checked: checked, Errors: view.Errors}
+	// Flags are shown beside their verdicts.
+	s.Warnings = slices.DeleteFunc(view.Warnings, func(f Finding) bool { return f.Rule == "flag" && event.ID(f.ID).Type() == event.TypePlan })
+	if verified.Unreadable() || verified.Record.Head() == nil {
+		return s
+	}
+	in.Record, in.Logs = verified.Record, verified.Logs
+	reports := concern.FindAll(in)
+	s.Concerns = reports.All()
+	for _, found := range reports {
+		s.addClaims(found, in)
+	}
+	return s
+}
+
+// NoteOrder adds a note that the study's order of events could not be checked.
+func (s *AuditedStudy) NoteOrder(message string) {
+	s.Concerns = append(s.Concerns, Concern{Code: concern.OrderUnproven, Level: concern.Note, Message: message})
+}
+
+// addClaims adds the hypotheses and tests of one log.
+func (s *AuditedStudy) addClaims(found *Concerns, in ConcernInput) {
+	r := found.Record
+	tests, evidence := map[event.ID][]AuditedTest{}, map[event.ID][]string{}
+	for _, t := range found.Tests {
+		audited := auditTest(VerdictOf(t, in.Code, nil).With(found), in.Logs.Receipts)
+		if t.IsEstimation() {
+			s.Estimates = append(s.Estimates, audited)
+		}
+		for _, h := range t.Plan.Hypotheses {
+			tests[r.Root(h)] = append(tests[r.Root(h)], audited)
+		}
+	}
+	for _, f := range graph.New(r, nil).Findings() {
+		evidence[r.Root(f.Hypothesis)] = append(evidence[r.Root(f.Hypothesis)], findingLine(f))
+	}
+	for _, e := range r.Current(event.TypeHypothesis) {
+		if root := r.Root(e.ID); r.Owns(root) || len(tests[root]) > 0 {
+			s.Claims = append(s.Claims, Claim{hypothesisOf(r, e).with(found), tests[root], evidence[root]})
+		}
+	}
+}
+
+func auditTest(v Verdict, receipts []record.Receipt) AuditedTest {
+	t, r := v.Test, v.Test.Record()
+	a := AuditedTest{Verdict: v, FixedAt: t.Version.At, FixedBy: string(t.Version.By)}
+	if actor := record.Body[event.Actor](r, t.Version.By); actor != nil {
+		a.FixedBy += ", " + actor.Gist()
+	}
+	var first *event.Event
+	if len(t.Runs) > 0 {
+		first = t.Runs[0]
+		a.RunsBefore = slices.Index(r.All(event.TypeRun), first)
+	}
+	a.Anchor = record.AnchorLevel(receipts, t.Version, first)
+	return a
+}
+
+// Lines returns the audit as text.
+func (a Audit) Lines() []string {
+	var l lines
+	failed, serious := 0, 0
+	for _, s := range a.Studies {
+		l = append(append(l, s.lines()...), "")
+		if serious += len(s.Concerns.Serious()); !s.Verifies {
+			failed++
+		}
+	}
+	studies := "1 study"
+	if len(a.Studies) != 1 {
+		studies = fmt.Sprintf("%d studies", len(a.Studies))
+	}
+	if a.OK {
+		l.add("OK: %s verified, with no serious concern", studies)
+	} else {
+		l.add("FAILED: of %s, %d did not verify; %s", studies, failed, prose.Count(serious, "serious concern"))
+	}
+	return l
+}
+
+func (s AuditedStudy) lines() lines {
+	var l lines
+	l.add("Study %s%s", s.Study, when(s.Title != "", ": "+s.Title))
+	if s.Verifies {
+		l.add("  The record verifies. Checked: %s.", s.Checked)
+	} else {
+		l.add("  THE RECORD DOES NOT VERIFY, so nothing below can be relied on. Checked: %s.", s.Checked)
+	}
+	l.each("  ERROR ", convert(s.Errors, Finding.String))
+	l.each("  WARNING ", convert(s.Warnings, Finding.String))
+	for _, c := range s.Concerns {
+		if c.Subject() == "" {
+			l.add("  %s", c)
+		}
+	}
+	for _, claim := range s.Claims {
+		l = append(l, "")
+		l.add("  %s", claim.headline(""))
+		l.each("    ", convert(claim.Concerns, Concern.String))
+		for _, t := range claim.Tests {
+			l.each("    ", t.lines(claim.ID))
+		}
+		if len(claim.Tests) == 0 && len(claim.Concerns) == 0 {
+			l.add("    No test is planned.")
+		}
+		l.each("    Evidence: ", claim.Evidence)
+	}
+	for _, t := range s.Estimates {
+		l = append(l, "")
+		l.each("  ", t.lines(""))
+	}
+	if len(s.Claims)+len(s.Estimates) == 0 && s.Verifies {
+		l.add("  It makes no claim yet.")
+	}
+	return l
+}
+
+// lines tells the story of the test for one of its hypotheses, or "" for an estimate.
+func (t AuditedTest) lines(hypothesis event.ID) lines {
+	r, plan := t.Test.Record(), t.Test.Plan
+	var l lines
+	var verdict record.Verdict
+	if i := slices.IndexFunc(t.Each, func(v record.Verdict) bool { return r.Same(v.Hypothesis, hypothesis) }); i >= 0 {
+		verdict = t.Each[i]
+		l.add("Planned test %s", r.Labelled(t.Plan))
+	} else {
+		l.add("%s %s", r.Labelled(t.Plan), t.purpose())
+	}
+	l.add("  Fixed:    %s by %s; %s", t.FixedAt, t.FixedBy, t.order())
+	if rule := verdict.Rule; rule.Supported != "" {
+		l.add("  Rule:     supported if %s; not supported if %s%s", rule.Supported, rule.NotSupported,
+			when(len(rule.NumericParameters()) > 0, "; with "+event.Pairs(rule.NumericParameters())))
+	} else if plan.Criterion != "" {
+		l.add("  Rule:     %s", plan.Criterion)
+	}
+	if data := plannedData(plan); data != "" {
+		l.add("  Data:     %s", data)
+	}
+	l.each("  Approval: ", convert(t.Approvals, record.Approval.String))
+	for _, e := range t.Test.Runs {
+		run := event.As[event.Run](e)
+		l.add("  Run:      %s at %s%s: %s", e.ID, run.StartedAt, when(run.CodeVersion != "", ", commit "+canon.Short(run.CodeVersion)), prose.Brief(run.CommandLine(), 2*gistWidth))
+	}
+	l.add("  Outcome:  %s", t.outcome(verdict))
+	if len(t.Test.Runs) > 0 {
+		if hypothesis != "" {
+			l.add("  Attempt:  %s of this claim", cmp.Or(t.Turns.Get(string(verdict.Hypothesis)), concern.Turn{Number: 1, Of: 1}))
+		}
+		l.add("  Before:   %s", t.seenBefore())
+	}
+	for _, flag := range t.Flags {
+		l.add("  flag: %s", flag.Words())
+	}
+	for _, c := range t.Concerns {
+		if c.Hypothesis == "" || r.Same(c.Hypothesis, hypothesis) {
+			l.add("  %s", c)
+		}
+	}
+	return l
+}
+
+func (t AuditedTest) order() string {
+	then := when(len(t.Test.Runs) > 0, " before the run")
+	switch t.Anchor {
+	case record.NoService:
+		return "not anchored" + then
+	case record.GitRemote:
+		return "its receipt says that it was pushed" + then
+	}
+	return "timestamped" + then
+}
+
+func plannedData(plan *event.Plan) string {
+	var data []string
+	for _, d := range plan.Data {
+		data = append(data, d.Description+when(d.Hash != "", " ("+canon.Short(d.Hash)+")")+when(d.Hash == "", " (described, not hashed)"))
+	}
+	for _, file := range plan.Holdout {
+		data = append(data, "held out "+file.Path+" ("+canon.Short(file.Hash)+")")
+	}
+	return strings.Join(data, ", ")
+}
+
+func (t AuditedTest) outcome(verdict record.Verdict) string {
+	if !t.Decided {
+		return "not decided yet: " + t.Progress()
+	}
+	if t.Estimation != nil {
+		return strings.Join(t.findings(), "; ")
+	}
+	text := string(cmp.Or(Optional(verdict.Result()), t.whyNoVerdict()))
+	var values []string
+	for _, value := range t.Values {
+		if number, _ := value.Value.Float(); verdict.Rule.Uses(value.Key) {
+			values = append(values, fmt.Sprintf("%s = %s (%s)", value.Key, prose.NumberBeside(number, verdict.Rule.Thresholds(value.Key)...),
+				decision.Describe(value.Key, verdict.Rule.Quantities.Get(value.Key))))
+		}
+	}
+	text += when(len(values) > 0, ", with "+strings.Join(values, ", "))
+	text += when(verdict.Recorded != nil && verdict.Outcome == "", ", by its writer's judgement")
+	text += when(verdict.Recorded == nil, "; not recorded yet")
+	if t.Void != nil {
+		text += "; " + t.Void.String()
+	}
+	return text
+}
+
+func (t AuditedTest) seenBefore() string {
+	if t.RunsBefore == 0 {
+		return "the study had no earlier run"
+	}
+	const shown = 5
+	earlier := t.Test.Record().All(event.TypeRun)[:t.RunsBefore]
+	return fmt.Sprintf("the study had %s (%s%s)", prose.Count(len(earlier), "earlier run"),
+		when(len(earlier) > shown, "the last are "), event.Join(event.IDs(earlier[max(len(earlier)-shown, 0):]), ", "))
+}
