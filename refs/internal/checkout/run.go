@@ -1,6 +1,7 @@
 package checkout
 
 import (
+	"bytes"
 	"errors"
 	"io/fs"
 	"os"
@@ -105,6 +106,12 @@ func linkData(c *Checkout, l *lab.Lab, root *os.Root, file event.File) error {
 			own = candidates[i]
 		}
 	}
+	if !holds(own) {
+		if text := withOtherLineEndings(root, name, file.Hash); text != nil {
+			l.Say(lab.Info, "%s gets the line endings that it had in the run", file.Path)
+			return root.WriteFile(name, text, 0o666)
+		}
+	}
 	switch {
 	case !holds(own):
 		return rules.Refuse(rules.Record, "the data file %s is missing, or is not the one that the run used", file.Path).
@@ -114,6 +121,27 @@ func linkData(c *Checkout, l *lab.Lab, root *os.Root, file event.File) error {
 	}
 	_ = root.Remove(name) // the commit may have another version of the file
 	return errors.Join(root.MkdirAll(filepath.Dir(name), 0o777), root.Symlink(own, name))
+}
+
+// withOtherLineEndings returns a file's content with LF or CRLF line endings, if
+// it then has this hash, or else nil. The run may have been made in a clone whose
+// core.autocrlf or core.eol converted the file.
+func withOtherLineEndings(root *os.Root, name string, hash canon.Hash) []byte {
+	const limit = 100 << 20 // hosts take no larger file
+	if info, err := root.Lstat(name); err != nil || !info.Mode().IsRegular() || info.Size() > limit {
+		return nil
+	}
+	text, err := root.ReadFile(name)
+	if err != nil {
+		return nil // the caller reports the file as missing
+	}
+	lf := bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n"))
+	for _, converted := range [][]byte{lf, bytes.ReplaceAll(lf, []byte("\n"), []byte("\r\n"))} {
+		if canon.Sum(converted) == hash {
+			return converted
+		}
+	}
+	return nil
 }
 
 // sameOutputOfOtherRuns returns the path that an output of a run would have in the
