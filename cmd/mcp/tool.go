@@ -25,6 +25,7 @@ type Param struct {
 	Choices     []string
 	Required    bool
 	List        bool
+	OrSingle    bool // a List that may also be given as one value
 	Positional  bool
 }
 
@@ -70,7 +71,9 @@ func (p Param) schema() *jsonschema.Schema {
 	for _, choice := range p.Choices {
 		s.Enum = append(s.Enum, choice)
 	}
-	if p.List {
+	if p.OrSingle {
+		s = &jsonschema.Schema{Types: []string{"array", string(p.Type)}, Items: s}
+	} else if p.List {
 		s = &jsonschema.Schema{Type: "array", Items: s}
 	}
 	s.Description = p.Description

@@ -88,6 +88,7 @@ func coreToolOf(v *command.Verb) mcp.Tool {
 	t.Params = slices.DeleteFunc(t.Params, func(p mcp.Param) bool { return slices.Contains(rareFlags, p.Name) })
 	for i, p := range t.Params {
 		t.Params[i].Description = cmp.Or(shortUsage[p.Name], p.Description)
+		t.Params[i].OrSingle = false
 	}
 	return t
 }
@@ -102,6 +103,7 @@ func toolOf(v *command.Verb) mcp.Tool {
 	}
 	for _, flag := range v.Flags() {
 		p := mcp.Param{Name: flag.Name, Description: flag.Usage, Type: mcp.String, Choices: flag.Choices, Required: flag.Required, List: flag.Repeats}
+		p.OrSingle = v.Name == "plan" && flag.Name == "on" // in version 0.1 it did not repeat
 		switch flag.Type {
 		case "bool":
 			p.Type = mcp.Boolean
