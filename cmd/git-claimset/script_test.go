@@ -35,7 +35,8 @@ var commands = map[string]func(ts *testscript.TestScript, neg bool, args []strin
 
 // TestScript runs the transcripts in testdata against the real program and real git.
 // The condition [corpus] holds if $CLAIMSET_CORPUS names a folder of real records,
-// and [file:PATH] if the machine has that file.
+// [file:PATH] if the machine has that file, and [netns] if it lets the user make a
+// network namespace.
 func TestScript(t *testing.T) {
 	testscript.Run(t, testscript.Params{
 		Dir:   "testdata",
@@ -45,6 +46,9 @@ func TestScript(t *testing.T) {
 			if path, ok := strings.CutPrefix(name, "file:"); ok {
 				_, err := os.Stat(path)
 				return err == nil, nil
+			}
+			if name == "netns" {
+				return exec.Command("unshare", "-rn", "true").Run() == nil, nil
 			}
 			if name != "corpus" {
 				return false, errors.New("unknown condition")
