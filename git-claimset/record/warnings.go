@@ -61,14 +61,15 @@ func (r *Record) PlanWarnings(plan *event.Plan, by event.ID) []string {
 // supervisor what it decided by itself. A person need not list any.
 func choiceWarnings(plan *event.Plan, writer event.ActorKind) []string {
 	var unagreed []string
-	for _, c := range plan.Choices {
+	choices := OwnChoices(plan)
+	for _, c := range choices {
 		if c.Source == event.AgentsOwn {
 			unagreed = append(unagreed, c.What)
 		}
 	}
 	switch {
 	case !plan.Planned():
-	case len(plan.Choices) == 0 && writer == event.Agent:
+	case len(choices) == 0 && writer == event.Agent:
 		return []string{`the plan lists no choices: say where its design came from with --choice "WHAT|CHOICE|SOURCE"`}
 	case len(unagreed) > 0:
 		return []string{"these choices are the agent's own, and agreed with nobody; show them to the supervisor: " + strings.Join(unagreed, "; ")}

@@ -13,7 +13,7 @@ import (
 // the repeat must be the same test, and a person must make the decision.
 func (c *Case) void(b *event.Decision) {
 	r, void := c.Record, b.Void
-	c.relay(L37, "the decision to void a plan", b.Relay, true)
+	c.voidsAsPerson(b.Relay)
 	if void.Plan == "" || void.RepeatedBy == "" || len(void.Defects) == 0 {
 		c.Break(L37, "a void names the plan, its repeat, and at least one deviation that records the defect")
 		return
@@ -43,6 +43,19 @@ func (c *Case) void(b *event.Decision) {
 				Try("a repeat changes only the design, the setup, the choices and the code")
 		}
 	}
+}
+
+func (c *Case) voidsAsPerson(relay event.Relay) {
+	c.relay(L37, "the decision to void a plan", relay, true)
+}
+
+// MayVoid checks that an actor may void a plan with this relay, before there is a
+// repeat to void it for.
+func MayVoid(r *record.Record, by event.ID, relay event.Relay) error {
+	c := &Case{Record: r, Event: event.New(event.Header{Type: event.TypeDecision, At: event.Now(), By: by}, "{}")}
+	c.Writing = true
+	c.voidsAsPerson(relay)
+	return Err(c.found)
 }
 
 // repeatFollows checks the order of the defective run, the deviations and the repeat.
