@@ -5,6 +5,7 @@ import (
 	"claimset/cmd/cli/internal/checkcmd"
 	"claimset/cmd/cli/internal/command"
 	"claimset/cmd/cli/internal/hookcmd"
+	"claimset/cmd/cli/internal/manuscriptcmd"
 	"claimset/cmd/cli/internal/pagecmd"
 	"claimset/cmd/cli/internal/papercmd"
 	"claimset/cmd/cli/internal/peoplecmd"
@@ -73,6 +74,10 @@ var table = [...][]*command.Verb{
 		papercmd.Export,
 		synccmd.Sync,
 		papercmd.Tag,
+		papercmd.Package,
+		manuscriptcmd.Numbers,
+		manuscriptcmd.Table,
+		manuscriptcmd.Check,
 		pagecmd.Page,
 		papercmd.Graph,
 		papercmd.Publish,
