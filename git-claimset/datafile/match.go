@@ -50,6 +50,9 @@ func NewMatcher(expressions []string) (*Matcher, error) {
 	return m, nil
 }
 
+// Clone returns a Matcher with the same patterns and no streams.
+func (m *Matcher) Clone() *Matcher { return &Matcher{patterns: m.patterns} }
+
 // Stream returns a writer for one stream of text. It never fails, and keeps only
 // the matches. Different streams may be written to at the same time.
 func (m *Matcher) Stream() io.Writer {
@@ -64,19 +67,17 @@ func (m *Matcher) ReadFile(data []byte, o Options) (*Numbers, error) {
 	if err != nil {
 		return nil, err
 	}
-	one := &Matcher{patterns: m.patterns}
+	one := m.Clone()
 	if _, err := io.WriteString(one.Stream(), text); err != nil {
 		return nil, err
 	}
 	return one.Read(o)
 }
 
-// Read returns the numbers in all that was written to the streams, and then
-// forgets those streams.
+// Read returns the numbers in all that was written to the streams.
 func (m *Matcher) Read(o Options) (*Numbers, error) {
-	r, streams := &reader{options: o, allowed: limit.Floor}, m.streams
-	m.streams = nil
-	for _, s := range streams {
+	r := &reader{options: o, allowed: limit.Floor}
+	for _, s := range m.streams {
 		if s.close(); s.err != nil {
 			return nil, s.err
 		} else if s.skipped > 0 {
@@ -85,7 +86,7 @@ func (m *Matcher) Read(o Options) (*Numbers, error) {
 	}
 	for i, p := range m.patterns {
 		t := &table{noun: "line", names: p.names}
-		for _, s := range streams {
+		for _, s := range m.streams {
 			t.lines = append(t.lines, s.matches[i]...)
 		}
 		if len(t.lines) == 0 {

@@ -33,6 +33,12 @@ type Options struct {
 	Labels      []string `json:"labels,omitempty"`
 	Compare     []string `json:"compare,omitempty"` // NAME=ARM:COMPARATOR
 	Unit        string   `json:"unit,omitempty"`
+	// ResultsMatch are regular expressions that find numbers in what the command prints.
+	ResultsMatch []string `json:"results_match,omitempty"`
+	// Measures, Header and Encoding are as in datafile.Options.
+	Measures []string `json:"measures,omitempty"`
+	Header   string   `json:"header,omitempty"`
+	Encoding string   `json:"encoding,omitempty"`
 	// Intervals is not typed, but set by FollowRule.
 	Intervals *decision.Intervals `json:"intervals,omitempty"`
 }
@@ -60,7 +66,11 @@ func (o Options) Flags() (words []string) {
 	if o.Appends {
 		words = append(words, "--appends")
 	}
+	add("--results-match", o.ResultsMatch...)
 	add("--label", o.Labels...)
+	add("--measure", o.Measures...)
+	add("--header", o.Header)
+	add("--encoding", o.Encoding)
 	add("--each", o.Each...)
 	add("--compare", o.Compare...)
 	add("--unit", o.Unit)
@@ -72,6 +82,7 @@ type Experiment struct {
 	options   Options
 	grid      sweep.Grid
 	contrasts []Contrast
+	matcher   *datafile.Matcher // nil without ResultsMatch
 	execution Execution
 }
 
@@ -92,20 +103,11 @@ func New(o Options) (*Experiment, error) {
 			}
 		}
 	}
-	for i, file := range o.ResultsFrom {
-		if err := datafile.CheckName(g.Cell(0).Fill(file)); err != nil {
-			return nil, fmt.Errorf("%q cannot give results: %w", file, err)
-		} else if slices.Contains(o.ResultsFrom[:i], file) {
-			return nil, fmt.Errorf("%q is named twice", file)
-		}
+	x := &Experiment{options: o, grid: g, contrasts: contrasts}
+	if err := x.prepareReading(); err != nil {
+		return nil, err
 	}
-	if len(o.Labels) > 0 && len(o.ResultsFrom) == 0 {
-		return nil, errors.New("--label names a column of the file that --results-from names")
-	}
-	if o.Appends && !slices.ContainsFunc(o.ResultsFrom, func(file string) bool { return datafile.IsTable(g.Cell(0).Fill(file)) }) {
-		return nil, errors.New("--appends goes with a CSV, TSV or JSON Lines file that --results-from names")
-	}
-	return &Experiment{options: o, grid: g, contrasts: contrasts}, nil
+	return x, nil
 }
 
 // Job returns a job that does all that the options ask, and records them.
@@ -117,7 +119,7 @@ func (x *Experiment) Job(job runner.Job) (runner.Job, error) {
 	if x.plain() && !cells.Resumable && !sweep.UsesRunDir(job.Command, nil) {
 		return job, nil
 	}
-	if err := x.grid.CheckPlaceholders(job.Command); err != nil {
+	if err := errors.Join(x.checkFileNames(), x.grid.CheckPlaceholders(job.Command)); err != nil {
 		return job, err
 	}
 	if !x.plain() {
@@ -137,7 +139,7 @@ func (x *Experiment) Job(job runner.Job) (runner.Job, error) {
 
 // plain reports whether the options ask for nothing.
 func (x *Experiment) plain() bool {
-	return len(x.grid)+len(x.contrasts)+len(x.options.ResultsFrom) == 0 && x.options.Intervals == nil
+	return len(x.grid)+len(x.contrasts)+len(x.options.ResultsFrom)+len(x.options.ResultsMatch) == 0 && x.options.Intervals == nil
 }
 
 // sweep returns the sweep of a command. MinUnits is read when the cells have run.
@@ -221,17 +223,4 @@ func (x *Experiment) Warnings(command []string) (warnings []string) {
 		warnings = append(warnings, fmt.Sprintf("the command has no {%s}, so it is the same for each %[1]s", a.Name))
 	}
 	return warnings
-}
-
-// reading returns how results files are read. The names that are swept or
-// compared are conditions in any file that has them.
-func (x *Experiment) reading() collect.Options {
-	labels := slices.Clone(x.options.Labels)
-	for _, a := range x.grid {
-		labels = append(labels, a.Name)
-	}
-	for _, c := range x.contrasts {
-		labels = append(labels, c.Factor, c.Unit)
-	}
-	return collect.Options{Labels: labels, Appends: x.options.Appends}
 }

@@ -47,7 +47,7 @@ type Watched struct {
 // Watch notes the state of a file. Call it before the command starts.
 func Watch(path string) Watched {
 	w := Watched{Path: path}
-	if datafile.IsTensorBoard(path) && strings.ContainsAny(path, "*?") { // the names of these files hold the time
+	if isPattern(path) {
 		w.earlier, w.err = sizesOf(path)
 		return w
 	}
@@ -64,6 +64,25 @@ func Watch(path string) Watched {
 		time.Sleep(min(tick, time.Until(info.ModTime().Add(tick))))
 	}
 	return w
+}
+
+// isPattern reports whether name stands for TensorBoard's files, whose names hold the time.
+func isPattern(name string) bool {
+	return datafile.IsTensorBoard(name) && strings.ContainsAny(name, "*?")
+}
+
+// Paths returns the files that names refer to now, given that a name may be a
+// pattern or end in #PART.
+func Paths(names []string) (paths []string) {
+	for _, name := range names {
+		path, _ := datafile.SplitName(name)
+		if !isPattern(path) {
+			paths = append(paths, path)
+		} else if matches, err := filepath.Glob(path); err == nil { // AddWatched reports a malformed pattern
+			paths = append(paths, matches...)
+		}
+	}
+	return paths
 }
 
 func sizesOf(pattern string) (map[string]int64, error) {
@@ -163,9 +182,9 @@ func (r *Results) AddWatched(w Watched, dir string, cell canon.Object, o Options
 	return err
 }
 
-// AddMatches adds the numbers that o.Match found in what a command printed.
-func (r *Results) AddMatches(cell canon.Object, o Options, log Logger) error {
-	numbers, err := o.Match.Read(o.ForFile())
+// AddMatches adds the numbers that m found in what a command printed.
+func (r *Results) AddMatches(m *datafile.Matcher, cell canon.Object, o Options, log Logger) error {
+	numbers, err := m.Read(o.ForFile())
 	if err == nil {
 		WarnInFull(log, r.AddFile("--results-match", numbers, cell))
 	}

@@ -3,6 +3,7 @@ package sweep
 import (
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"slices"
@@ -64,7 +65,7 @@ func (w *Sweep) runCell(s *runner.Session, workDir string, n int, closeSession f
 		if result, err := state.result(); result != nil || err != nil || s.Stopped() {
 			return result, err
 		}
-		if err := state.start(s.Dir, files); err != nil {
+		if err := state.start(s.Dir, collect.Paths(files)); err != nil {
 			return nil, err
 		}
 	}
@@ -72,13 +73,13 @@ func (w *Sweep) runCell(s *runner.Session, workDir string, n int, closeSession f
 	for _, file := range files {
 		watched = append(watched, collect.Watch(file))
 	}
-	end := s.Exec(w.fill(c))
+	end, printed := w.exec(s, c)
 	if w.Resumable && wasInterrupted(s, end) {
 		return nil, nil
 	}
 	result := &cellResult{Status: end.Status, Code: end.Code, interrupted: !w.Resumable && s.Stopped()}
 	if w.Analyse != nil {
-		w.collect(result, s.Dir, w.Grid.Cell(n), watched)
+		w.collect(result, s.Dir, w.Grid.Cell(n), watched, printed)
 	}
 	if closeSession(); w.Resumable {
 		if err := state.finish(result); err != nil {
@@ -86,6 +87,18 @@ func (w *Sweep) runCell(s *runner.Session, workDir string, n int, closeSession f
 		}
 	}
 	return result, nil
+}
+
+// exec runs a cell's command. If numbers are to be found in what it prints, it
+// returns the matcher that has seen that.
+func (w *Sweep) exec(s *runner.Session, c Cell) (runner.Ending, *datafile.Matcher) {
+	if w.Reading.Match == nil {
+		return s.Exec(w.fill(c)), nil
+	}
+	printed, stdout, stderr := w.Reading.Match.Clone(), s.Stdout, s.Stderr
+	s.Stdout, s.Stderr = io.MultiWriter(stdout, printed.Stream()), io.MultiWriter(stderr, printed.Stream())
+	defer func() { s.Stdout, s.Stderr = stdout, stderr }()
+	return s.Exec(w.fill(c)), printed
 }
 
 // fill returns a cell's command. Braces may be a script's own, so {run_dir} is a
@@ -112,21 +125,27 @@ func wasInterrupted(s *runner.Session, end runner.Ending) bool {
 }
 
 // collect reads the results of a cell. A file that gives none fails the cell.
-func (w *Sweep) collect(result *cellResult, dir string, c Cell, watched []collect.Watched) {
+func (w *Sweep) collect(result *cellResult, dir string, c Cell, watched []collect.Watched, printed *datafile.Matcher) {
 	var found collect.Results
 	var messages strings.Builder
 	log := Log{&messages}
-	failOn := func(file string, err error) {
+	failOn := func(source string, err error) {
 		if err != nil {
-			log.Print(fmt.Sprintf("%q gives no results: %v", file, err))
+			log.Print(fmt.Sprintf("%s gives no results: %v", source, err))
 			if result.Status == event.Success {
 				result.Status, result.Code = event.Failed, new(1)
 			}
 		}
 	}
-	failOn(results.FileName, addOwnResults(&found, dir, c, log))
+	failOn(strconv.Quote(results.FileName), addOwnResults(&found, dir, c, log))
 	for _, file := range watched {
-		failOn(file.Path, found.AddWatched(file, dir, c.Conditions(), w.Reading, log))
+		failOn(strconv.Quote(file.Path), found.AddWatched(file, dir, c.Conditions(), w.Reading, log))
+	}
+	if printed != nil {
+		failOn("the output", found.AddMatches(printed, c.Conditions(), w.Reading, log))
+	}
+	for _, name := range found.MissingMeasures(w.Reading.Measures) {
+		log.Warn(fmt.Sprintf("no file has the column %q that --measure names", name))
 	}
 	result.Observations, result.Messages = found.Observations, strings.ReplaceAll(messages.String(), dir, "{"+runDirName+"}")
 }

@@ -6,15 +6,22 @@ import (
 )
 
 func declareSweep(f *command.Flags, o *experiment.Options) {
-	f.Each(&o.ResultsFrom, "results-from", "take the numbers from this JSON, YAML, TOML, CSV, TSV or JSON Lines `FILE`, which the command writes")
+	f.Each(&o.ResultsFrom, "results-from", "take the numbers from this `FILE`, which the command writes: "+formats+"; FILE#PART picks a key, sheet or table")
 	f.Switch(&o.Appends, "appends", "with --results-from: the command adds to a table, whose earlier rows give no results")
-	declareLabels(f, o)
+	f.Each(&o.ResultsMatch, "results-match", "take numbers from what the command prints, by a `PATTERN` with named groups")
+	declareReading(f, o)
 	f.Each(&o.Each, "each", "run the command for each of `NAME=VALUE,…`, with the value in place of {NAME}; NAME=1..10 counts")
 	declareComparison(f, o)
 }
 
-func declareLabels(f *command.Flags, o *experiment.Options) {
+const formats = "JSON, YAML, TOML, CSV, TSV, JSON Lines, Excel, SQLite or TensorBoard"
+
+// declareReading declares the flags that settle how a file is read.
+func declareReading(f *command.Flags, o *experiment.Options) {
 	f.Each(&o.Labels, "label", "take this `COLUMN` as a condition, although it holds numbers")
+	f.Each(&o.Measures, "measure", "take the numbers of this `COLUMN` as results, although it holds text such as 12.5 ms")
+	f.Text(&o.Header, "header", "the `LINE` that names a table's columns, lines such as 1-2, or none for rows of a key and a value")
+	f.Text(&o.Encoding, "encoding", "the `NAME` of the file's encoding, if it is not UTF-8")
 }
 
 func declareComparison(f *command.Flags, o *experiment.Options) {

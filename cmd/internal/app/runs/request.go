@@ -65,6 +65,20 @@ func PrepareImport(o experiment.Options, parameters canon.Object) (runner.Job, e
 	return x.Import(parameters)
 }
 
+// PreviewImport makes the checks of an import in a session that is a dry run,
+// and returns what it would record.
+func PreviewImport(s *app.Session, o experiment.Options, parameters canon.Object, allowSecrets bool) (*experiment.Preview, error) {
+	x, err := newExperiment(o, parameters)
+	if err != nil {
+		return nil, err
+	}
+	job, preview, err := x.PreviewImport(parameters, allowSecrets)
+	if err == nil {
+		_, err = Run(s, job, Streams{})
+	}
+	return preview, err
+}
+
 // newExperiment checks the options and the parameters that the user gave.
 func newExperiment(o experiment.Options, parameters canon.Object) (*experiment.Experiment, error) {
 	for _, name := range []string{experiment.ParamOptions, event.ParamImported} {
