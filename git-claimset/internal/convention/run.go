@@ -13,6 +13,11 @@ const (
 	ParamOptions = "run_options"
 	// ParamName is the parameter that holds the label that the user gave a run.
 	ParamName = "run_name"
+
+	// PackagesFile is the output that holds a listing of the installed packages.
+	PackagesFile = "environment.txt"
+	// NotebookFile is the output that holds the code of a notebook's cell.
+	NotebookFile = "notebook-cell.py"
 )
 
 // RunName returns the label that the user gave a run, or "".

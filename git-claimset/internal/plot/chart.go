@@ -28,6 +28,20 @@ type Chart struct {
 	LogY bool
 }
 
+// Undrawable counts the points that a logarithmic axis leaves out, and reports
+// whether that is all of them.
+func (c Chart) Undrawable() (n int, all bool) {
+	total := 0
+	for _, line := range c.Lines {
+		for _, p := range line.Points {
+			if total++; c.LogY && p.Y <= 0 {
+				n++
+			}
+		}
+	}
+	return n, n == total
+}
+
 // A tick is a labelled position on an axis, from 0 to 1.
 type tick struct {
 	at    float64

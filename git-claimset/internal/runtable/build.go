@@ -101,6 +101,7 @@ func (b *builder) addRun(e *event.Event, results []decision.Candidate) {
 			for _, name := range keys {
 				if v := conditions.Get(name); v != "" {
 					row.values[b.parameter(name)] = v
+					row.Conditions.Set(name, v)
 				}
 			}
 			byKey[key], rows = row, append(rows, row)
@@ -110,7 +111,7 @@ func (b *builder) addRun(e *event.Event, results []decision.Candidate) {
 		if row.values[column] != "" {
 			repeated = column.Name
 		}
-		row.values[column] = result.Value
+		row.values[column], row.Results = result.Value, append(row.Results, result.Observation)
 	}
 	for n := range grid.Size() {
 		if !filled[n] && !filled[-1] {
@@ -152,7 +153,7 @@ func (b *builder) newRow(e *event.Event, grid sweep.Grid, n int) *Row {
 	var cell sweep.Cell
 	if len(grid) > 0 && n >= 0 {
 		cell = grid.Cell(n)
-		row.Cell, row.Command = n+1, cell.Command(run.Command)
+		row.Cell, row.Command, row.Conditions = n+1, cell.Command(run.Command), cell.Conditions()
 	}
 	arguments, rest := parseArguments(run.Command, cell)
 	row.rest = strings.Join(rest, " ")

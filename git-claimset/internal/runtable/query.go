@@ -109,6 +109,27 @@ func (s *Selection) chooseColumns(names []string) ([]*Column, error) {
 	return columns, nil
 }
 
+// Priority returns the indexes of Shown in the order in which they should get room.
+// The run, its status and the sorted column come first. Then results and parameters
+// take turns, so that a narrow table has some of each.
+func (s *Selection) Priority() []int {
+	order, rank, count := make([]int, len(s.Shown)), make([]int, len(s.Shown)), map[Kind]int{}
+	for i, c := range s.Shown {
+		switch order[i] = i; {
+		case c == RunColumn || c == StatusColumn || c == s.SortedBy:
+		case s.chosen:
+			rank[i] = 1
+		case c == CommandColumn:
+			rank[i] = len(s.Shown)
+		default:
+			count[c.Kind]++
+			rank[i] = count[c.Kind]
+		}
+	}
+	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(rank[a], rank[b]) })
+	return order
+}
+
 // splitNames splits lists of names at the commas that are not within a name's brackets.
 func splitNames(lists []string) (names []string) {
 	for _, list := range lists {

@@ -94,6 +94,9 @@ type Row struct {
 	// Command is the run's command with the cell's values filled in.
 	Command   []string
 	Retracted bool
+	// Conditions tell the row from the others of its run, and Results are those that have them.
+	Conditions canon.Object
+	Results    []*event.Observation
 
 	values map[*Column]canon.Value // of parameters and results
 	// rest is the part of the command that gives no parameter.

@@ -1,0 +1,142 @@
+package runview
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"claimset/git-claimset/canon"
+	"claimset/git-claimset/event"
+	"claimset/git-claimset/internal/convention"
+	"claimset/git-claimset/internal/runtable"
+	"claimset/git-claimset/prose"
+)
+
+// A Detail is one run or cell, in words. The text is the record's, so the caller must escape it.
+type Detail struct {
+	Run   *event.Event
+	Title string
+	// Selection holds its row or, if IsSweep is set, the rows of all its cells.
+	Selection *runtable.Selection
+	IsSweep   bool
+
+	Facts, Parameters canon.Map[string]
+	// Results leaves out those that the rows of a sweep hold.
+	Results []Result
+	Curves  []string
+	Outputs []event.File
+}
+
+// A Result is a value with its unit and interval, rounded for people.
+type Result struct {
+	ID           event.ID
+	Label, Value string
+}
+
+// Detail describes the run or cell that an ID names.
+func (v *Viewer) Detail(id string) (*Detail, error) {
+	t, err := v.Table(id)
+	if err != nil {
+		return nil, err
+	}
+	v.Remarks = append(v.Remarks, t.Remarks...)
+	row := t.Rows[0]
+	d := &Detail{Run: row.Event, IsSweep: isSweep(id, t.Rows), Selection: &runtable.Selection{Table: t}}
+	d.Selection.Shown = slices.Concat([]*runtable.Column{runtable.RunColumn}, t.Varying(), t.OfKind(runtable.Result))
+	d.Title = fmt.Sprintf("%s: %s run, %s", strings.TrimSpace(id+" "+convention.RunName(row.Run)), row.Run.Label, row.Status())
+	if code := row.Run.ExitCode; code != nil && *code != 0 {
+		d.Title += fmt.Sprintf(" with exit code %d", *code)
+	}
+	v.addFacts(d, row)
+	for _, c := range t.OfKind(runtable.Parameter) {
+		if !t.Varies(c) {
+			d.Parameters.Set(c.Name, c.Format(row.Value(c)))
+		}
+	}
+	inRows := map[*event.Observation]bool{}
+	for _, row := range t.Rows {
+		for _, o := range row.Results {
+			inRows[o] = true
+		}
+	}
+	results, _ := v.Record.Candidates([]*event.Event{row.Event}) // the table has remarked on any that are missing
+	for _, r := range results {
+		if inRows[r.Observation] != d.IsSweep {
+			d.Results = append(d.Results, Result{r.ID, r.Label(), valueOf(r.Observation)})
+		}
+	}
+	if !d.IsSweep {
+		for _, c := range v.Curves(row) {
+			d.Curves = append(d.Curves, fmt.Sprintf("%s: %s, to %s %s", runtable.Label(c.Variable, c.Conditions), prose.Count(len(c.Points), "point"), c.X, prose.Number(c.Points[len(c.Points)-1].X)))
+		}
+	}
+	for _, output := range row.Run.Outputs {
+		if cell, _ := inCell(output.Path); d.IsSweep && cell == 0 || !d.IsSweep && cell == row.Cell {
+			d.Outputs = append(d.Outputs, output)
+		}
+	}
+	return d, nil
+}
+
+func (v *Viewer) addFacts(d *Detail, row *runtable.Row) {
+	run := row.Run
+	add := func(name, text string) {
+		if text != "" {
+			d.Facts.Set(name, text)
+		}
+	}
+	for _, retraction := range v.Record.Retractions() {
+		if retraction.Run == row.Event.ID {
+			add("retracted", retraction.Why)
+		}
+	}
+	if add("command", event.ShellWords(row.Command...)); d.IsSweep {
+		add("command", run.CommandLine())
+	}
+	if run.Directory() != "." {
+		add("directory", run.Directory())
+	}
+	add("plan", string(run.Plan))
+	add("reproduces", string(run.Reproduces()))
+	started := fmt.Sprintf("%s by %s", run.StartedAt, row.Event.By)
+	if took, known := runtable.Duration(run); known {
+		started += fmt.Sprintf(", took %s", took)
+	}
+	add("started", started)
+	if add("code", run.CodeVersion); run.IsDirty() {
+		add("code", run.CodeVersion+" with uncommitted changes")
+	}
+	if len(run.Seeds) > 1 && d.IsSweep == (row.Cell > 0) {
+		add("seeds", event.Join(run.Seeds, ", "))
+	}
+	if run.Environment != nil {
+		add("machine", event.Pairs(slices.Concat(run.Environment.Software, run.Environment.Hardware)))
+	}
+}
+
+// valueOf formats a result: "12.4 ms (95% interval 11.9 to 12.9)".
+func valueOf(o *event.Observation) string {
+	number := func(v canon.Value) string {
+		if x, ok := v.Float(); ok {
+			return prose.Number(x)
+		}
+		return v.String()
+	}
+	text := number(o.Value)
+	if unit, _ := o.Unit.Text(); unit != "" && unit != "1" {
+		text += " " + unit
+	}
+	if lower, upper := o.Interval.Get("lower"), o.Interval.Get("upper"); lower != "" && upper != "" {
+		kind := "interval"
+		if level, ok := o.Interval.Get("level").Float(); ok && level < 1 {
+			kind = prose.Number(100*level) + "% interval"
+		}
+		return fmt.Sprintf("%s (%s %s to %s)", text, kind, number(lower), number(upper))
+	}
+	for component := range o.Uncertainty.Items() {
+		if size := component.Get("value"); size != "" {
+			text += fmt.Sprintf(" ± %s %s", number(size), component.Get("kind"))
+		}
+	}
+	return text
+}

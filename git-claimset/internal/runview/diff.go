@@ -1,0 +1,204 @@
+package runview
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"claimset/git-claimset/canon"
+	"claimset/git-claimset/event"
+	"claimset/git-claimset/internal/convention"
+	"claimset/git-claimset/internal/runtable"
+	"claimset/git-claimset/record"
+	"claimset/git-claimset/results"
+	"claimset/git-claimset/rules"
+)
+
+// A Diff is what differs between two runs or cells.
+type Diff struct {
+	From string `json:"from"`
+	To   string `json:"to"`
+
+	Command     []Change `json:"command"`
+	Parameters  []Change `json:"parameters"`
+	Data        []Change `json:"data"`
+	Environment []Change `json:"environment"`
+	Code        []Change `json:"code"`
+	// Patch is a unified diff of the code. The caller fills it in, since that needs git.
+	Patch   string         `json:"patch,omitempty"`
+	Results []ResultChange `json:"results"`
+
+	Rows [2]*runtable.Row
+}
+
+// A Change is one named value that differs. Old or New is absent if only one run has it.
+type Change struct {
+	Name string      `json:"name"`
+	Old  canon.Value `json:"old,omitempty"`
+	New  canon.Value `json:"new,omitempty"`
+}
+
+// Text returns "old → new", with hashes and commits shortened.
+func (c Change) Text() string {
+	side := func(v canon.Value) string {
+		switch text := v.String(); {
+		case v == "":
+			return "(none)"
+		case canon.Hash(text).Valid() || c.Name == "commit" && len(text) >= 40:
+			return canon.Short(text)
+		case c.Old.String() == c.New.String(): // such as 1 and "1"
+			return string(v)
+		default:
+			return text
+		}
+	}
+	return side(c.Old) + " → " + side(c.New)
+}
+
+// A ResultChange is a result that differs.
+type ResultChange struct {
+	Change
+	// Difference is New minus Old, if both are numbers.
+	Difference canon.Value `json:"difference,omitempty"`
+	// Judged is "better" or "worse" if a term says which way is better.
+	Judged string `json:"judged,omitempty"`
+}
+
+// Diff compares the runs or cells that two IDs name. Two whole sweeps are compared
+// cell by cell.
+func (v *Viewer) Diff(from, to string) (*Diff, error) {
+	t, err := v.Table(from, to)
+	if err != nil {
+		return nil, err
+	}
+	a, b := t.Find(from), t.Find(to)
+	if isSweep(from, a) != isSweep(to, b) {
+		return nil, rules.Refuse(rules.Record, "one of %s and %s is a whole sweep, and the other is not", from, to).
+			Try("name one cell, as git claimset runs does: RN1/2")
+	}
+	d := &Diff{From: from, To: to, Rows: [2]*runtable.Row{a[0], b[0]}}
+	old, now := v.describe(t, from, a), v.describe(t, to, b)
+	d.Command, d.Parameters, d.Data = changes(old.command, now.command), changes(old.parameters, now.parameters), changes(old.data, now.data)
+	d.Environment, d.Code = changes(old.environment, now.environment), changes(old.code, now.code)
+	d.Environment = append(d.Environment, v.PackageChanges(a[0].Event, b[0].Event)...)
+	for _, c := range changes(old.results, now.results) {
+		d.Results = append(d.Results, resultChange(c, old.better[c.Name]))
+	}
+	return d, nil
+}
+
+func isSweep(id string, rows []*runtable.Row) bool { return rows[0].Cell > 0 && rows[0].ID() != id }
+
+// A description holds the named values of each section of a diff.
+type description struct {
+	command, parameters, data, environment, code, results canon.Object
+	better                                                map[string]convention.Direction
+}
+
+func (v *Viewer) describe(t *runtable.Table, id string, rows []*runtable.Row) description {
+	first, whole := rows[0], isSweep(id, rows)
+	run := first.Run
+	d := description{better: map[string]convention.Direction{}}
+	command := first.Command
+	if whole {
+		command = run.Command
+	}
+	d.command.Set("command", canon.Text(event.ShellWords(command...)))
+	d.command.Set("directory", canon.Text(run.Directory()))
+	d.command.Set("status", canon.Text(first.Status()))
+	for option, value := range run.Parameters.Get(convention.ParamOptions).Members() {
+		if whole || option != "each" {
+			d.command.Set("--"+strings.ReplaceAll(option, "_", "-"), value)
+		}
+	}
+	own := t.With(rows)
+	for _, c := range own.OfKind(runtable.Parameter) {
+		if !own.Varies(c) {
+			d.parameters.Set(c.Name, first.Value(c))
+		}
+	}
+	for _, c := range own.OfKind(runtable.Result) {
+		for _, row := range rows {
+			name := c.Heading()
+			if whole {
+				name += " for " + event.Pairs(row.Conditions)
+			}
+			if value := row.Value(c); value != "" {
+				d.results, d.better[name] = append(d.results, canon.Entry[canon.Value]{Key: name, Value: value}), c.Better
+			}
+		}
+	}
+	for _, file := range run.Data {
+		d.data.Set(file.Path, canon.Text(string(file.Hash)))
+	}
+	if run.Environment != nil {
+		d.environment = slices.Concat(run.Environment.Software, run.Environment.Hardware)
+	}
+	if run.CodeVersion != "" {
+		d.code.Set("commit", canon.Text(run.CodeVersion))
+	}
+	if patch := outputOf(run, event.PatchFile); patch != nil {
+		d.code.Set("uncommitted changes", canon.Text(string(patch.Hash)))
+	} else if run.IsDirty() {
+		d.code.Set("uncommitted changes", canon.Text("not kept in "+string(first.Event.ID)))
+	}
+	return d
+}
+
+// changes lists the names whose values differ, in the order of old and then of now.
+func changes(old, now canon.Object) (all []Change) {
+	added := map[string]canon.Value{}
+	for _, e := range now {
+		added[e.Key] = e.Value
+	}
+	for _, e := range old {
+		if value, both := added[e.Key]; !both || !canon.Equal(e.Value, value) {
+			all = append(all, Change{e.Key, e.Value, value})
+		}
+		delete(added, e.Key)
+	}
+	for _, e := range now {
+		if _, isNew := added[e.Key]; isNew {
+			all = append(all, Change{Name: e.Key, New: e.Value})
+		}
+	}
+	return all
+}
+
+func resultChange(c Change, better convention.Direction) ResultChange {
+	r := ResultChange{Change: c}
+	old, hadNumber := c.Old.Float()
+	now, hasNumber := c.New.Float()
+	if !hadNumber || !hasNumber || !canon.Float(now-old).Finite() {
+		return r
+	}
+	switch r.Difference = canon.Float(now - old); {
+	case better == "":
+	case (now < old) == (better == convention.Lower):
+		r.Judged = "better"
+	default:
+		r.Judged = "worse"
+	}
+	return r
+}
+
+// outputOf returns the output with a name, which may have been compressed, or nil.
+func outputOf(run *event.Run, name string) *event.File {
+	if output := run.Output(name); output != nil {
+		return output
+	}
+	return run.Output(name + event.Compressed)
+}
+
+// Output returns the content of one of a run's outputs, and whether the run has it.
+func (v *Viewer) Output(run *event.Event, name string) (text string, has bool, err error) {
+	output := outputOf(event.As[event.Run](run), name)
+	if output == nil {
+		return "", false, nil
+	}
+	data, err := results.ReadOutput(v.Files, record.RunDir(run.ID), *output)
+	if err != nil {
+		err = fmt.Errorf("%s of %s cannot be read: %w", name, run.ID, err)
+	}
+	return string(data), true, err
+}
