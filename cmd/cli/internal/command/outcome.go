@@ -27,6 +27,20 @@ func (c *Call) Run(job runner.Job) error {
 	return ExitCode(o.ExitCode())
 }
 
+// RunStep runs and records a job that is one step of a command. Under --json
+// standard output is left for that command's result.
+func (c *Call) RunStep(job runner.Job) (*runner.Outcome, error) {
+	streams := runs.Streams{Stdin: c.Stdin, Stdout: c.Stdout, Stderr: c.Stderr}
+	if c.JSON {
+		streams.Stdout = c.Stderr
+	}
+	o, err := runs.Run(c.Session(), job, streams)
+	if err == nil {
+		c.SayRecorded(o)
+	}
+	return o, err
+}
+
 // WouldRun ends the dry run of a command.
 func (c *Call) WouldRun(command []string) error {
 	if c.JSON { // as text, standard output is the command's

@@ -24,6 +24,8 @@ func (f *Flags) parse(v *Verb, args []string) (positionals []string, err error) 
 			return nil, pflag.ErrHelp
 		case isFlag(word):
 			args, err = f.take(word, args[1:])
+		case len(positionals) == command && v.Args[command].AfterDashes:
+			return nil, app.Usagef("unexpected argument %q", word).Try("put text of several words in quotes, and a command after --")
 		case len(positionals) == command:
 			return append(positionals, args...), nil
 		default:
@@ -74,6 +76,9 @@ func (f *Flags) take(word string, args []string) ([]string, error) {
 func continues(flag *pflag.Flag, word string) bool {
 	return marked(flag, markSeveral) && !isFlag(word) && (!marked(flag, markIDs) || looksLikeIDs(word))
 }
+
+// SetChecked sets a declared flag as the command line would, with the same checks.
+func (f *Flags) SetChecked(name, value string) error { return f.set(f.Lookup(name), value) }
 
 func (f *Flags) set(flag *pflag.Flag, value string) error {
 	name := "--" + flag.Name
