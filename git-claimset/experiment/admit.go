@@ -25,28 +25,40 @@ func (x *Experiment) checkPlan(view *record.Record, run *event.Run) (minUnits in
 	if test == nil {
 		return 0, nil
 	}
-	if err := x.checkPrograms(run.Command[0]); err != nil {
+	if err := x.CheckPrograms(run.Command[0]); err != nil {
 		return 0, err
 	}
 	if run.Label != event.Confirmatory || test.Decided() || test.Plan.Decision == nil {
 		return 0, nil
 	}
+	return unitsNeeded(test.Plan), x.canDecide(test.Plan, string(run.Plan), len(test.Runs)+1)
+}
+
+// CanDecide refuses options with which the first run of a new plan could not decide it.
+func (x *Experiment) CanDecide(plan *event.Plan) error {
+	if plan.Decision == nil {
+		return nil
+	}
+	return x.canDecide(plan, "the plan", 1)
+}
+
+// canDecide checks the options against the rule, for the deciding run at a position.
+func (x *Experiment) canDecide(plan *event.Plan, name string, position int) error {
 	refuse := func(format string, args ...any) *rules.Violation {
-		return rules.Refuse("L15", "%s; nothing was recorded, and no attempt is spent", fmt.Sprintf(format, args...))
+		return rules.Refuse(rules.L15, "%s; nothing was recorded, and no attempt is spent", fmt.Sprintf(format, args...))
 	}
-	needed := unitsNeeded(test.Plan)
-	if units, known := x.units(); known && units < needed {
-		return 0, refuse("%s needs at least %d units, and the sweep gives %d", run.Plan, needed, units).Try("give --each more values")
+	if units, known := x.units(); known && units < unitsNeeded(plan) {
+		return refuse("%s needs at least %d units, and the sweep gives %d", name, unitsNeeded(plan), units).Try("give --each more values")
 	}
-	for _, q := range test.Plan.Decision.Quantities {
-		if test.Plan.RunsNeeded() > 1 && decision.RunPosition(q.Value) != len(test.Runs)+1 {
+	for _, q := range plan.Decision.Quantities {
+		if plan.RunsNeeded() > 1 && decision.RunPosition(q.Value) != position {
 			continue // another run may give it
 		}
 		if why, hint := x.whyNoResult(decision.Variable(q.Key, q.Value), q.Value); why != "" {
-			return 0, refuse("%s reads %s, but %s", run.Plan, decision.Describe(q.Key, q.Value), why).Try("%s", hint)
+			return refuse("%s reads %s, but %s", name, decision.Describe(q.Key, q.Value), why).Try("%s", hint)
 		}
 	}
-	return needed, nil
+	return nil
 }
 
 // unitsNeeded returns how many units a plan asks for, or 0.
@@ -58,8 +70,8 @@ func unitsNeeded(plan *event.Plan) int {
 	return int(needed)
 }
 
-// checkPrograms checks that every cell's program can be started.
-func (x *Experiment) checkPrograms(program string) error {
+// CheckPrograms checks that every cell's program can be started.
+func (x *Experiment) CheckPrograms(program string) error {
 	checked := map[string]bool{}
 	for n := range x.grid.Size() {
 		if filled := x.grid.Cell(n).Fill(program); !checked[filled] {

@@ -20,6 +20,21 @@ func JSON(text string) string {
 	return replaceUnsafe(text, "\n", func(r rune) string { return fmt.Sprintf(`\u%04x`, r) })
 }
 
+// Markdown puts a backslash before the characters that could start markup.
+// An underscore within a word cannot, so val_loss stays as it is.
+func Markdown(text string) string {
+	var b strings.Builder
+	runes := []rune(text)
+	inWord := func(i int) bool { return 0 <= i && i < len(runes) && unicode.In(runes[i], unicode.L, unicode.N) }
+	for i, r := range runes {
+		if strings.ContainsRune("\\`*[]<>|&~$@", r) || r == '_' && (!inWord(i-1) || !inWord(i+1)) {
+			b.WriteByte('\\')
+		}
+		b.WriteRune(r)
+	}
+	return b.String()
+}
+
 func spell(r rune) string { return strings.Trim(strconv.QuoteRuneToASCII(r), "'") }
 
 func replaceUnsafe(text, except string, with func(rune) string) string {

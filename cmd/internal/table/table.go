@@ -72,7 +72,7 @@ func (t Table) CSV() (string, error) {
 
 // Markdown returns the lines of a pipe table.
 func (t Table) Markdown() (lines []string) {
-	rows := t.rows(func(c Cell) string { return escapeMarkdown(escape.Line(c.Text)) })
+	rows := t.rows(func(c Cell) string { return escape.Markdown(escape.Line(c.Text)) })
 	rule := make([]string, len(t))
 	for i, c := range t {
 		if rule[i] = "---"; c.numeric() {
@@ -83,21 +83,6 @@ func (t Table) Markdown() (lines []string) {
 		lines = append(lines, "| "+strings.Join(row, " | ")+" |")
 	}
 	return lines
-}
-
-// escapeMarkdown puts a backslash before the characters that could start markup.
-// An underscore within a word cannot, so val_loss stays as it is.
-func escapeMarkdown(text string) string {
-	var b strings.Builder
-	runes := []rune(text)
-	inWord := func(i int) bool { return 0 <= i && i < len(runes) && unicode.In(runes[i], unicode.L, unicode.N) }
-	for i, r := range runes {
-		if strings.ContainsRune("\\`*[]<>|&~$@", r) || r == '_' && (!inWord(i-1) || !inWord(i+1)) {
-			b.WriteByte('\\')
-		}
-		b.WriteRune(r)
-	}
-	return b.String()
 }
 
 // Width returns how many columns of a terminal text takes.

@@ -39,8 +39,8 @@ type Arg struct {
 	Optional bool
 	Many     bool // it takes all the remaining positionals
 	Command  bool // it takes the rest of the line, flags and all
-// AfterDashes says that a Command must follow "--", so that a stray word is not taken for it.
-AfterDashes bool
+	// AfterDashes says that a Command must follow "--", so that a stray word is not taken for it.
+	AfterDashes bool
 }
 
 // Access says what a verb does with a lab, and so which common flags it takes.
