@@ -48,6 +48,7 @@ var table = [...][]*command.Verb{
 		readcmd.Impact,
 		readcmd.View,
 		checkcmd.Verify,
+		checkcmd.Audit,
 	},
 	command.Recording: {
 		recordcmd.Note,
@@ -55,6 +56,7 @@ var table = [...][]*command.Verb{
 		recordcmd.Term,
 		recordcmd.Assume,
 		verdictcmd.Void,
+		verdictcmd.Retract,
 		peoplecmd.Approve,
 		peoplecmd.Confirm,
 		recordcmd.Deviate,

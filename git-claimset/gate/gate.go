@@ -16,6 +16,9 @@ import (
 // A Name names a gate. It is also the rule of the violations that it gives.
 type Name string
 
+// Concerns is the gate that fails on a serious concern, as audit does.
+const Concerns Name = "concerns"
+
 // A Study is what the gates look at.
 type Study struct {
 	*record.Record
@@ -45,7 +48,7 @@ var gates = []gate{
 	{"unanchored", Study.unanchored},
 	{"at-risk", Study.atRisk},
 	{"unsigned", Study.unsigned},
-	{"concerns", Study.concerns},
+	{Concerns, Study.concerns},
 }
 
 // Names lists the gates.

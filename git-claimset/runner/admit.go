@@ -51,7 +51,7 @@ func (r *Runner) admit(job Job, in *intent) (inputs []Input, err error) {
 		for _, id := range in.references() {
 			in.Cited = append(in.Cited, headerHash(view.Get(*id)))
 		}
-		warnings = preRunWarnings(view, &in.Run)
+		warnings = r.preRunWarnings(tx.Logs, view, job.By, &in.Run)
 		if in.Run.Label != event.Confirmatory {
 			return nil
 		}
@@ -146,9 +146,14 @@ func headerHash(e *event.Event) canon.Hash {
 	return e.Hash()
 }
 
-func preRunWarnings(view *record.Record, run *event.Run) []string {
+func (r *Runner) preRunWarnings(logs *record.Logs, view *record.Record, by event.ID, run *event.Run) []string {
 	plan := record.Body[event.Plan](view, run.Plan)
-	warnings := append(view.Twins(run, ""), record.SettingWarnings(plan, run)...)
+	warnings := record.SettingWarnings(plan, run)
+	if r.Concerns == nil {
+		warnings = append(warnings, view.Twins(run, "")...)
+	} else if run.Label == event.Confirmatory {
+		warnings = append(warnings, r.Concerns(logs, view, by, run)...)
+	}
 	if run.Label == event.Confirmatory {
 		warnings = append(warnings, view.TryQuantities(plan)...)
 	}

@@ -31,6 +31,9 @@ type Runner struct {
 	MaxFileSize int64
 	// Restore, if set, checks the lab out again after it was deleted during a run.
 	Restore func() error
+	// Concerns, if set, returns warnings about a confirmatory run that is about to
+	// start. View is what its writer sees of logs.
+	Concerns func(logs *record.Logs, view *record.Record, by event.ID, draft *event.Run) []string
 
 	// Env is the environment that commands start from. It is never recorded.
 	Env            []string

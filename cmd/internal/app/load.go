@@ -26,11 +26,17 @@ func (s *Session) Load() (*record.Logs, *record.Record, error) {
 // LoadHolding returns the record as the session's actor sees it or, if id is in
 // another agent's open log, as that agent sees it.
 func (s *Session) LoadHolding(id event.ID) (*record.Record, error) {
+	_, r, err := s.LoadLogsHolding(id)
+	return r, err
+}
+
+// LoadLogsHolding is like LoadHolding, and also returns the logs.
+func (s *Session) LoadLogsHolding(id event.ID) (*record.Logs, *record.Record, error) {
 	logs, r, err := s.Load()
 	if err == nil && r.Get(id) == nil {
 		r = logs.View(logs.Holding(id))
 	}
-	return r, err
+	return logs, r, err
 }
 
 // LoadEvent is like LoadHolding, but refuses an ID that names no event.

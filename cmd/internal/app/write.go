@@ -15,17 +15,23 @@ func (s *Session) Write(build Build) (*lab.Change, error) {
 	if err != nil {
 		return nil, err
 	}
-	change, err := place.Write(func(tx *lab.Tx) error {
-		by, err := s.Writer(tx.Main())
-		if err != nil {
+	var last *lab.Tx
+	var by event.ID
+	change, err := place.Write(func(tx *lab.Tx) (err error) {
+		last, tx.Env.Harness = tx, Harness()
+		if by, err = s.Writer(tx.Main()); err != nil {
 			return err
 		}
 		return build(tx, lab.Draft{By: by, Supersedes: s.Supersedes})
 	})
-	if err == nil && s.DryRun {
+	if err != nil {
+		return change, err
+	}
+	s.warnOfConcerns(last, by)
+	if s.DryRun {
 		s.Say(lab.Info, "dry run: nothing was written")
 	}
-	return change, err
+	return change, nil
 }
 
 // WriteOnLatest fetches before it writes. It is for changes that the rules would
@@ -50,6 +56,7 @@ func (s *Session) Append(body event.Body) (*lab.Change, error) {
 // AppendAll appends an event for each body, all with the draft's header.
 func AppendAll[B event.Body](tx *lab.Tx, d lab.Draft, bodies ...B) error {
 	for _, d.Body = range bodies {
+		markHarness(tx, d)
 		if _, err := tx.Append(d); err != nil {
 			return err
 		}

@@ -14,7 +14,7 @@ type Study struct {
 	Record *record.Record
 	// Logs, of which Record is a view, give the receipts and the agents' open logs.
 	Logs *record.Logs
-	// Others are the logs of the repository's other studies, by name.
+	// Others are the logs of the repository's studies, by name. Logs may be among them.
 	Others map[string]*record.Logs
 	// Code compares commits. If it is also a [Commits], scripts are looked up in them.
 	Code record.Code

@@ -141,7 +141,9 @@ func otherSources(s Study) (sources []*source) {
 		add("", s.Logs, &s.Record.Log)
 	}
 	for _, study := range slices.Sorted(maps.Keys(s.Others)) {
-		add(study, s.Others[study], nil)
+		if s.Others[study] != s.Logs {
+			add(study, s.Others[study], nil)
+		}
 	}
 	return sources
 }

@@ -4,6 +4,8 @@ package checks
 import (
 	"crypto/x509"
 	"os"
+	"slices"
+	"sync"
 
 	"claimset/cmd/internal/app"
 	"claimset/git-claimset/gate"
@@ -33,8 +35,12 @@ func Verify(s *app.Session, o refs.VerifyOptions, gates []gate.Name) (report.Ver
 	if place.Code != nil {
 		found.NoteKeys(place.Code.Config(verify.AllowedSignersSetting))
 	}
+	concerns := sync.OnceValue(func() report.ConcernList { return report.AllConcerns(place.ConcernInput(found.Logs, found.Record)) })
+	if found.OK && !slices.Contains(gates, gate.Concerns) {
+		found.Warnings = append(found.Warnings, report.ConcernWarnings(found.Record, concerns())...)
+	}
 	if len(gates) > 0 {
-		study := gate.Study{Record: found.Record, Receipts: found.Logs.Receipts, Code: place.Code, Graph: place.Graph(found.Record)}
+		study := gate.Study{Record: found.Record, Receipts: found.Logs.Receipts, Code: place.Code, Graph: place.Graph(found.Record), Concerns: concerns}
 		found.Fail(study.Check(gates)...)
 	}
 	result := report.Verified(found)

@@ -62,7 +62,8 @@ func describe(s *app.Session) (report.Dossier, error) {
 	if err != nil {
 		return report.Dossier{}, err
 	}
-	return report.DossierOf(s.Place().Name, situation, s.Place().Code, slices.Collect(steps(s, situation))), nil
+	summary := report.SummaryOf(s.Place().ConcernInput(situation.Logs, situation.Record))
+	return report.DossierFrom(s.Place().Name, situation, summary, slices.Collect(steps(s, situation))), nil
 }
 
 // describeUnattached describes a study from its branch alone.
@@ -70,5 +71,6 @@ func describeUnattached(s *app.Session, study refs.Listed) report.Dossier {
 	logs := &record.Logs{Main: &record.Log{Events: study.Record.Events()}}
 	situation := withFlagsOf(s, report.Situation{Logs: logs, Record: study.Record})
 	situation.Evidence = graph.New(study.Record, nil).Assess()
-	return report.DossierOf(study.Name, situation, nil, slices.Collect(situation.Steps()))
+	summary := report.SummaryOf(report.ConcernInput{Record: study.Record})
+	return report.DossierFrom(study.Name, situation, summary, slices.Collect(situation.Steps()))
 }

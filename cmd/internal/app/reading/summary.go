@@ -22,11 +22,7 @@ func Summary(s *app.Session) (report.Summary, error) {
 		return report.Summary{}, err
 	}
 	place := s.Place()
-	open, err := place.Keeper.Attempts()
-	if err != nil {
-		return report.Summary{}, err
-	}
-	summary := report.Summarise(logs, r, place.Code, open)
+	summary := report.SummaryOf(place.ConcernInput(logs, r))
 	summary.Assessment = place.Graph(r).Assess()
 	summary.Unrecorded = unrecordedFiles(place, r)
 	return summary, nil

@@ -40,7 +40,7 @@ func Run(s *app.Session, job runner.Job, streams Streams) (*runner.Outcome, erro
 func execute(s *app.Session, job runner.Job, streams Streams) (*runner.Outcome, error) {
 	place := s.Place()
 	r := runner.Runner{
-		Lab: place.Lab, Version: s.Version, MaxFileSize: place.MaxFileSize(),
+		Lab: place.Lab, Version: s.Version, Concerns: s.WarningsBeforeRun, MaxFileSize: place.MaxFileSize(),
 		Env: git.CleanEnv(os.Environ()), Stdin: streams.Stdin, Stdout: streams.Stdout, Stderr: streams.Stderr,
 	}
 	outcome, err := r.Run(job)

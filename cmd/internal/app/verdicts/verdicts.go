@@ -12,12 +12,16 @@ import (
 
 // Of returns what the rule of a plan gives.
 func Of(s *app.Session, plan event.ID) (report.Verdict, error) {
-	test, err := findTest(s, plan)
+	logs, r, err := s.LoadLogsHolding(plan)
 	if err != nil {
 		return report.Verdict{}, err
 	}
-	open, err := s.Place().Keeper.Attempts()
-	return report.VerdictOf(test, s.Place().Code, open), err
+	test, err := report.FindTest(r, plan)
+	if err != nil {
+		return report.Verdict{}, err
+	}
+	in := s.Place().ConcernInput(logs, r)
+	return report.VerdictOf(test, in.Code, in.Attempts).With(report.FindConcerns(in)), nil
 }
 
 func findTest(s *app.Session, plan event.ID) (*record.Test, error) {
