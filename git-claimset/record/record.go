@@ -36,6 +36,7 @@ type Record struct {
 
 	tablesMu sync.Mutex
 	tables   map[event.ID]*table
+	rowCache rowCache
 }
 
 // An index groups the events of one type by a key. Seen counts those indexed so far.

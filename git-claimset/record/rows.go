@@ -18,9 +18,7 @@ type table struct {
 	run  *event.Event
 	body *event.Run // nil if it is withheld, and with it the number of rows
 
-	once   sync.Once // sets values and err
-	values []event.Observation
-	err    error
+	cache *rowCache
 
 	mu     sync.Mutex
 	events map[int]*event.Event
@@ -40,7 +38,7 @@ func (r *Record) tableOf(id event.ID) *table {
 	if !ok || r.events[i].Type != event.TypeRun {
 		return nil
 	}
-	t := &table{run: r.events[i], body: event.As[event.Run](r.events[i]), events: map[int]*event.Event{}}
+	t := &table{run: r.events[i], body: event.As[event.Run](r.events[i]), cache: &r.rowCache, events: map[int]*event.Event{}}
 	if !t.run.Withheld() && (t.body == nil || t.body.Results == nil) {
 		t = nil
 	}
@@ -57,19 +55,18 @@ func (t *table) count() int {
 }
 
 func (t *table) load(read RowReader) ([]event.Observation, error) {
-	t.once.Do(func() {
-		if t.body == nil {
-			t.err = fmt.Errorf("the run %s is withheld", t.run.ID)
-			return
+	if t.body == nil {
+		return nil, fmt.Errorf("the run %s is withheld", t.run.ID)
+	}
+	return t.cache.get(t, func() (values []event.Observation, err error) {
+		if err = results.ErrAbsent; read != nil {
+			values, err = read(t.run.ID, t.body)
 		}
-		if t.err = results.ErrAbsent; read != nil {
-			t.values, t.err = read(t.run.ID, t.body)
+		if err != nil {
+			err = fmt.Errorf("%s/%s cannot be read: %w", RunDir(t.run.ID), t.body.Results.Path, err)
 		}
-		if t.err != nil {
-			t.err = fmt.Errorf("%s/%s cannot be read: %w", RunDir(t.run.ID), t.body.Results.Path, t.err)
-		}
+		return values, err
 	})
-	return t.values, t.err
 }
 
 // row returns the k-th row. One whose value is not known reads as withheld.

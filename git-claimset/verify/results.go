@@ -1,6 +1,7 @@
 package verify
 
 import (
+	"errors"
 	"strings"
 
 	"claimset/git-claimset/canon"
@@ -46,9 +47,16 @@ func (v *verifier) checkResults(r *record.Record, e *event.Event, intact map[str
 		}
 		return
 	}
-	// A file that is too large, or no results file, has no entries.
-	data, _ := results.ReadOutput(v.files, record.RunDir(e.ID), *run.Output(file))
-	entries, _ := results.Parse(data)
+	entries, err := v.readEntries(e, *run.Output(file))
+	if err != nil {
+		// A run is recorded without results if its file is too large or malformed.
+		if len(recorded) > 0 {
+			v.Fail(rules.Refuse(rules.L4, "its results cannot come from %s/%s: %v", record.RunDir(e.ID), file, err).At(e))
+		} else if errors.Is(err, results.ErrTooLarge) && run.Label == event.Confirmatory {
+			v.Warn(rules.L4, "this confirmatory run has no results, and its %s was not read: %v", file, err).At(e)
+		}
+		return
+	}
 	// Records from before the present form of results dropped their uncertainty.
 	key := func(o *event.Observation) string {
 		if run.Results != nil {
@@ -82,6 +90,14 @@ func (v *verifier) checkResults(r *record.Record, e *event.Event, intact map[str
 			v.Fail(rules.Refuse(rules.L4, "entry %d of %s (%s), which the plan's rule reads, has no result event or row", entry.Index, file, entry.Label()).At(e))
 		}
 	}
+}
+
+func (v *verifier) readEntries(run *event.Event, output event.File) ([]results.Entry, error) {
+	data, err := results.ReadOutput(v.files, record.RunDir(run.ID), output)
+	if err != nil {
+		return nil, err
+	}
+	return results.Parse(data)
 }
 
 // mustBeRecorded reports whether the tool that made a run would have recorded an
