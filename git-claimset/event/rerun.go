@@ -1,12 +1,20 @@
 package event
 
+import (
+	"slices"
+
+	"claimset/git-claimset/canon"
+)
+
 // Run parameters to which this tool gives a meaning. Other tools treat them as
 // ordinary parameters.
 const (
 	ParamImported   = "imported"
 	ParamReproduces = "reproduces"
 	ParamTolerance  = "tolerance"
-	ParamDirectory  = "working_directory"
+	// ParamIgnored lists the variables that a rerun is not compared in.
+	ParamIgnored   = "ignored_variables"
+	ParamDirectory = "working_directory"
 )
 
 // PatchFile is the output that holds the uncommitted changes that a run was made with.
@@ -37,4 +45,10 @@ func (b *Run) Reproduces() ID {
 func (b *Run) Tolerance() float64 {
 	tolerance, _ := b.Parameters.Get(ParamTolerance).Float()
 	return max(tolerance, 0)
+}
+
+// Ignores reports whether a rerun may differ from its original in this variable.
+func (b *Run) Ignores(variable string) bool {
+	var ignored []string
+	return b.Reproduces() != "" && canon.Unmarshal(b.Parameters.Get(ParamIgnored), &ignored) == nil && slices.Contains(ignored, variable)
 }

@@ -1,6 +1,11 @@
 package event
 
-import "claimset/git-claimset/canon"
+import (
+	"io/fs"
+	"path"
+
+	"claimset/git-claimset/canon"
+)
 
 // ParamFacts is the parameter of a run that holds its RunFacts. It is absent if
 // the tool noticed nothing.
@@ -33,6 +38,14 @@ type RunFacts struct {
 
 // UntrackedDir is the folder of a run's outputs that holds its untracked scripts.
 const UntrackedDir = "untracked"
+
+// KeptScript returns the output that holds a run's copy of an untracked script.
+func KeptScript(file string) string {
+	if !fs.ValidPath(file) { // it lies outside the checkout
+		return "untracked-outside/" + path.Base(file)
+	}
+	return UntrackedDir + "/" + file
+}
 
 // A Restart is a further start of a sweep's cell, or of a run without cells.
 type Restart struct {

@@ -129,3 +129,23 @@ func TestWhenCommittedEitherCallsOrFails(t *testing.T) {
 		}
 	}
 }
+
+func TestNextWriteRemovesHalfWrittenFiles(t *testing.T) {
+	l := newLab(t, "0.21")
+	texts, err := ReadTexts(l.FS())
+	must(t, err)
+	_, change, err := l.prepare(texts, func(tx *Tx) error { tx.Put("private/sources/SR1/text", []byte("whole")); return nil })
+	must(t, err)
+	must(t, l.writeJournal(0, change))
+	halves := []string{l.Path("private/sources/SR1/" + TempPrefix + "1"), l.StatePath(journalDir, TempPrefix+"2")}
+	for _, half := range halves {
+		must(t, AppendTo(half, "who"))
+	}
+	_, err = l.Write(add("AC1", &event.Note{Text: "after"}))
+	must(t, err)
+	for _, half := range halves {
+		if _, err := os.Stat(half); err == nil {
+			t.Errorf("%s is still there", half)
+		}
+	}
+}

@@ -2,8 +2,10 @@ package lab
 
 import (
 	"errors"
+	"io/fs"
 	"maps"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -33,6 +35,9 @@ func (l *Lab) recoverPending() (r recovered, err error) {
 	if r.waiting, err = l.Uncommitted(); err != nil {
 		return r, err
 	}
+	if err := l.removeTempFiles(r.waiting); err != nil {
+		return r, err
+	}
 	for _, c := range r.waiting {
 		if err := l.apply(c); err != nil {
 			return r, err
@@ -49,6 +54,31 @@ func (l *Lab) recoverPending() (r recovered, err error) {
 	}
 	l.Say(Info, "completed a write that an earlier command had left unfinished")
 	return recovered{texts: r.texts}, l.clearJournal(len(r.waiting))
+}
+
+// removeTempFiles removes the half-written files that a killed write left in the
+// journal, and beside the files that the waiting changes replace.
+func (l *Lab) removeTempFiles(waiting []*Change) error {
+	dirs := []string{l.StatePath(journalDir)}
+	for _, c := range waiting {
+		for _, w := range c.Writes {
+			if !w.Append {
+				dirs = append(dirs, filepath.Dir(l.Path(w.Path)))
+			}
+		}
+	}
+	for _, dir := range slices.Compact(dirs) {
+		entries, err := os.ReadDir(dir)
+		for _, entry := range entries {
+			if err == nil && strings.HasPrefix(entry.Name(), TempPrefix) {
+				err = os.Remove(filepath.Join(dir, entry.Name()))
+			}
+		}
+		if err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return err
+		}
+	}
+	return nil
 }
 
 // checkUnaltered checks that each file equals its committed copy plus the waiting

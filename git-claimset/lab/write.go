@@ -82,6 +82,7 @@ func (l *Lab) prepare(texts Texts, build func(*Tx) error) (*Tx, *Change, error) 
 	if err := tx.sign(); err != nil {
 		return nil, nil, err
 	}
+	l.shareManifests(tx)
 	if !tx.empty() { // receipts alone are not a change (§7.1)
 		tx.AddReceipts(newReceipts)
 	}

@@ -1,0 +1,192 @@
+package provenance
+
+import (
+	"fmt"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+
+	"claimset/git-claimset/event"
+	"claimset/git-claimset/lab"
+	"claimset/git-claimset/prose"
+	"claimset/git-claimset/runner"
+	"claimset/refs/git"
+)
+
+const (
+	// maxKept is the size of the largest untracked script that a run keeps.
+	maxKept = 256 << 10
+	// maxHashed is the size above which a file is known by its size and time, to keep inspections quick.
+	maxHashed = 8 << 20
+)
+
+// contentOf identifies a file's content, or returns "" if there is none to read.
+func contentOf(path string) string {
+	info, err := os.Stat(path)
+	switch {
+	case err != nil || !info.Mode().IsRegular():
+		return ""
+	case info.Size() > maxHashed:
+		return fmt.Sprint(info.Size(), info.ModTime().UnixNano())
+	}
+	hash, err := lab.HashPath(path)
+	if err != nil {
+		return ""
+	}
+	return string(hash)
+}
+
+// status splits the files that differ from the checked-out commit into those that
+// git tracks and the others.
+func (w *Watch) status(dirty []string) (tracked, untracked []string, err error) {
+	if len(dirty) == 0 {
+		return nil, nil, nil
+	}
+	changes, err := w.place.Code.Status()
+	dirty = slices.Sorted(slices.Values(dirty))
+	for _, change := range changes {
+		if _, isCode := slices.BinarySearch(dirty, change.Path); isCode && change.Untracked {
+			untracked = append(untracked, change.Path)
+		} else if isCode {
+			tracked = append(tracked, change.Path)
+		}
+	}
+	return tracked, untracked, err
+}
+
+// beginCode notes the state of the code. It returns the scripts that the command
+// names and git does not track, and makes the job keep the small ones.
+func (w *Watch) beginCode(job *runner.Job, scripts, dirty []string) (untrackedScripts []string, err error) {
+	if w.Commit == "" {
+		return nil, nil
+	}
+	modified, untracked, err := w.status(dirty)
+	if err != nil {
+		return nil, err
+	}
+	for _, file := range slices.Concat(modified, scripts) {
+		w.Contents[file] = contentOf(w.abs(file))
+	}
+	for _, file := range scripts {
+		w.Stamps[file] = lab.FileStamp(w.abs(file))
+		if slices.Contains(modified, file) || w.isCommitted(file) {
+			continue
+		}
+		addNew(&untrackedScripts, []string{file})
+		if filepath.IsLocal(file) {
+			job.Code.Dirty = new(true) // git status does not count an ignored file
+		}
+		if err := w.keep(job, file); err != nil {
+			return nil, err
+		}
+	}
+	unnamed := slices.DeleteFunc(untracked, func(file string) bool { return !hasScriptName(file) || slices.Contains(scripts, file) })
+	for _, file := range unnamed[:min(len(unnamed), maxListed)] {
+		w.Contents[file] = contentOf(w.abs(file))
+	}
+	if len(unnamed) > 0 {
+		w.place.Say(lab.Warning, "git does not track %s: if the command uses that code, the record does not have it", listFiles(unnamed))
+	}
+	return untrackedScripts, nil
+}
+
+// isCommitted reports whether the run's commit has a file, also by way of a symbolic
+// link or a submodule.
+func (w *Watch) isCommitted(file string) bool {
+	if target, err := filepath.EvalSymlinks(w.abs(file)); err == nil {
+		file = w.recorded(target)
+	}
+	for ; filepath.IsLocal(file) && file != "."; file = path.Dir(file) {
+		if entry, err := w.place.Code.EntryAt(git.OID(w.Commit), file); err == nil && entry.ID != "" {
+			return entry.Mode != git.Dir
+		}
+	}
+	return false
+}
+
+// keep adds a copy of an untracked script to the run's outputs, if the code is shared.
+func (w *Watch) keep(job *runner.Job, file string) error {
+	info, err := os.Stat(w.abs(file))
+	if err != nil {
+		return err
+	}
+	if info.Size() > maxKept || !w.shares {
+		w.place.Say(lab.Warning, "git does not track the script %q, and the run keeps no copy of it; commit it to make the run reproducible", file)
+		return nil
+	}
+	data, err := os.ReadFile(w.abs(file))
+	if err != nil {
+		return err
+	}
+	name := event.KeptScript(file)
+	job.Inputs = append(job.Inputs, runner.Input{Name: name, Data: data})
+	w.place.Say(lab.Warning, "git does not track the script %q, so the run keeps a copy as %q; a test should run committed code", file, name)
+	return nil
+}
+
+func listFiles(files []string) string {
+	quoted := make([]string, len(files))
+	for i, file := range files {
+		quoted[i] = fmt.Sprintf("%q", file)
+	}
+	return event.Join(prose.Abridge(quoted), ", ")
+}
+
+// changedCode returns the files of the code whose content is not as it was, also
+// if the change has been committed since.
+func (w *Watch) changedCode() (changed []string, err error) {
+	if w.Commit == "" {
+		return nil, nil
+	}
+	code := w.place.Code
+	now, dirty, err := code.State()
+	if err != nil {
+		return nil, err
+	}
+	suspects, _, err := w.status(dirty)
+	if err != nil {
+		return nil, err
+	}
+	if now.CodeVersion != w.Commit {
+		committed, err := code.ChangedFiles(w.Commit, now.CodeVersion)
+		if err != nil {
+			return nil, err
+		}
+		suspects = append(suspects, committed...)
+	}
+	for _, file := range suspects {
+		// A file that did not exist at the start is not the code that the run recorded.
+		if _, known := w.Contents[file]; !known && !w.place.Holds(w.abs(file)) && w.isCommitted(file) {
+			changed = append(changed, file)
+		}
+	}
+	for file, content := range w.Contents {
+		if contentOf(w.abs(file)) != content {
+			changed = append(changed, file)
+		}
+	}
+	slices.Sort(changed)
+	return slices.DeleteFunc(slices.Compact(changed), w.isResultFile), nil
+}
+
+func (w *Watch) inspectCode(s *runner.Session) {
+	changed, err := w.changedCode()
+	if err != nil && !w.warned {
+		w.warned = true
+		s.Say(lab.Warning, "cannot tell whether the code changed during the run: %v", err)
+	}
+	w.noteCodeChanged(s, changed)
+}
+
+func (w *Watch) noteCodeChanged(s *runner.Session, changed []string) {
+	if len(addNew(&w.reported, changed)) == 0 {
+		return
+	}
+	s.Amend(func(run *event.Run, facts *event.RunFacts) {
+		if added := addNew(&facts.CodeChanged, changed); len(added) > 0 {
+			run.Dirty = new(true)
+			s.Say(lab.Warning, "%s changed during the run, so its commit does not show what ran; the record says so", listFiles(added))
+		}
+	})
+}
