@@ -8,7 +8,7 @@ import (
 	"unicode"
 
 	"claimset/git-claimset/datafile"
-	"claimset/git-claimset/lab"
+	"claimset/git-claimset/internal/fsutil"
 )
 
 // copiesDir, in the folder of a run or a cell, holds the files that gave results.
@@ -18,11 +18,16 @@ const copiesDir = "results-from"
 // The copy is of the whole file, even if name ends in #PART.
 func SaveCopy(dir, name string, data []byte) error {
 	path, _ := datafile.SplitName(name)
-	to := filepath.Join(dir, copyPath(path))
+	return fsutil.Replace(unusedPath(dir, copiesDir, path), data)
+}
+
+// unusedPath returns a new path for the copy of a file, in a folder below dir.
+func unusedPath(dir, folder, path string) string {
+	to := filepath.Join(dir, folder, copyPath(path))
 	for n := 2; exists(to); n++ {
-		to = filepath.Join(dir, copiesDir, strconv.Itoa(n)+"-"+PortableName(filepath.Base(path)))
+		to = filepath.Join(dir, folder, strconv.Itoa(n)+"-"+PortableName(filepath.Base(path)))
 	}
-	return lab.Replace(to, data)
+	return to
 }
 
 func exists(path string) bool {
@@ -30,9 +35,9 @@ func exists(path string) bool {
 	return err == nil
 }
 
-// copyPath returns where the copy of a file goes, below the folder of its run or cell.
+// copyPath returns a relative, portable path for the copy of a file.
 func copyPath(path string) string {
-	parts := []string{copiesDir}
+	var parts []string
 	if !filepath.IsLocal(path) {
 		path = filepath.Base(path)
 	}

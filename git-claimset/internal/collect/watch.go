@@ -55,15 +55,19 @@ func Watch(path string) Watched {
 	if info, err := os.Stat(file); err == nil {
 		w.before = info
 		w.content, w.err = datafile.Load(path)
-		// Rewriting the same bytes changes only the modification time, so wait
-		// until the file system's clock has moved on.
-		tick := 20 * time.Millisecond
-		if info.ModTime().Nanosecond() == 0 {
-			tick = 2 * time.Second
-		}
-		time.Sleep(min(tick, time.Until(info.ModTime().Add(tick))))
+		waitForClock(info.ModTime())
 	}
 	return w
+}
+
+// waitForClock waits until the file system's clock has moved on from a file's time,
+// because rewriting the same bytes changes nothing else.
+func waitForClock(modified time.Time) {
+	tick := 20 * time.Millisecond
+	if modified.Nanosecond() == 0 {
+		tick = 2 * time.Second
+	}
+	time.Sleep(min(tick, time.Until(modified.Add(tick))))
 }
 
 // isPattern reports whether name stands for TensorBoard's files, whose names hold the time.
@@ -125,7 +129,7 @@ func (w Watched) resolve() (Watched, error) {
 func (w Watched) written() ([]byte, error) {
 	data, err := datafile.Load(w.Path)
 	if errors.Is(err, os.ErrNotExist) {
-		return nil, errors.New("the command did not write it")
+		return nil, errNotWritten
 	} else if err != nil || w.before == nil {
 		return data, err
 	}

@@ -2,6 +2,7 @@ package convention
 
 import (
 	"slices"
+	"strings"
 
 	"claimset/git-claimset/canon"
 	"claimset/git-claimset/event"
@@ -42,4 +43,14 @@ func UserParameters(run *event.Run) canon.Object {
 		parameters.Set("seed", run.Seeds[0])
 	}
 	return parameters
+}
+
+// ConfigParameter returns the name of the parameter for a key of a configuration.
+// That is the key, unless the tool gives that name a meaning of its own.
+func ConfigParameter(key string) string {
+	reserved := []string{event.ParamImported, event.ParamReproduces, event.ParamTolerance, event.ParamDirectory, "counter"}
+	if slices.Contains(reserved, key) || strings.HasPrefix(key, "run_") || strings.Contains(key, "#") {
+		return "config." + strings.ReplaceAll(key, "#", "_")
+	}
+	return key
 }

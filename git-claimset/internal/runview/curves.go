@@ -84,9 +84,10 @@ func (v *Viewer) Curves(row *runtable.Row) (curves []*series.Curve) {
 			continue
 		}
 		data, err := results.ReadOutput(v.Files, record.RunDir(row.Event.ID), output)
+		options, errOptions := readingOf(row.Run)
 		var found []*series.Curve
-		if err == nil {
-			found, _, err = series.Read(name, data, x, readingOf(row))
+		if err = cmp.Or(err, errOptions); err == nil {
+			found, _, err = series.Read(name, data, x, options)
 		}
 		if err != nil {
 			v.remark("%s of %s gives no curve: %v", path, row.ID(), err)
@@ -100,11 +101,15 @@ func (v *Viewer) Curves(row *runtable.Row) (curves []*series.Curve) {
 }
 
 // readingOf returns the options with which a run read its files.
-func readingOf(row *runtable.Row) (o datafile.Options) {
-	for label := range row.Run.Parameters.Get(convention.ParamOptions).Get("labels").Items() {
-		o.Labels = append(o.Labels, label.String())
+func readingOf(run *event.Run) (datafile.Options, error) {
+	var o struct {
+		Labels   []string `json:"labels"`
+		Measures []string `json:"measures"`
+		Header   string   `json:"header"`
+		Encoding string   `json:"encoding"`
 	}
-	return o
+	err := canon.Unmarshal(cmp.Or(run.Parameters.Get(convention.ParamOptions), canon.Null), &o)
+	return datafile.Options{Labels: o.Labels, Measures: o.Measures, Header: o.Header, Encoding: o.Encoding}, err
 }
 
 // curvesInResults draws each variable over the numeric condition that has most values.

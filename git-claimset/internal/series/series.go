@@ -34,8 +34,9 @@ func Path(name, x string) string {
 func ParsePath(file string) (name, x string, ok bool) {
 	rest, ok := strings.CutPrefix(file, dir+"/")
 	folder, name := path.Split(rest)
-	x, err := url.QueryUnescape(strings.TrimSuffix(folder, "/"))
-	return name, x, ok && err == nil
+	x, errX := url.QueryUnescape(strings.TrimSuffix(folder, "/"))
+	name, errName := url.PathUnescape(name) // the #PART of a file may hold any character
+	return name, x, ok && errX == nil && errName == nil
 }
 
 // A Curve is one variable under one set of conditions, in the order of its file.

@@ -12,6 +12,7 @@ import (
 	"sync"
 	"time"
 
+	"claimset/git-claimset/canon"
 	"claimset/git-claimset/datafile"
 	"claimset/git-claimset/event"
 	"claimset/git-claimset/internal/collect"
@@ -31,6 +32,8 @@ type cellResult struct {
 	Observations []event.Observation `json:"observations,omitempty"`
 	// Messages are what the tool says about the cell's results.
 	Messages string `json:"messages,omitempty"`
+	// Config holds the values of the configuration that the cell used.
+	Config canon.Object `json:"config,omitempty"`
 
 	interrupted bool // a signal to the tool ended it
 	copied      bool // its output went to the run's while it ran
@@ -65,7 +68,7 @@ func (w *Sweep) runCell(s *runner.Session, workDir string, n int, closeSession f
 		if result, err := state.result(); result != nil || err != nil || s.Stopped() {
 			return result, err
 		}
-		if err := state.start(s.Dir, collect.Paths(files)); err != nil {
+		if err := state.start(s.Dir, collect.Paths(append(files, c.Command(w.Extras.Series)...))); err != nil {
 			return nil, err
 		}
 	}
@@ -73,13 +76,15 @@ func (w *Sweep) runCell(s *runner.Session, workDir string, n int, closeSession f
 	for _, file := range files {
 		watched = append(watched, collect.Watch(file))
 	}
+	extras := w.Extras.Watch(s.Dir, c.Fill, w.Reading)
 	end, printed := w.exec(s, c)
+	extras.Stop()
 	if w.Resumable && wasInterrupted(s, end) {
 		return nil, nil
 	}
 	result := &cellResult{Status: end.Status, Code: end.Code, interrupted: !w.Resumable && s.Stopped()}
 	if w.Analyse != nil {
-		w.collect(result, s.Dir, w.Grid.Cell(n), watched, printed)
+		w.collect(result, s.Dir, w.Grid.Cell(n), watched, printed, extras)
 	}
 	if closeSession(); w.Resumable {
 		if err := state.finish(result); err != nil {
@@ -125,7 +130,7 @@ func wasInterrupted(s *runner.Session, end runner.Ending) bool {
 }
 
 // collect reads the results of a cell. A file that gives none fails the cell.
-func (w *Sweep) collect(result *cellResult, dir string, c Cell, watched []collect.Watched, printed *datafile.Matcher) {
+func (w *Sweep) collect(result *cellResult, dir string, c Cell, watched []collect.Watched, printed *datafile.Matcher, extras *collect.Keeper) {
 	var found collect.Results
 	var messages strings.Builder
 	log := Log{&messages}
@@ -137,10 +142,12 @@ func (w *Sweep) collect(result *cellResult, dir string, c Cell, watched []collec
 			}
 		}
 	}
+	result.Config = extras.Keep(result.Status == event.Success, log)
 	failOn(strconv.Quote(results.FileName), addOwnResults(&found, dir, c, log))
 	for _, file := range watched {
 		failOn(strconv.Quote(file.Path), found.AddWatched(file, dir, c.Conditions(), w.Reading, log))
 	}
+	extras.AddSeries(&found, c.Conditions(), log, failOn)
 	if printed != nil {
 		failOn("the output", found.AddMatches(printed, c.Conditions(), w.Reading, log))
 	}

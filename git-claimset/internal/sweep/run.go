@@ -22,6 +22,9 @@ type Sweep struct {
 	// Files are those that the command writes its results to.
 	Files   []string
 	Reading collect.Options
+	Extras  collect.Extras
+	// Compared names the axes whose arms are compared.
+	Compared []string
 	// Analyse may add results of its own once every cell has run. If it is nil,
 	// the sweep is a plain run whose results file stays as the command wrote it.
 	Analyse func(*collect.Results, Log)
@@ -127,6 +130,7 @@ func (w *Sweep) finish(s *runner.Session, t *tally) runner.Ending {
 	if err := t.flush(true); err != nil {
 		return w.fail(s, err)
 	}
+	t.recordConfig(log)
 	switch {
 	case t.finished < size && t.hopeless():
 		log.Print(fmt.Sprintf("the first %d cells all failed, so the other %d were not run", giveUpAfter, size-t.finished))
