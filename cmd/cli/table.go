@@ -89,6 +89,9 @@ var table = [...][]*command.Verb{
 		hookcmd.HooksStatus,
 		hookcmd.HooksUninstall,
 		hookcmd.Protect,
+		peoplecmd.KeyAdd,
+		peoplecmd.KeyList,
+		peoplecmd.KeyRemove,
 		checkcmd.CI,
 	},
 	command.Agents: {

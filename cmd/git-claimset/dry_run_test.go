@@ -67,7 +67,7 @@ func TestEveryWriterHasADryRun(t *testing.T) {
 		switch {
 		case writes && !takes("dry-run"):
 			t.Errorf("%s takes no --dry-run: declare that it Changes something", v.Name)
-		case takes("dry-run") && !regexp.MustCompile(`(?m)^(! )?dry `+v.Name+`( |$)`).Match(script):
+		case takes("dry-run") && !regexp.MustCompile(`(?m)^(! |\[\S+\] )?dry `+v.Name+`( |$)`).Match(script):
 			t.Errorf("dry_run.txtar has no line: dry %s", v.Name)
 		}
 	}

@@ -22,7 +22,7 @@ func (c *Case) signature() {
 	case e.Signature == "" && c.CanSign != nil:
 		if !c.CanSign(keys) {
 			c.Break(Signature, "what %s writes must be signed with the key %s, which is not available here", author, keys[0].Fingerprint()).
-				Try("if you are %s, load it with ssh-add or name its file with git config claimset.signingKey FILE; otherwise write as yourself", author)
+				Try("if you are %s, load it with ssh-add or say where it is with git claimset key add FILE; otherwise write as yourself", author)
 		}
 	default:
 		if _, err := main.SignedWith(e); err != nil {

@@ -110,18 +110,36 @@ func (s Situation) pending() []*record.Test {
 
 func (s Situation) approve() (steps []Step) {
 	for _, t := range s.pending() {
-		switch plan := s.Record.Latest(t.ID()).ID; {
-		case !t.AwaitsApproval():
-		case s.byAgent():
-			steps = append(steps, Step{
-				fmt.Sprintf("ask a person to approve %s, wait, and record their answer", s.Record.Labelled(plan)),
-				s.write("approve", `%s --on-behalf-of %s --words "their reply"`, plan, cmp.Or(s.firstActor(event.Human), "PERSON")),
-			})
-		default:
-			steps = append(steps, Step{fmt.Sprintf("have %s approved", s.Record.Labelled(plan)), s.write("approve", "%s", plan)})
+		if t.AwaitsApproval() {
+			steps = append(steps, s.approvalStep(s.Record.Latest(t.ID()).ID))
 		}
 	}
 	return steps
+}
+
+// approvalStep says how to get the approval that a plan waits for.
+func (s Situation) approvalStep(plan event.ID) Step {
+	r := s.Record
+	label, person := r.Labelled(plan), r.Approver(plan)
+	if no := r.Rejection(plan); no != nil {
+		if person = no.Person; r.Before(plan, no.Decision) {
+			return Step{
+				fmt.Sprintf("correct %s, which %s rejected (%s)", label, no.Person, no.Why),
+				s.write("plan", `--supersedes %s --design "…" --analysis "…" …`, plan),
+			}
+		}
+	}
+	asked := cmp.Or(person, s.firstActor(event.Human), "PERSON")
+	switch {
+	case s.byAgent() && len(r.KeysOf(asked)) == 0:
+		return Step{
+			fmt.Sprintf("ask %s to approve %s, wait, and record their answer", cmp.Or(string(person), "a person"), label),
+			s.write("approve", `%s --on-behalf-of %s --words "their reply"`, plan, asked),
+		}
+	case s.byAgent() || person != "" && !r.Same(person, s.Actor):
+		return Step{fmt.Sprintf("wait for %s to approve %s, and then fetch their answer", asked, label), s.Command("sync")}
+	}
+	return Step{fmt.Sprintf("have %s approved", label), s.write("approve", "%s", plan)}
 }
 
 func (s Situation) run() (steps []Step) {

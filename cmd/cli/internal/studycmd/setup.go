@@ -6,6 +6,7 @@ import (
 
 	"claimset/cmd/cli/internal/command"
 	"claimset/cmd/internal/app"
+	"claimset/cmd/internal/app/people"
 	"claimset/cmd/internal/app/studies"
 	"claimset/git-claimset/event"
 	"claimset/git-claimset/lab"
@@ -27,10 +28,13 @@ A study keeps the version of the specification that it was begun under. With
 --spec-version 0.23 its results are rows of a file in place of events, so that its
 log stays small, and it can have estimation plans.
 
+With --me it also registers you in each study, under git's user.name. If a person
+of that name is registered already, you write as them from then on.
+
 With --adopt, a study that is committed at claimset/NAME on a code branch moves to
 a branch of its own, and its code/ to claimset-code/NAME.`,
 	Example: `git claimset setup --study cache-size --title "Does a larger cache help?"
-git claimset setup
+git claimset setup --me
 git claimset setup --study cache-size --remote origin
 git claimset setup --study cache-size --adopt --by AC1`,
 	Declare: func(f *command.Flags) command.Action {
@@ -40,6 +44,8 @@ git claimset setup --study cache-size --adopt --by AC1`,
 		f.Switch(&o.Desk, "desk", "commit, but push nothing")
 		var noHooks bool
 		f.Switch(&noHooks, "no-hooks", "do not install the git hooks")
+		var me bool
+		f.Switch(&me, "me", "register yourself from git's identity")
 		var workflow ciSetup
 		workflow.declare(f)
 		var adopt bool
@@ -72,9 +78,26 @@ git claimset setup --study cache-size --adopt --by AC1`,
 				studies.InstallHooks(c.Session(), done)
 			}
 			printSetups(c, done)
+			if me && !c.DryRun {
+				return registerMe(c, done)
+			}
 			return nil
 		}
 	},
+}
+
+func registerMe(c *command.Call, done []refs.Setup) error {
+	for _, study := range done {
+		s := c.Session()
+		if len(done) > 1 {
+			s = s.ForStudy(study.Name)
+			s.Use(study.Place)
+		}
+		if err := people.RegisterMe(s); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func declareNewLab(f *command.Flags, o *refs.SetupOptions) {

@@ -14,7 +14,8 @@ import (
 var Studies = &command.Verb{
 	Name:    "studies",
 	Summary: "list the repository's studies",
-	Help:    `Lists the studies that are checked out and those that were fetched. It uses no network.`,
+	Help: `Lists the studies that are checked out and those that were fetched, each as it
+stood at the last fetch. It uses no network.`,
 	Example: `git claimset studies`,
 	Declare: func(*command.Flags) command.Action {
 		return func(c *command.Call) error {
@@ -48,6 +49,7 @@ type studyRow struct {
 	Open     int    `json:"open"`
 	Pending  int    `json:"pending"`
 	Unpushed int    `json:"unpushed"`
+	Behind   int    `json:"behind,omitempty"`
 	OnBranch bool   `json:"on_branch"`
 	Desk     bool   `json:"desk"`
 	Error    string `json:"error,omitempty"`
@@ -56,7 +58,7 @@ type studyRow struct {
 func describeStudy(s refs.Listed) studyRow {
 	row := studyRow{
 		Study: s.Name, Branch: refs.BranchPrefix + s.Name, Path: app.ShortPath(s.Dir),
-		Attached: s.Attached, Unpushed: s.Unpushed, OnBranch: s.OnBranch, Desk: s.Desk,
+		Attached: s.Attached, Unpushed: s.Unpushed, Behind: s.Behind, OnBranch: s.OnBranch, Desk: s.Desk,
 	}
 	if s.Err != nil {
 		row.Error = s.Err.Error()
@@ -77,6 +79,8 @@ func (r studyRow) String() string {
 		return line + "; not attached"
 	case r.Desk:
 		return line + "; desk mode"
+	case r.Behind > 0:
+		return fmt.Sprintf("%s; %s not pushed, and %d fetched that git claimset sync takes in", line, prose.Count(r.Unpushed, "commit"), r.Behind)
 	case r.Unpushed > 0:
 		return fmt.Sprintf("%s; %s not pushed", line, prose.Count(r.Unpushed, "commit"))
 	}

@@ -1,6 +1,10 @@
 package people
 
 import (
+	"cmp"
+	"slices"
+	"strings"
+
 	"claimset/cmd/internal/app"
 	"claimset/git-claimset/event"
 	"claimset/git-claimset/lab"
@@ -14,7 +18,45 @@ func Approve(s *app.Session, b *event.Approval) (*lab.Change, error) {
 	if err := refuseOldRevision(s, b.Target); err != nil {
 		return nil, err
 	}
-	return s.Append(b)
+	return s.Write(func(tx *lab.Tx, d lab.Draft) error {
+		r := tx.ViewOf(d.By)
+		if plan := r.Latest(b.Target); plan != nil {
+			if approver := r.Approver(plan.ID); approver != "" && !r.Same(approver, cmp.Or(b.OnBehalfOf, d.By)) {
+				s.Say(lab.Warning, "%s names %s as its approver, so this approval does not let it run", b.Target, approver)
+			}
+		}
+		return app.AppendAll(tx, d, b)
+	})
+}
+
+// Reject records a person's no to the plan that b targets. It fetches first, since
+// the answer depends on whether the plan has been run.
+func Reject(s *app.Session, b *event.Approval) (*lab.Change, error) {
+	switch {
+	case b.Target.Type() != event.TypePlan:
+		return nil, app.Usagef("only a plan can be rejected").
+			Try(`git claimset check %s --outcome disputed --extent full --notes "…"`, event.ShellWords(string(b.Target)))
+	case s.Supersedes != "":
+		return nil, app.Usagef("a rejection corrects no event: it withdraws your approval by itself").Try("leave out --supersedes")
+	case b.OnBehalfOf != "" && event.Blank(b.Words):
+		return nil, rules.Refuse(rules.L22, "a rejection relayed for %s must quote their words", b.OnBehalfOf).Try(`add --words "their reply"`)
+	}
+	return s.WriteOnLatest(func(tx *lab.Tx, d lab.Draft) error {
+		plan := b.Target
+		if latest := tx.ViewOf(d.By).Latest(plan); latest != nil {
+			plan = latest.ID
+		}
+		return app.AppendAll(tx, d, record.Reject(plan, reasonIn(b), b.OnBehalfOf))
+	})
+}
+
+// reasonIn puts all that was said into one text, since a decision has no other field for it.
+func reasonIn(b *event.Approval) string {
+	parts := []string{b.Comment, "", string(b.GivenAt), b.Channel}
+	if b.Words != "" {
+		parts[1] = "“" + b.Words + "”"
+	}
+	return cmp.Or(strings.Join(slices.DeleteFunc(parts, event.Blank), "; "), "no reason was given")
 }
 
 // refuseOldRevision refuses the label of a plan's earlier version. The rules
