@@ -31,6 +31,9 @@ type Result struct {
 	Compared bool               `json:"compared"`
 	Mixed    []*rules.Violation `json:"pull_request_errors"`
 	Studies  []Study            `json:"studies"`
+	// Manuscript lists the places at which a paper departs from its record, if one was
+	// checked. Each has the paper's file as its Log.
+	Manuscript []*rules.Violation `json:"manuscript_errors,omitempty"`
 }
 
 // Check fetches the remote's studies, checks that the pull request keeps record

@@ -31,7 +31,11 @@ func Defuse(text string) string { return strings.ReplaceAll(text, "##[", "## [")
 func (r *Result) Annotations() []string {
 	var lines []string
 	for _, f := range r.findings() {
-		lines = append(lines, Defuse(fmt.Sprintf("::%s title=%s::%s", f.level, propertyEscapes.Replace(f.subject), messageEscapes.Replace(f.text()))))
+		properties := "title=" + propertyEscapes.Replace(f.subject)
+		if f.inCode {
+			properties = fmt.Sprintf("file=%s,line=%d", propertyEscapes.Replace(f.Log), f.Line)
+		}
+		lines = append(lines, Defuse(fmt.Sprintf("::%s %s::%s", f.level, properties, messageEscapes.Replace(f.text()))))
 	}
 	return lines
 }

@@ -36,6 +36,7 @@ func (s Study) headline() string {
 type finding struct {
 	level, subject string
 	*rules.Violation
+	inCode bool // its Log and Line are a place in the code
 }
 
 func (f finding) text() string {
@@ -50,10 +51,13 @@ func (r *Result) findings() []finding {
 	var all []finding
 	add := func(level, subject string, violations []*rules.Violation) {
 		for _, v := range violations {
-			all = append(all, finding{level, subject, v})
+			all = append(all, finding{level: level, subject: subject, Violation: v})
 		}
 	}
 	add("error", "pull request", r.Mixed)
+	for _, v := range r.Manuscript {
+		all = append(all, finding{level: "error", subject: fmt.Sprintf("%s:%d", v.Log, v.Line), Violation: v, inCode: true})
+	}
 	for _, s := range r.Studies {
 		add("error", "study "+s.Name, s.Errors)
 	}

@@ -30,12 +30,18 @@ type Recipe struct {
 // Generated is what a recipe gives.
 type Generated struct {
 	Body string
-	// Names gives, for each name as the paper uses it, the runs that its value comes from.
-	Names map[string][]event.ID
+	// Names holds the named values, by the names that the paper uses.
+	Names map[string]Named
 	// Runs are the runs in a table.
 	Runs []event.ID
 	// AveragedOver is the setting over which a table's cells are means, if they are.
 	AveragedOver string
+}
+
+// Named is the line of generated text that defines a name, and the runs that its value comes from.
+type Named struct {
+	Line string
+	Runs []event.ID
 }
 
 // Generate follows the recipe, for a file in dir.

@@ -19,7 +19,7 @@ import (
 
 // numbers writes each name with its value.
 func numbers(r *record.Record, names []name, f Format) (*Generated, error) {
-	g := &Generated{Names: map[string][]event.ID{}}
+	g := &Generated{Names: map[string]Named{}}
 	var lines []string
 	for _, n := range names {
 		text, runs, err := n.value(r, f)
@@ -33,15 +33,15 @@ func numbers(r *record.Record, names []name, f Format) (*Generated, error) {
 		if _, taken := g.Names[key]; taken {
 			return nil, n.errorf("an earlier name is also written as %s", key)
 		}
-		g.Names[key] = runs
 		switch f {
 		case LaTeX:
 			lines = append(lines, fmt.Sprintf(`\newcommand{\%s}{%s}`, key, text))
 		case Quarto:
-			lines = append(lines, fmt.Sprintf("%s: %s", canon.Text(key), canon.Text(text)))
+			lines = append(lines, fmt.Sprintf("%s: %s", string(canon.Text(key)), string(canon.Text(text))))
 		default:
-			lines = append(lines, fmt.Sprintf("  %s: %s,", canon.Text(key), canon.Text(text)))
+			lines = append(lines, fmt.Sprintf("  %s: %s,", string(canon.Text(key)), string(canon.Text(text))))
 		}
+		g.Names[key] = Named{strings.TrimSpace(lines[len(lines)-1]), runs}
 	}
 	if f == LaTeX {
 		lines = append(lines, `\providecommand{\elsewhere}[1]{#1}`)

@@ -6,8 +6,8 @@ import (
 	"claimset/ci"
 	"claimset/cmd/cli/internal/command"
 	"claimset/cmd/internal/app"
+	"claimset/cmd/internal/app/checks"
 	"claimset/git-claimset/lab"
-	"claimset/refs/git"
 )
 
 // CI is git claimset ci.
@@ -30,23 +30,20 @@ git claimset ci --base origin/main --head HEAD`,
 		f.Text(&o.Remote, "remote", "the `NAME` of the remote that holds the studies; by default origin")
 		f.Each(&o.Accept, "accept", "report what this past `COMMIT` of a study broke as warnings")
 		declareGates(f, &o.FailOn)
-		return func(c *command.Call) error { return checkRemote(c, o) }
+		var manuscript []string
+		f.Each(&manuscript, "manuscript", "also run manuscript check on this `FILE` of the checkout")
+		return func(c *command.Call) error { return checkRemote(c, o, manuscript) }
 	},
 }
 
-func checkRemote(c *command.Call, o ci.Options) error {
+func checkRemote(c *command.Call, o ci.Options, manuscript []string) error {
 	if err := o.FillFromGitHub(); err != nil {
 		return err
 	}
 	if (o.Base == "") != (o.Head == "") {
 		return app.Usagef("--base and --head go together")
 	}
-	repo, err := git.Open(".")
-	if err != nil {
-		return err
-	}
-	defer repo.Close()
-	result, err := ci.Check(repo, o)
+	result, err := checks.CI(c.Session(), o, manuscript)
 	if err != nil {
 		return err
 	}

@@ -109,7 +109,7 @@ func warnOfFaults(s *app.Session, r *record.Record, g *manuscript.Generated) {
 	}
 	warn("the table", g.Runs)
 	for _, name := range slices.Sorted(maps.Keys(g.Names)) {
-		warn(name, g.Names[name])
+		warn(name, g.Names[name].Runs)
 	}
 }
 

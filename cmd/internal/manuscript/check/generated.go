@@ -39,11 +39,12 @@ func (c *checker) checkGenerated(b document.Block) {
 	}
 	c.use(b.Position, "the table", fresh.Runs)
 	for _, name := range slices.Sorted(maps.Keys(fresh.Names)) {
-		// What reads a JSON file is a program, so any of its names may be used.
-		if at, used := c.document.Names[name]; used {
-			c.use(at, name, fresh.Names[name])
-		} else if recipe.Format == manuscript.JSON {
-			c.use(b.Position, name, fresh.Names[name])
+		at, used := c.document.Names[name]
+		if recipe.Format == manuscript.JSON { // a program reads it, and may use any name
+			at, used = b.Position, true
+		}
+		if named := fresh.Names[name]; used && strings.Contains(b.Body, named.Line) {
+			c.use(at, name, named.Runs)
 		}
 	}
 }

@@ -54,6 +54,9 @@ func newMatcher(r *record.Record) *matcher {
 		}
 		if v.unit = unitOf(v); v.unit != "" {
 			m.units[v.unit] = true
+			if keywords := m.variables[v.variable]; len(v.unit) > 1 && !slices.Contains(keywords, v.unit) {
+				m.variables[v.variable] = append(keywords, v.unit) // a sentence in MB speaks of memory
+			}
 		}
 		for _, s := range v.settings {
 			if name, isText := s.Value.Text(); isText {
@@ -295,8 +298,13 @@ func (r *reading) nearest() (nearest candidate, found bool) {
 			continue
 		}
 		x := math.Abs(c.x) * c.scale
-		// Each thing that the words name makes a value count as four times nearer.
-		if distance := math.Abs(x-size) / (x + size + r.Step) / math.Pow(4, float64(c.fit)); distance < least {
+		// Each thing that the words name makes a value count as four times nearer, and
+		// a result or a mean is likelier to be meant than what is derived from it.
+		distance := math.Abs(x-size) / (x + size + r.Step) / math.Pow(4, float64(c.fit))
+		if c.part != "" && c.part != "mean" {
+			distance *= 2
+		}
+		if distance < least {
 			nearest, least, found = c, distance, true
 		}
 	}
