@@ -6,6 +6,7 @@ import (
 
 	"claimset/cmd/cli/internal/command"
 	"claimset/cmd/internal/app"
+	"claimset/cmd/internal/app/plans"
 	"claimset/cmd/internal/escape"
 	"claimset/git-claimset/canon"
 	"claimset/git-claimset/decision"
@@ -45,17 +46,17 @@ func (i *intervalFlags) build(given canon.Object) (*event.DecisionRule, error) {
 	}
 	switch number, isNumber := family.Limit.Float(); {
 	case i.minUnits < 0:
-		return nil, about("min-units", app.Usagef("--min-units takes a positive number"))
+		return nil, plans.InPart(app.Usagef("--min-units takes a positive number"), "min-units")
 	case len(i.on) == 0 && (len(i.forEach) > 0 || i.anyOf || i.correct != ""):
-		return nil, about("rule", app.Usagef("--for-each, --any and --correct go with --on"))
+		return nil, plans.InPart(app.Usagef("--for-each, --any and --correct go with --on"), "rule", "on")
 	case len(i.on) == 0 && regions == 0:
 		return nil, nil
 	case len(i.on) == 0 || regions != 1:
-		return nil, about("on", app.Usagef("--on goes with exactly one of --below, --above and --within"))
+		return nil, plans.InPart(app.Usagef("--on goes with exactly one of --below, --above and --within"), "on")
 	case !isNumber:
-		return nil, about(string(family.Region), app.Usagef("--%s takes a number such as 0.05 or -1e-3, not %q", family.Region, family.Limit.String()))
+		return nil, plans.InPart(app.Usagef("--%s takes a number such as 0.05 or -1e-3, not %q", family.Region, family.Limit.String()), string(family.Region))
 	case family.Region == decision.Within && number <= 0:
-		return nil, about("within", app.Usagef("--within takes a margin above zero"))
+		return nil, plans.InPart(app.Usagef("--within takes a margin above zero"), "within")
 	}
 	var err error
 	if family.Members, err = i.members(); err != nil {
@@ -70,13 +71,13 @@ func (i *intervalFlags) build(given canon.Object) (*event.DecisionRule, error) {
 	}
 	if i.correct != "" {
 		if other := given.Get("correction"); other != "" && !strings.EqualFold(other.String(), i.correct) {
-			return nil, about("correct", app.Usagef("--correct says %s, and the parameter correction says %s", i.correct, other))
+			return nil, plans.InPart(app.Usagef("--correct says %s, and the parameter correction says %s", i.correct, other), "correct")
 		}
 		parameters.Set("correction", canon.Text(i.correct))
 	}
 	d, err := family.Rule(parameters)
 	if err != nil {
-		return nil, about("rule", app.Usagef("--on: %v", err))
+		return nil, plans.InPart(app.Usagef("--on: %v", err), "rule", "on")
 	}
 	return d, nil
 }
@@ -86,11 +87,11 @@ func (i *intervalFlags) members() (members []event.Quantity, err error) {
 	for _, text := range i.on {
 		q, err := parseQuantity(text)
 		if err != nil {
-			return nil, about("on", app.Usagef("--on: %v", err))
+			return nil, plans.InPart(app.Usagef("--on: %v", err), "on")
 		}
 		each, err := experiment.ForEach(q, i.forEach)
 		if err != nil {
-			return nil, about("for-each", app.Usagef("%v", err))
+			return nil, plans.InPart(app.Usagef("%v", err), "for-each")
 		}
 		members = append(members, each...)
 	}
@@ -105,20 +106,4 @@ func sayRule(c *command.Call, d *event.DecisionRule) {
 	}
 	c.Say(lab.Info, "%s\nwith %s", text, escape.Line(event.Pairs(d.Parameters)))
 	c.Session().Warn(decision.RuleFor(d, "").FamilyWarnings()...)
-}
-
-// A flagError is a mistake in the value of one flag. If the value came from a
-// plan file, the flag's name leads to the line.
-type flagError struct {
-	flag string
-	error
-}
-
-func (e flagError) Unwrap() error { return e.error }
-
-func about(flag string, err error) error {
-	if err == nil {
-		return nil
-	}
-	return flagError{flag, err}
 }

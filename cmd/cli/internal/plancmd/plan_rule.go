@@ -8,6 +8,7 @@ import (
 
 	"claimset/cmd/cli/internal/command"
 	"claimset/cmd/internal/app"
+	"claimset/cmd/internal/app/plans"
 	"claimset/git-claimset/canon"
 	"claimset/git-claimset/event"
 	"claimset/git-claimset/rules"
@@ -36,14 +37,14 @@ func (r *ruleFlags) declare(f *command.Flags) {
 func (r *ruleFlags) build(c *command.Call, hypotheses []event.ID) (*event.DecisionRule, error) {
 	parameters, err := command.ParsePairs("parameter", r.parameters)
 	if err != nil {
-		return nil, about("parameter", err)
+		return nil, plans.InPart(err, "parameter")
 	}
 	d, err := r.interval.build(parameters)
 	switch spelledOut := r.file != "" || len(slices.Concat(r.supported, r.notSupported)) > 0; {
 	case err != nil:
 		return nil, err
 	case d != nil && spelledOut:
-		return nil, app.Usagef("--on writes the rules, so it does not go with --supported, --not-supported or --decision")
+		return nil, plans.InPart(app.Usagef("--on writes the rules, so it does not go with --supported, --not-supported or --decision"), "on")
 	case d == nil && !spelledOut && r.framework == "" && len(r.parameters)+len(r.quantities)+r.interval.minUnits == 0:
 		return nil, nil
 	case d == nil:
@@ -51,7 +52,7 @@ func (r *ruleFlags) build(c *command.Call, hypotheses []event.ID) (*event.Decisi
 	}
 	if r.file != "" {
 		if err := readRule(r.file, d); err != nil {
-			return nil, rules.Refuse(rules.L15, "--decision %s: %v", r.file, err)
+			return nil, plans.InPart(rules.Refuse(rules.L15, "--decision %s: %v", r.file, err), "decision")
 		}
 	}
 	for i, own := range d.Rules {
@@ -71,15 +72,15 @@ func (r *ruleFlags) build(c *command.Call, hypotheses []event.ID) (*event.Decisi
 	for _, text := range r.quantities {
 		name, value, err := command.CutPair("quantity", text)
 		if err != nil {
-			return nil, err
+			return nil, plans.InPart(err, "quantity")
 		}
 		q, err := parseQuantity(value)
 		if err != nil {
-			return nil, rules.Refuse(rules.L15, "--quantity %s: %v", name, err).
-				Try(`write NAME=VARIABLE, or 'NAME={"variable":"…","conditions":{…},"field":"…","run":1}'`)
+			return nil, plans.InPart(rules.Refuse(rules.L15, "--quantity %s: %v", name, err).
+				Try(`write NAME=VARIABLE, or 'NAME={"variable":"…","conditions":{…},"field":"…","run":1}'`), "quantity")
 		}
 		if _, taken := d.Quantities.Lookup(name); taken && len(r.interval.on) > 0 {
-			return nil, about("quantity", app.Usagef("--on writes the quantity %s, so --quantity cannot", name))
+			return nil, plans.InPart(app.Usagef("--on writes the quantity %s, so --quantity cannot", name), "quantity")
 		}
 		d.Quantities.Set(name, q)
 	}

@@ -8,7 +8,6 @@ import (
 	"claimset/cmd/internal/app"
 	"claimset/cmd/internal/app/runs"
 	"claimset/git-claimset/canon"
-	"claimset/git-claimset/experiment"
 	"claimset/git-claimset/runner"
 )
 
@@ -28,33 +27,34 @@ one run, and --compare adds the difference between two arms with its 95% interva
 
 Under a confirmatory plan the run is the test. The attempt is reserved before it
 starts and counts however it ends, so try the command with --exploratory first.
+If the plan fixes a command, leave yours out; another needs --deviation.
 The exit code is the command's.`,
 	Example: `git claimset run -- python3 explore.py
 git claimset run --plan PL1 --seed 7 --data test.csv -- ./evaluate --seed 7
 git claimset run --results-from metrics.json --each seed=1,2,3 --each variant=fp32,int8 --compare variant=int8:fp32 --unit seed -- ./eval {seed} {variant}`,
-	Args: []command.Arg{{Name: "COMMAND", Help: "the program and its arguments", Command: true}},
+	Args: []command.Arg{{Name: "COMMAND", Help: "the program and its arguments; not needed if the plan fixes them", Command: true, Optional: true}},
 	Declare: func(f *command.Flags) command.Action {
 		var job runner.Job
-		var params, seeds, data, settings []string
+		var data, settings []string
 		var noPin bool
-		var options experiment.Options
+		var invocation InvocationFlags
 		f.ID(&job.Plan, "plan", "the `PLAN` that the run is made under")
 		f.Switch(&job.Exploratory, "exploratory", "do not count the run as its plan's test")
-		f.Each(&params, "param", "record a parameter as `NAME=VALUE`; the value is JSON if it parses, else text")
-		f.Each(&seeds, "seed", "record a random seed, an `INTEGER`; pass it to the command yourself")
 		f.Each(&data, "data", "record the hash of an input `FILE`")
 		command.SettingFlag(f, &settings)
-		declareSweep(f, &options)
+		invocation.Declare(f)
 		f.Switch(&noPin, "no-pin", "do not push the code with the record: neither its commit nor its uncommitted changes")
-		return func(c *command.Call) (err error) {
-			job.Command, job.Pin = c.Args, !noPin
-			if job.Parameters, err = command.ParsePairs("param", params); err != nil {
+		return func(c *command.Call) error {
+			in, err := invocation.For(c.Args)
+			if err != nil {
 				return err
 			}
-			if job.Seeds, err = runSeeds(seeds); err != nil {
+			job.Command, job.Parameters, job.Seeds, job.Pin = in.Command, in.Parameters, in.Seeds, !noPin
+			request := runs.Request{Job: job, Options: in.Options, DataFiles: data, Settings: settings}
+			if err := request.FollowPlan(c.Session(), ParseInvocation); err != nil {
 				return err
 			}
-			if job, err = runs.Prepare(c.Session(), runs.Request{Job: job, Options: options, DataFiles: data, Settings: settings}); err != nil {
+			if job, err = runs.Prepare(c.Session(), request); err != nil {
 				return err
 			}
 			return c.Run(job)

@@ -3,18 +3,23 @@ package plans
 
 import (
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"claimset/cmd/internal/app"
 	"claimset/cmd/internal/app/runs"
 	"claimset/cmd/internal/escape"
+	"claimset/cmd/internal/planfile"
+	"claimset/git-claimset/canon"
 	"claimset/git-claimset/event"
+	"claimset/git-claimset/experiment"
 	"claimset/git-claimset/lab"
 	"claimset/git-claimset/qualitative"
 	"claimset/git-claimset/record"
 	"claimset/git-claimset/rules"
 	"claimset/git-claimset/runner"
+	"claimset/refs"
 )
 
 // A Request is a plan, with the files that complete it.
@@ -23,45 +28,171 @@ type Request struct {
 	DataFiles    []string // each a file, which is hashed, or a description
 	HoldoutFiles []string
 	Settings     []string // each FILE#KEY
+	Secondary    []string // the secondary outcomes
+	Approver     event.ID
+	// Invocation is the command that the plan fixes, if it has a Command.
+	Invocation runs.Invocation
+	// File, if set, was read from FilePath. It adds the question, terms and hypotheses.
+	File     *planfile.File
+	FilePath string
 }
 
-// Write records a plan at the current state of the code. It also returns the
-// warnings about the plan (§5.7.6).
-func Write(s *app.Session, p Request) (change *lab.Change, warnings []string, err error) {
+// Written is the outcome of a Request.
+type Written struct {
+	Change *lab.Change // empty if the plan file was recorded already
+	Plan   *event.Event
+	// Warnings are those of §5.7.6, and this tool's own.
+	Warnings []string
+}
+
+// A PartError is a mistake in one part of a plan. If the plan is a file, the
+// first of Flags that it has gives the line.
+type PartError struct {
+	Flags []string
+	Err   error
+}
+
+func (e *PartError) Error() string { return e.Err.Error() }
+func (e *PartError) Unwrap() error { return e.Err }
+
+// InPart returns err as a PartError, or nil.
+func InPart(err error, flags ...string) error {
+	if err == nil {
+		return nil
+	}
+	return &PartError{flags, err}
+}
+
+// Write records a plan at the current state of the code, in one commit with
+// whatever else its file adds.
+func Write(s *app.Session, p Request) (w Written, err error) {
 	if err := p.hashFiles(); err != nil {
-		return nil, nil, err
+		return w, err
 	}
 	if err := p.fixSettings(s); err != nil {
-		return nil, nil, err
+		return w, InPart(err, "setting")
 	}
 	place, err := s.OpenForWrite()
 	if err != nil {
-		return nil, nil, err
+		return w, err
 	}
 	var dirty []string
 	if p.Code, dirty, err = place.Code.State(); err != nil {
-		return nil, nil, err
+		return w, err
 	}
-	change, err = s.Write(func(tx *lab.Tx, d lab.Draft) error {
-		view := tx.ViewOf(d.By)
-		plan, err := forVersionOf(view, p.Plan)
-		if err != nil {
-			return err
-		}
-		warnings = view.PlanWarnings(plan, d.By)
-		if t := view.Test(d.Supersedes); t != nil && len(t.Runs) > 0 {
-			warnings = append(warnings, string(t.ID())+" has been run, so this correction does not change its verdict: to test again, write a new plan")
-		}
-		return app.AppendAll(tx, d, plan)
-	})
+	extras, warnings, err := p.extras(s)
 	if err != nil {
-		return nil, nil, err
+		return w, InPart(err, "run", "command")
 	}
+	write := s.Write
+	if p.File != nil {
+		write = s.WriteOnLatest // another clone may have recorded the same file
+	}
+	change, err := write(func(tx *lab.Tx, d lab.Draft) (err error) {
+		w, err = p.append(tx, d, extras)
+		return err
+	})
+	if w.Change = change; err != nil {
+		return w, err
+	} else if len(change.Events) == 0 {
+		s.Say(lab.Info, "%s is recorded already, as %s; nothing was written", p.FilePath, w.Plan.ID)
+		return w, nil
+	}
+	w.Warnings = append(w.Warnings, warnings...)
 	// A plan of counts runs none of the project's code, so its state does not matter.
 	if p.Planned() && len(dirty) > 0 && !qualitative.OnlyCounts(&p.Plan) {
-		warnings = append(warnings, dirtyWarning(dirty, app.Last(change).ID))
+		w.Warnings = append(w.Warnings, p.dirtyWarning(dirty, w.Plan.ID))
 	}
-	return change, warnings, nil
+	return w, nil
+}
+
+// extras checks the plan's command, and returns it with the plan's other extras.
+func (p *Request) extras(s *app.Session) (x record.PlanExtras, warnings []string, err error) {
+	x.Secondary = p.Secondary
+	if p.File != nil {
+		x.File = event.File{Path: fromTop(s, p.FilePath), Hash: p.File.Hash}
+	}
+	in := p.Invocation
+	if len(in.Command) == 0 {
+		if in.String() != (runs.Invocation{}).String() {
+			err = app.Usagef("the options of run need the command that they are for").Try("give it after --, or in a plan file as command")
+		}
+		return x, nil, err
+	}
+	if warnings, err = in.Check(&p.Plan); err != nil {
+		return x, nil, err
+	}
+	// The program may yet be built, or exist only where the test will run.
+	for _, v := range rules.All(in.Startable()) {
+		warnings = append(warnings, "the plan's command would not start here: "+v.Message)
+	}
+	x.Command, x.Directory = in.String(), runs.Directory(s)
+	return x, warnings, nil
+}
+
+// fromTop returns the path of a file from the top of the code, or only its name if
+// it is elsewhere.
+func fromTop(s *app.Session, file string) string {
+	if code := s.Place().Code; code != nil && code.Top != "" {
+		if path, inside := refs.Within(code.Top, file); inside {
+			return filepath.ToSlash(path)
+		}
+	}
+	return filepath.Base(file)
+}
+
+// append adds the plan to a change. It leaves p as it is, since it may be called again.
+func (p *Request) append(tx *lab.Tx, d lab.Draft, extras record.PlanExtras) (w Written, err error) {
+	draft := new(event.Plan)
+	if err := canon.Unmarshal(canon.Marshal(&p.Plan), draft); err != nil {
+		return w, err
+	}
+	if p.File != nil {
+		if err := (document{p.File, tx, d.By}).complete(draft); err != nil {
+			return w, err
+		}
+	}
+	view := tx.ViewOf(d.By)
+	plan, err := forVersionOf(view, *draft)
+	if err != nil {
+		return w, InPart(err, "hypotheses")
+	}
+	extras.AddTo(plan, view.ActorKind(d.By))
+	if p.File != nil && d.Supersedes == "" {
+		if earlier, same := earlierPlan(view, plan); same {
+			return Written{Plan: earlier}, nil
+		} else if corrects(view, plan, earlier) {
+			d.Supersedes = earlier.ID
+		}
+	}
+	w.Warnings = append(view.PlanWarnings(plan, d.By), experiment.Forecast(view, plan, p.Invocation.Options)...)
+	if t := view.Test(d.Supersedes); t != nil && len(t.Runs) > 0 {
+		w.Warnings = append(w.Warnings, string(t.ID())+" has been run, so this correction does not change its verdict: to test again, write a new plan")
+	}
+	w.Plan, err = appendPlan(tx, d, plan, p.Approver)
+	return w, InPart(err, partsAtFault(err)...)
+}
+
+// appendPlan appends a plan, and the note that names its approver if it has one.
+func appendPlan(tx *lab.Tx, d lab.Draft, plan *event.Plan, approver event.ID) (*event.Event, error) {
+	d.Body = plan
+	e, err := tx.Append(d)
+	if err == nil && approver != "" {
+		_, err = tx.Append(lab.Draft{By: d.By, Body: record.NameApprover(e.ID, approver)})
+	}
+	return e, err
+}
+
+// partsAtFault returns the flags that a refused plan most likely has wrong.
+func partsAtFault(err error) []string {
+	switch violations := rules.Violations(err); {
+	case len(violations) == 0:
+	case violations[0].Rule == rules.L15:
+		return []string{"rule", "supported", "on"}
+	case violations[0].Rule == rules.L32:
+		return []string{"estimand"}
+	}
+	return nil
 }
 
 func (p *Request) hashFiles() error {
@@ -69,7 +200,7 @@ func (p *Request) hashFiles() error {
 		var file event.File
 		if info, err := os.Stat(text); err == nil && info.Mode().IsRegular() {
 			if file, err = runner.HashData(text); err != nil {
-				return err
+				return InPart(err, "data")
 			}
 		}
 		p.Data = append(p.Data, event.DataSet{Description: text, Hash: file.Hash})
@@ -77,7 +208,7 @@ func (p *Request) hashFiles() error {
 	for _, path := range p.HoldoutFiles {
 		file, err := runner.HashData(path)
 		if err != nil {
-			return rules.Refuse(rules.Schema, "--holdout must name a file: %v", err)
+			return InPart(rules.Refuse(rules.Schema, "--holdout must name a file: %v", err), "holdout")
 		}
 		p.Holdout = append(p.Holdout, file)
 	}
@@ -121,7 +252,7 @@ func forVersionOf(r *record.Record, plan event.Plan) (*event.Plan, error) {
 	return &plan, nil
 }
 
-func dirtyWarning(files []string, plan event.ID) string {
+func (p *Request) dirtyWarning(files []string, plan event.ID) string {
 	const shown = 10
 	lines := []string{"these files have uncommitted changes, so the test will be flagged " + string(record.CodeChanged) + ":"}
 	for _, file := range files[:min(len(files), shown)] {
@@ -130,5 +261,9 @@ func dirtyWarning(files []string, plan event.ID) string {
 	if len(files) > shown {
 		lines = append(lines, "and others, which git status lists")
 	}
-	return strings.Join(append(lines, "to avoid that, commit or ignore them, and repeat this command with --supersedes "+string(plan)), "\n")
+	advice := "to avoid that, commit or ignore them, and repeat this command"
+	if p.File == nil {
+		advice += " with --supersedes " + string(plan)
+	}
+	return strings.Join(append(lines, advice), "\n")
 }

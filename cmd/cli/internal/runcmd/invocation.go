@@ -1,0 +1,55 @@
+package runcmd
+
+import (
+	"errors"
+	"io"
+
+	"github.com/spf13/pflag"
+
+	"claimset/cmd/cli/internal/command"
+	"claimset/cmd/internal/app/runs"
+	"claimset/cmd/internal/shellwords"
+	"claimset/git-claimset/experiment"
+)
+
+// InvocationFlags are the flags of run that a plan can fix.
+type InvocationFlags struct {
+	options       experiment.Options
+	params, seeds []string
+}
+
+// Declare declares the flags.
+func (i *InvocationFlags) Declare(f *command.Flags) {
+	f.Each(&i.params, "param", "record a parameter as `NAME=VALUE`; the value is JSON if it parses, else text")
+	f.Each(&i.seeds, "seed", "record a random seed, an `INTEGER`; pass it to the command yourself")
+	declareSweep(f, &i.options)
+}
+
+// For returns the invocation of a command with the flags as they were given.
+func (i *InvocationFlags) For(words []string) (in runs.Invocation, err error) {
+	in = runs.Invocation{Command: words, Options: i.options}
+	if in.Parameters, err = command.ParsePairs("param", i.params); err != nil {
+		return in, err
+	}
+	in.Seeds, err = runSeeds(i.seeds)
+	return in, err
+}
+
+// ParseInvocation is the runs.Parser. Someone else may have written the plan, so it
+// knows only InvocationFlags, and none that chooses a writer or overrides a check.
+func ParseInvocation(line string) (runs.Invocation, error) {
+	words, err := shellwords.Split(line)
+	if err != nil {
+		return runs.Invocation{}, err
+	}
+	var flags InvocationFlags
+	f := &command.Flags{FlagSet: pflag.NewFlagSet("", pflag.ContinueOnError)}
+	f.SetOutput(io.Discard)
+	flags.Declare(f)
+	if err := f.Parse(words); err != nil {
+		return runs.Invocation{}, err
+	} else if f.ArgsLenAtDash() != 0 || f.NArg() == 0 {
+		return runs.Invocation{}, errors.New("it is not options, then --, then a command")
+	}
+	return flags.For(f.Args())
+}

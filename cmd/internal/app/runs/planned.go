@@ -1,0 +1,196 @@
+package runs
+
+import (
+	"cmp"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"claimset/cmd/internal/app"
+	"claimset/git-claimset/canon"
+	"claimset/git-claimset/event"
+	"claimset/git-claimset/experiment"
+	"claimset/git-claimset/lab"
+	"claimset/git-claimset/record"
+	"claimset/git-claimset/rules"
+	"claimset/git-claimset/runner"
+)
+
+// An Invocation is a command with the options of run that a plan can fix.
+type Invocation struct {
+	Command    []string
+	Options    experiment.Options
+	Parameters canon.Object
+	Seeds      []canon.Value
+}
+
+// InvocationOf returns what a recorded run was started with.
+func InvocationOf(run *event.Run) (Invocation, error) {
+	options, err := experiment.OptionsOf(run)
+	options.Intervals = nil
+	in := Invocation{Command: run.Command, Options: options, Parameters: run.GivenParameters()}
+	in.Parameters.Delete(experiment.ParamOptions)
+	in.Parameters.Delete(event.ParamDirectory)
+	if !slices.ContainsFunc(options.Each, func(axis string) bool { return axisName(axis) == "seed" }) {
+		in.Seeds = run.Seeds
+	}
+	return in, err
+}
+
+// String returns the invocation as the arguments of run, quoted for a shell.
+func (in Invocation) String() string {
+	words := in.Options.Flags()
+	for _, p := range in.Parameters {
+		value := p.Value.String()
+		if canon.Guess(value) != p.Value {
+			value = string(p.Value)
+		}
+		words = append(words, "--param", p.Key+"="+value)
+	}
+	for _, seed := range in.Seeds {
+		words = append(words, "--seed", string(seed))
+	}
+	return event.ShellWords(slices.Concat(words, []string{"--"}, in.Command)...)
+}
+
+// Check finds the mistakes that would keep the invocation from deciding a plan.
+func (in Invocation) Check(plan *event.Plan) (warnings []string, err error) {
+	x, err := newExperiment(in.Options, in.Parameters)
+	if err != nil {
+		return nil, err
+	}
+	if _, err := x.Job(runner.Job{Command: in.Command}); err != nil {
+		return nil, app.Usagef("%v", err)
+	}
+	if err := x.CanDecide(plan); err != nil {
+		return nil, err
+	}
+	return x.Warnings(in.Command), nil
+}
+
+// Startable checks that the command's program can be started, for every cell of its sweep.
+func (in Invocation) Startable() error {
+	x, err := newExperiment(in.Options, in.Parameters)
+	if err != nil {
+		return err
+	}
+	return x.CheckPrograms(in.Command[0])
+}
+
+// With returns in, changed by whatever given sets. A parameter, or an axis of the
+// sweep, replaces only the one of its name.
+func (in Invocation) With(given Invocation) (Invocation, error) {
+	each := slices.Clone(in.Options.Each)
+	for _, axis := range given.Options.Each {
+		if i := slices.IndexFunc(each, func(old string) bool { return axisName(old) == axisName(axis) }); i >= 0 {
+			each[i] = axis
+		} else {
+			each = append(each, axis)
+		}
+	}
+	options := overlay(canon.Marshal(in.Options).Object(), canon.Marshal(given.Options).Object())
+	in.Options = experiment.Options{}
+	err := canon.Unmarshal(canon.Marshal(options), &in.Options)
+	in.Options.Each, in.Parameters = each, overlay(in.Parameters, given.Parameters)
+	if len(given.Command) > 0 {
+		in.Command = given.Command
+	}
+	if len(given.Seeds) > 0 {
+		in.Seeds = given.Seeds
+	}
+	return in, err
+}
+
+func overlay(base, over canon.Object) canon.Object {
+	base = slices.Clone(base)
+	for _, e := range over {
+		base.Set(e.Key, e.Value)
+	}
+	return base
+}
+
+func axisName(axis string) string {
+	name, _, _ := strings.Cut(axis, "=")
+	return strings.TrimSpace(name)
+}
+
+// Directory returns the working directory as a plan records it: from the top of the
+// code, and "" for the top itself. The session's lab must be open.
+func Directory(s *app.Session) string {
+	if dir := path.Clean(s.Place().DataPath(".")); dir != "." {
+		return dir
+	}
+	return ""
+}
+
+// A Parser reads the arguments of run that a plan has fixed.
+type Parser func(line string) (Invocation, error)
+
+// Planned returns the invocation that a plan has fixed, or nil if it has none.
+func Planned(plan *event.Plan, parse Parser) (*Invocation, error) {
+	line := record.ExtrasOf(plan).Command
+	if line == "" {
+		return nil, nil
+	}
+	in, err := parse(line)
+	if err != nil {
+		return nil, rules.Refuse(rules.Schema, "the plan's command cannot be read: %v", err).Try("correct the plan with --supersedes")
+	}
+	return &in, nil
+}
+
+// FollowPlan completes a request with the command that its plan has fixed, and
+// notes where it departs from that command.
+func (r *Request) FollowPlan(s *app.Session, parse Parser) error {
+	plan := new(event.Plan)
+	if r.Plan != "" {
+		_, view, err := s.Load()
+		if err != nil {
+			return err
+		}
+		if t := view.Test(r.Plan); t != nil {
+			plan = t.Plan
+		} else if len(r.Command) == 0 {
+			return rules.Refuse(rules.L12, "%s is not a plan of this record", r.Plan).Try("git claimset list --type plan")
+		}
+	}
+	planned, err := Planned(plan, parse)
+	switch {
+	case err != nil:
+		return err
+	case planned == nil && len(r.Command) == 0:
+		return app.Usagef("run needs COMMAND").Try("give it after --, as in git claimset run -- python3 explore.py, or name a --plan that fixes one")
+	case planned == nil:
+		return nil
+	case len(r.Command) > 0 && !slices.Equal(r.Command, planned.Command) && (r.Exploratory || !plan.Planned()):
+		return nil // other work under the plan, to which its options do not apply
+	}
+	dir, here := record.ExtrasOf(plan).Directory, Directory(s)
+	if dir != here && len(r.Command) == 0 {
+		return rules.Refuse(rules.Schema, "the command of %s runs in %s, and this is %s", r.Plan, describeDirectory(dir), describeDirectory(here)).Try("change to that folder first")
+	}
+	given := Invocation{r.Command, r.Options, r.Parameters, r.Seeds}
+	actual, err := planned.With(given)
+	if err != nil {
+		return err
+	}
+	r.Command, r.Options, r.Parameters, r.Seeds = actual.Command, actual.Options, actual.Parameters, actual.Seeds
+	if actual.String() != given.String() {
+		s.Say(lab.Info, "from %s: run %s", r.Plan, actual)
+	}
+	// Further parameters and seeds only describe the run.
+	actual.Parameters = slices.DeleteFunc(slices.Clone(actual.Parameters), func(p canon.Entry[canon.Value]) bool { return planned.Parameters.Get(p.Key) == "" })
+	if len(planned.Seeds) == 0 {
+		actual.Seeds = nil
+	}
+	if actual.String() != planned.String() {
+		r.Departures = append(r.Departures, fmt.Sprintf("the plan has run %s, and this is run %s", planned, actual))
+	}
+	if dir != here {
+		r.Departures = append(r.Departures, fmt.Sprintf("the plan's command runs in %s, and this one in %s", describeDirectory(dir), describeDirectory(here)))
+	}
+	return nil
+}
+
+func describeDirectory(dir string) string { return cmp.Or(dir, "the top folder") }
