@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"claimset/git-claimset/canon"
@@ -139,10 +140,13 @@ func (a Audit) Lines() []string {
 	if len(a.Studies) != 1 {
 		studies = fmt.Sprintf("%d studies", len(a.Studies))
 	}
-	if a.OK {
+	switch {
+	case a.OK:
 		l.add("OK: %s verified, with no serious concern", studies)
-	} else {
-		l.add("FAILED: of %s, %d did not verify; %s", studies, failed, prose.Count(serious, "serious concern"))
+	case failed == 0:
+		l.add("FAILED: %s verified, but with %s", studies, prose.Count(serious, "serious concern"))
+	default:
+		l.add("FAILED: %d of %s did not verify; %s", failed, studies, prose.Count(serious, "serious concern"))
 	}
 	return l
 }
@@ -211,6 +215,7 @@ func (t AuditedTest) lines(hypothesis event.ID) lines {
 		l.add("  Run:      %s at %s%s: %s", e.ID, run.StartedAt, when(run.CodeVersion != "", ", commit "+canon.Short(run.CodeVersion)), prose.Brief(run.CommandLine(), 2*gistWidth))
 	}
 	l.add("  Outcome:  %s", t.outcome(verdict))
+	l.each("            ", t.values(verdict.Rule))
 	if len(t.Test.Runs) > 0 {
 		if hypothesis != "" {
 			l.add("  Attempt:  %s of this claim", cmp.Or(t.Turns.Get(string(verdict.Hypothesis)), concern.Turn{Number: 1, Of: 1}))
@@ -242,7 +247,11 @@ func (t AuditedTest) order() string {
 func plannedData(plan *event.Plan) string {
 	var data []string
 	for _, d := range plan.Data {
-		data = append(data, d.Description+when(d.Hash != "", " ("+canon.Short(d.Hash)+")")+when(d.Hash == "", " (described, not hashed)"))
+		if d.Hash == "" {
+			data = append(data, d.Description+" (described, not hashed)")
+		} else if !record.SharesFile(plan.Holdout, []event.File{{Hash: d.Hash}}) {
+			data = append(data, d.Description+" ("+canon.Short(d.Hash)+")")
+		}
 	}
 	for _, file := range plan.Holdout {
 		data = append(data, "held out "+file.Path+" ("+canon.Short(file.Hash)+")")
@@ -258,20 +267,23 @@ func (t AuditedTest) outcome(verdict record.Verdict) string {
 		return strings.Join(t.findings(), "; ")
 	}
 	text := string(cmp.Or(Optional(verdict.Result()), t.whyNoVerdict()))
-	var values []string
-	for _, value := range t.Values {
-		if number, _ := value.Value.Float(); verdict.Rule.Uses(value.Key) {
-			values = append(values, fmt.Sprintf("%s = %s (%s)", value.Key, prose.NumberBeside(number, verdict.Rule.Thresholds(value.Key)...),
-				decision.Describe(value.Key, verdict.Rule.Quantities.Get(value.Key))))
-		}
-	}
-	text += when(len(values) > 0, ", with "+strings.Join(values, ", "))
 	text += when(verdict.Recorded != nil && verdict.Outcome == "", ", by its writer's judgement")
 	text += when(verdict.Recorded == nil, "; not recorded yet")
 	if t.Void != nil {
 		text += "; " + t.Void.String()
 	}
 	return text
+}
+
+// values returns a line for each value that the rule read.
+func (t AuditedTest) values(rule decision.Rule) (values []string) {
+	for _, value := range t.Values {
+		if number, _ := value.Value.Float(); rule.Uses(value.Key) {
+			source := decision.Describe(value.Key, rule.Quantities.Get(value.Key))
+			values = append(values, value.Key+" = "+prose.NumberBeside(number, rule.Thresholds(value.Key)...)+when(source != strconv.Quote(value.Key), ", which is "+source))
+		}
+	}
+	return values
 }
 
 func (t AuditedTest) seenBefore() string {

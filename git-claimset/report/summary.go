@@ -141,7 +141,7 @@ func Summarise(logs *record.Logs, r *record.Record, code record.Code, open []rec
 
 // SummaryOf is like Summarise, and can take the repository's other studies into account.
 func SummaryOf(in ConcernInput) Summary {
-	logs, r, code, open, found := in.Logs, in.Record, in.Code, in.Attempts, FindConcerns(in)
+	r, code, open, found := in.Record, in.Code, in.Attempts, FindConcerns(in)
 	decisions := r.Current(event.TypeDecision)
 	s := Summary{
 		Title: r.Init().WorkingTitle, Study: Optional(r.Study()), Version: Optional(r.Init().LabSpecVersion),
@@ -153,7 +153,10 @@ func SummaryOf(in ConcernInput) Summary {
 		Tests:          convert(r.Tests(), func(t *record.Test) Verdict { return VerdictOf(t, code, open).With(found) }),
 		Runs:           CountRuns(r), Attempts: open,
 		Decisions: itemsOf(r, decisions[max(len(decisions)-recentDecisions, 0):]),
-		Approvals: r.Approvals(), AgentLogs: verify.AgentLogs(logs),
+		Approvals: r.Approvals(),
+	}
+	if in.Logs != nil {
+		s.AgentLogs = verify.AgentLogs(in.Logs)
 	}
 	for _, e := range r.Current(event.TypeHypothesis) {
 		s.Hypotheses = append(s.Hypotheses, hypothesisOf(r, e).with(found))

@@ -48,7 +48,7 @@ func describeStudies(s *app.Session) ([]report.Dossier, error) {
 		if err == nil && study.Attached {
 			studies[i], err = describe(one)
 		} else if err == nil {
-			studies[i] = describeUnattached(one, study)
+			studies[i] = describeUnattached(one, study, listed)
 		}
 		if err != nil {
 			studies[i] = report.Unreadable(study.Name, err)
@@ -66,11 +66,18 @@ func describe(s *app.Session) (report.Dossier, error) {
 	return report.DossierFrom(s.Place().Name, situation, summary, slices.Collect(steps(s, situation))), nil
 }
 
-// describeUnattached describes a study from its branch alone.
-func describeUnattached(s *app.Session, study refs.Listed) report.Dossier {
-	logs := &record.Logs{Main: &record.Log{Events: study.Record.Events()}}
+// describeUnattached describes a study from the main logs of the branches alone.
+func describeUnattached(s *app.Session, study refs.Listed, all []refs.Listed) report.Dossier {
+	others := map[string]*record.Logs{}
+	for _, l := range all {
+		if l.Record != nil {
+			others[l.Name] = &record.Logs{Main: &record.Log{Events: l.Record.Events()}, Rows: l.Record.Rows}
+		}
+	}
+	logs := others[study.Name]
+	delete(others, study.Name)
 	situation := withFlagsOf(s, report.Situation{Logs: logs, Record: study.Record})
 	situation.Evidence = graph.New(study.Record, nil).Assess()
-	summary := report.SummaryOf(report.ConcernInput{Record: study.Record})
+	summary := report.SummaryOf(report.ConcernInput{Record: study.Record, Others: others})
 	return report.DossierFrom(study.Name, situation, summary, slices.Collect(situation.Steps()))
 }
