@@ -32,7 +32,11 @@ func (p *Place) Verify(o VerifyOptions) (*verify.Report, error) {
 			p.catchUp()
 		}
 	}
-	found, texts, err := p.verifyBetweenWrites(o)
+	since, accepted, err := inspect.Since(s, o)
+	if err != nil {
+		return nil, err
+	}
+	found, texts, err := p.verifyBetweenWrites(o, accepted)
 	if err != nil || !o.Remote {
 		return found, err
 	}
@@ -42,21 +46,21 @@ func (p *Place) Verify(o VerifyOptions) (*verify.Report, error) {
 	if s == nil {
 		return found, nil
 	}
-	return found, inspect.VerifyRemote(s, found, o, fetchErr)
+	return found, inspect.VerifyRemote(s, found, o, since, fetchErr)
 }
 
 // verifyBetweenWrites verifies without blocking writers. A write in progress can
 // look like damage, so if that fails and the lab has changed meanwhile, it
 // verifies again while writers wait.
-func (p *Place) verifyBetweenWrites(o VerifyOptions) (found *verify.Report, texts lab.Texts, err error) {
-	found, texts, err = p.verifyLocal(p.Lab, o)
+func (p *Place) verifyBetweenWrites(o VerifyOptions, accepted map[string]int) (found *verify.Report, texts lab.Texts, err error) {
+	found, texts, err = p.verifyLocal(p.Lab, o, accepted)
 	if err == nil && found.OK {
 		return found, texts, nil
 	}
 	reader := &lab.Lab{Dir: p.Dir, State: p.State, Keeper: p.Keeper, ReadOnly: true}
 	lockErr := reader.Shared(func() error {
 		if now, readErr := reader.Snapshot(); readErr != nil || !maps.Equal(now, texts) {
-			found, texts, err = p.verifyLocal(reader, o)
+			found, texts, err = p.verifyLocal(reader, o, accepted)
 		}
 		return nil
 	})
@@ -64,7 +68,8 @@ func (p *Place) verifyBetweenWrites(o VerifyOptions) (found *verify.Report, text
 }
 
 // verifyLocal makes the checks that need no network, reading the logs from l.
-func (p *Place) verifyLocal(l *lab.Lab, o VerifyOptions) (*verify.Report, lab.Texts, error) {
+// It skips the lines that accepted counts.
+func (p *Place) verifyLocal(l *lab.Lab, o VerifyOptions, accepted map[string]int) (*verify.Report, lab.Texts, error) {
 	// Read these before the logs, so that they never refer to events that the logs lack.
 	pending := p.Keeper.Receipts(nil)
 	attempts, err := p.Keeper.Attempts()
@@ -76,7 +81,7 @@ func (p *Place) verifyLocal(l *lab.Lab, o VerifyOptions) (*verify.Report, lab.Te
 		return nil, nil, err
 	}
 	found, err := verify.Lab(p.FS(), verify.Options{
-		Texts: texts, NoFiles: o.NoFiles, Roots: o.Roots, Study: p.Name, Code: p.Code, Attempts: attempts,
+		Texts: texts, NoFiles: o.NoFiles, Roots: o.Roots, Study: p.Name, Code: p.Code, Attempts: attempts, Accepted: accepted,
 		Receipts: func(held []record.Receipt) []record.Receipt { return record.NewReceipts(held, pending) },
 	})
 	if err != nil {

@@ -1,7 +1,9 @@
 package main
 
 import (
+	"crypto/sha1"
 	"fmt"
+	"os"
 	"io/fs"
 	"math/rand/v2"
 	"path/filepath"
@@ -24,6 +26,7 @@ var benchmarks = []struct {
 	{"disk", (*bench).disk},
 	{"run", (*bench).running},
 	{"audit", (*bench).auditing},
+	{"history", (*bench).longHistory},
 	{"libgit2", (*bench).builds},
 }
 
@@ -139,6 +142,35 @@ func (b *bench) auditing() {
 	project := b.longStudy()
 	b.compare(fmt.Sprintf("`verify --remote`, %d commits on %d events, against `verify`", b.commits, b.sizes[1]),
 		b.timed(project, "git claimset verify --remote"), b.timed(project, "git claimset verify"), 0)
+}
+
+// longHistory audits ten times as many commits, on a record that starts small.
+func (b *bench) longHistory() {
+	const audit = "git claimset verify --remote"
+	project, commits := b.study(b.sizes[0], true), 10*b.commits
+	for range commits {
+		b.sh(project, note)
+	}
+	b.sh(project, `git gc -q; git-claimset setup --study "$1" --remote origin`, labtest.Study)
+	b.compare(fmt.Sprintf("`verify --remote`, %d commits, against hashing every version of the log", commits), b.timed(project, audit), b.hashingVersions(project), 0.8)
+	b.compare("the same with `--since`, 10 new commits, against the full audit", b.timed(project, audit+` --since "refs/heads/$1~10"`, studyDir), b.timed(project, audit), 0.1)
+}
+
+// hashingVersions hashes each committed version of the log once, on one processor.
+func (b *bench) hashingVersions(project string) side {
+	const sizesOfVersions = `git rev-list --first-parent "refs/heads/$1" -- lab/lab.jsonl | sed 's|$|:lab/lab.jsonl|' | git cat-file --batch-check='%(objectsize)'`
+	sizes := strings.Fields(b.sh(project, sizesOfVersions, studyDir).output)
+	log, err := os.ReadFile(filepath.Join(project, logPath))
+	b.check(err)
+	return func() time.Duration {
+		start := time.Now()
+		for _, text := range sizes {
+			size, err := strconv.Atoi(text)
+			b.check(err)
+			sha1.Sum(log[:min(size, len(log))])
+		}
+		return time.Since(start)
+	}
 }
 
 func (b *bench) builds() {

@@ -1,6 +1,7 @@
 package audit
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -29,6 +30,9 @@ type AuditOptions struct {
 	Receipts []record.Receipt
 	// Brief leaves out the notes that verify prints for a valid record.
 	Brief bool
+	// Since, in an audit of the whole history, is a commit that the reader has
+	// audited before. It and its ancestors are trusted, and not checked again.
+	Since git.OID
 }
 
 type auditor struct {
@@ -50,17 +54,14 @@ func Study(repo *git.Repo, study string, old, tip git.OID, o AuditOptions) (*ver
 	if old == tip {
 		return a.Report, nil
 	}
-	if _, v, err := fastForward(repo, old, tip); v != nil || err != nil {
+	if v, err := a.readHistory(); v != nil || err != nil {
 		a.Fail(v)
 		return a.Report, err
 	}
-	var err error
-	if a.History, err = history.Read(repo, old, tip); err != nil {
-		return nil, err
-	}
-	if first := a.Commits[0]; len(a.Commits) == 1 && first.Parent() == "" && len(first.Differences) == 0 {
+	if first := a.Commits[0]; len(a.Commits) == 1 && first.Parent() == "" && len(first.Differences)+len(first.Texts) == 0 {
 		return a.Report, nil // an empty root, with the record still to come
 	}
+	var err error
 	known := false
 	if !o.Push || len(a.Rewrites) == 0 { // a rewrite would cause many follow-on errors
 		if known, err = a.checkRecord(); err != nil {
@@ -88,6 +89,25 @@ func Study(repo *git.Repo, study string, old, tip git.OID, o AuditOptions) (*ver
 		}
 	}
 	return a.Report, nil
+}
+
+// readHistory reads the commits to audit, or returns why they cannot follow the old tip.
+func (a *auditor) readHistory() (v *rules.Violation, err error) {
+	a.old = cmp.Or(a.old, a.Since)
+	if a.old == a.tip {
+		a.History, err = history.At(a.repo, a.tip)
+		return nil, err
+	}
+	if a.old != "" {
+		_, v, err = fastForward(a.repo, a.old, a.tip)
+	}
+	if v != nil && a.old == a.Since {
+		v = inCommit(a.tip, rules.Refuse(rules.L1, "the commit %s is not in the history of %s%s: either that was rewritten, or it is another branch's commit", a.Since.Short(), layout.BranchPrefix, a.study))
+	}
+	if v == nil && err == nil {
+		a.History, err = history.Read(a.repo, a.old, a.tip)
+	}
+	return v, err
 }
 
 func emptyReport() *verify.Report {
@@ -126,13 +146,7 @@ func (a *auditor) checkRecord() (known bool, err error) {
 	}
 	o := verify.Options{Texts: a.last().Texts, NoFiles: a.NoFiles, Study: a.study, Code: &checkout.Checkout{Repo: a.repo}}
 	if a.old != "" || a.Push || a.Brief {
-		a.accepted = map[string]int{}
-		for file, text := range a.Commits[0].Before {
-			a.accepted[file] = strings.Count(text, "\n")
-		}
-		// Receipts may have blank lines between them. A damaged one is reported below.
-		receipts, _ := record.ParseLines[record.Receipt](a.Commits[0].Before[record.ReceiptsPath])
-		a.accepted[record.ReceiptsPath] = len(receipts)
+		a.accepted = history.Lengths(a.Commits[0].Before)
 		o.Accepted = a.accepted
 	} else if o.Attempts, err = history.OpenAttempts(a.repo, a.tip); err != nil {
 		return false, err

@@ -3,8 +3,10 @@ package history
 import (
 	"fmt"
 	"maps"
+	"runtime"
 	"slices"
 	"strings"
+	"sync"
 
 	"claimset/git-claimset/event"
 	"claimset/git-claimset/lab"
@@ -70,7 +72,7 @@ func ReadIn(repo *git.Repo, dir string, base, tip git.OID) (*History, error) {
 		return &History{}, err
 	}
 	h := &History{}
-	var older []git.OID
+	var older []version
 	parent := commits[0].Parent()
 	if known, err := repo.Resolve(string(parent)); parent != "" && err == nil {
 		parent = known // a shallow clone lacks it
@@ -81,34 +83,80 @@ func ReadIn(repo *git.Repo, dir string, base, tip git.OID) (*History, error) {
 			return nil, err
 		}
 		for _, d := range differences {
-			if _, grows := layout.AppendOnlyIn(dir, d.Path); grows && d.Old.Mode.IsRegular() {
-				older = append(older, d.Old.ID)
+			if file, grows := layout.AppendOnlyIn(dir, d.Path); grows && d.Old.Mode.IsRegular() {
+				older = append(older, version{file: file, id: d.Old.ID})
 			}
 		}
 		h.Commits, parent = append(h.Commits, &Revision{Commit: c, Differences: differences}), c.ID
 	}
-	repo.Prefetch(older)
-	sizes, err := repo.Sizes(older)
+	texts, err := TextsAt(repo, tip, dir)
 	if err != nil {
 		return nil, err
 	}
-	texts, err := TextsAt(repo, tip, dir)
-	task := progress.Start("checking the history", len(h.Commits))
-	defer task.End()
+	versions, err := matchPrefixes(repo, older, texts)
+	if err != nil {
+		return nil, err
+	}
 	for _, c := range slices.Backward(h.Commits) {
-		if task.Add(1); err != nil {
+		c.Texts = texts
+		if texts, err = h.textsBefore(repo, dir, c, versions); err != nil {
 			return nil, err
 		}
-		c.Texts = texts
-		texts, err = h.textsBefore(repo, dir, c, sizes)
 		c.Before = texts
 	}
 	slices.Reverse(h.Rewrites)
-	return h, err
+	return h, nil
+}
+
+// A version is an earlier state of an append-only file.
+type version struct {
+	file string
+	id   git.OID
+	size int
+	// matched is set if the version is a prefix of the newest, and text is then that prefix.
+	matched bool
+	text    string
+}
+
+// matchPrefixes finds the size of each version, and whether it is a prefix of the
+// file in newest. That takes one hash for each version, which is most of the work
+// of an audit, so it uses every processor.
+func matchPrefixes(repo *git.Repo, versions []version, newest lab.Texts) (map[git.OID]*version, error) {
+	ids := make([]git.OID, len(versions))
+	for i, v := range versions {
+		ids[i] = v.id
+	}
+	repo.Prefetch(ids)
+	sizes, err := repo.Sizes(ids)
+	if err != nil {
+		return nil, err
+	}
+	task := progress.Start("checking the history", len(versions))
+	defer task.End()
+	byID, work := make(map[git.OID]*version, len(versions)), make(chan *version)
+	var workers sync.WaitGroup
+	for range min(runtime.GOMAXPROCS(0), len(versions)) {
+		workers.Go(func() {
+			for v := range work {
+				if text := newest[v.file]; v.size <= len(text) && repo.BlobID(text[:v.size]) == v.id {
+					v.matched, v.text = true, text[:v.size]
+				}
+			}
+		})
+	}
+	for i := range versions {
+		v := &versions[i]
+		v.size, byID[v.id] = int(sizes[v.id]), v
+		work <- v
+		task.Add(1)
+	}
+	close(work)
+	workers.Wait()
+	return byID, nil
 }
 
 // textsBefore returns the append-only files as they were before c.
-func (h *History) textsBefore(repo *git.Repo, dir string, c *Revision, sizes map[git.OID]int64) (lab.Texts, error) {
+func (h *History) textsBefore(repo *git.Repo, dir string, c *Revision, versions map[git.OID]*version) (lab.Texts, error) {
 	before := maps.Clone(c.Texts)
 	for _, d := range c.Differences {
 		file, grows := layout.AppendOnlyIn(dir, d.Path)
@@ -118,9 +166,10 @@ func (h *History) textsBefore(repo *git.Repo, dir string, c *Revision, sizes map
 		if delete(before, file); !d.Old.Mode.IsRegular() {
 			continue
 		}
-		text, size := c.Texts[file], int(sizes[d.Old.ID])
-		if d.New.Mode.IsRegular() && size <= len(text) && repo.BlobID(text[:size]) == d.Old.ID {
-			before[file] = text[:size]
+		// Before a rewrite, versions are prefixes of a text other than the newest.
+		text, v := c.Texts[file], versions[d.Old.ID]
+		if d.New.Mode.IsRegular() && v.size <= len(text) && (v.matched && text[:v.size] == v.text || repo.BlobID(text[:v.size]) == v.id) {
+			before[file] = text[:v.size]
 			continue
 		}
 		data, err := repo.Blob(d.Old.ID)
@@ -188,4 +237,28 @@ func TextsAt(repo *git.Repo, commit git.OID, dir string) (lab.Texts, error) {
 		return nil, err
 	}
 	return lab.ReadTexts(files)
+}
+
+// Lengths returns how many entries each append-only file holds, as
+// verify.Options.Accepted wants them.
+func Lengths(texts lab.Texts) map[string]int {
+	lengths := map[string]int{}
+	for file, text := range texts {
+		lengths[file] = strings.Count(text, "\n")
+	}
+	// Receipts may have blank lines between them. Verification reports a damaged one.
+	receipts, _ := record.ParseLines[record.Receipt](texts[record.ReceiptsPath])
+	lengths[record.ReceiptsPath] = len(receipts)
+	return lengths
+}
+
+// At returns a history that adds nothing to a commit: its one revision has the
+// commit's files, and no message, parents or changes.
+func At(repo *git.Repo, commit git.OID) (*History, error) {
+	tree, err := repo.TreeOf(commit)
+	if err != nil {
+		return nil, err
+	}
+	texts, err := TextsAt(repo, commit, layout.LabDir)
+	return &History{Commits: []*Revision{{Commit: &git.Commit{ID: commit, Tree: tree}, Before: texts, Texts: texts}}}, err
 }

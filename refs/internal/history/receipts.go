@@ -16,10 +16,7 @@ import (
 // that the commit contains the receipt's heads (L14). The history must be the
 // remote's whole branch.
 func (h *History) CheckReceipts(verified *verify.Report, branch string, receipts []record.Receipt) {
-	place := make(map[git.OID]int, len(h.Commits))
-	for i, c := range h.Commits {
-		place[c.ID] = i
-	}
+	place := h.positions()
 	shallow := len(h.Commits) > 0 && h.Commits[0].Parent() != ""
 	unseen := 0
 	for _, r := range receipts {
@@ -68,4 +65,23 @@ func holdsHead(log string, head record.Head) bool {
 		log = log[:strings.LastIndexByte(strings.TrimSuffix(log, "\n"), '\n')+1]
 	}
 	return false
+}
+
+// CheckHeads checks that the commits of h hold the heads that their receipts name
+// (L14). It ignores the receipts of other commits.
+func CheckHeads(h *History, verified *verify.Report, receipts []record.Receipt) {
+	place := h.positions()
+	for _, r := range receipts {
+		if i, found := place[git.OID(r.Push().Commit)]; found {
+			h.checkHeads(verified, r, i)
+		}
+	}
+}
+
+func (h *History) positions() map[git.OID]int {
+	place := make(map[git.OID]int, len(h.Commits))
+	for i, c := range h.Commits {
+		place[c.ID] = i
+	}
+	return place
 }

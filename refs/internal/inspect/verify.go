@@ -15,6 +15,7 @@ import (
 	"claimset/refs/git"
 	"claimset/refs/internal/audit"
 	"claimset/refs/internal/history"
+	"claimset/refs/internal/layout"
 	"claimset/refs/internal/study"
 )
 
@@ -24,8 +25,31 @@ type VerifyOptions struct {
 	NoFiles bool
 	// Remote also fetches the branch, and audits its history and the receipts.
 	Remote bool
+	// Since, with Remote, names a commit of the study that was verified before.
+	// Only what has been added since then is checked.
+	Since string
 	// Roots, if set, are the trusted root certificates for timestamps.
 	Roots *x509.CertPool
+}
+
+// Since resolves o.Since, and returns what that commit holds in the form of
+// verify.Options.Accepted. Both are zero if the whole study is to be checked.
+func Since(s *study.Study, o VerifyOptions) (git.OID, map[string]int, error) {
+	if o.Since == "" {
+		return "", nil, nil
+	}
+	if s == nil || !o.Remote || !s.Anchors() {
+		return "", nil, rules.Refuse(rules.Anchor, "--since needs --remote, and a study branch that has a remote")
+	}
+	commit, err := s.Code.Resolve(o.Since)
+	if err != nil {
+		return "", nil, err
+	} else if commit == "" {
+		return "", nil, rules.Refuse(rules.Anchor, "--since: this clone has no commit %s", o.Since).
+			Try("if it was once on %s, the remote's history was rewritten", s.Branch())
+	}
+	texts, err := history.TextsAt(s.Code.Repo, commit, layout.LabDir)
+	return commit, history.Lengths(texts), err
 }
 
 // VerifyCheckout compares the append-only files with their committed copies (L1).
@@ -87,7 +111,7 @@ func VerifyFork(s *study.Study, found *verify.Report, thorough bool) error {
 
 // VerifyRemote audits the whole history of the remote's branch. The caller has
 // fetched it, with the result fetchErr.
-func VerifyRemote(s *study.Study, found *verify.Report, o VerifyOptions, fetchErr error) error {
+func VerifyRemote(s *study.Study, found *verify.Report, o VerifyOptions, since git.OID, fetchErr error) error {
 	switch {
 	case !s.Anchors():
 		return nil
@@ -102,12 +126,16 @@ func VerifyRemote(s *study.Study, found *verify.Report, o VerifyOptions, fetchEr
 	if err != nil {
 		return err
 	}
-	remote, err := audit.Study(s.Code.Repo, s.Name, "", pushed, audit.AuditOptions{NoFiles: o.NoFiles, Receipts: found.Logs.Receipts, Brief: true})
+	remote, err := audit.Study(s.Code.Repo, s.Name, "", pushed, audit.AuditOptions{NoFiles: o.NoFiles, Receipts: found.Logs.Receipts, Brief: true, Since: since})
 	if err != nil {
 		return err
 	}
 	found.Fail(audit.Except(remote.Errors, found.Errors)...)
 	found.Warnings = append(found.Warnings, audit.Except(remote.Warnings, found.Warnings)...)
+	if since != "" {
+		found.Note("checked against %s/%s from %s to %s; what came before was not checked again", s.Remote(), s.Branch(), since.Short(), pushed.Short())
+		return nil
+	}
 	line, err := s.Code.Line(pushed)
 	found.Note("checked against %s/%s: %s, %s", s.Remote(), s.Branch(), prose.Count(len(line), "commit"), prose.Count(len(found.Logs.Receipts), "receipt"))
 	return err
