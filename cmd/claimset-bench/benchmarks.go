@@ -3,9 +3,9 @@ package main
 import (
 	"crypto/sha1"
 	"fmt"
-	"os"
 	"io/fs"
 	"math/rand/v2"
+	"os"
 	"path/filepath"
 	"slices"
 	"strconv"

@@ -91,15 +91,16 @@ const maxStalls = 8
 // commits on top and tries again, for as long as other clones keep winning.
 func (s *Study) push(mode syncMode) (*Replay, error) {
 	all := &Replay{}
-	wait := backoff{say: s.Lab.Say}
+	turns := startBackoff(s.Lab)
 	for stalls := 0; ; {
 		failure := s.pushInBatches(mode)
 		if failure == nil {
+			turns.won()
 			return all, nil
 		}
 		raced := git.FailedFor(failure, git.Diverged)
 		if raced {
-			wait.sleep()
+			turns.lost()
 		} else if !git.FailedFor(failure, git.TimedOut) {
 			return all, failure
 		}
