@@ -85,6 +85,11 @@ func setUpScript(env *testscript.Env) error {
 	env.Setenv("GOCACHE", goEnv()["GOCACHE"]) // a script that builds need not compile the standard library
 	env.Setenv("GOFLAGS", goEnv()["GOFLAGS"])
 	env.Setenv("CLAIMSET_CORPUS", os.Getenv("CLAIMSET_CORPUS"))
+	docs, err := filepath.Abs("../../docs")
+	if err != nil {
+		return err
+	}
+	env.Setenv("DOCS", docs)
 
 	env.Values[scriptKey{}] = env.T()
 	tampered := new(bool)

@@ -31,8 +31,8 @@ func SandboxAdvice(getenv func(string) string, message string) string {
 	forbidden := mentions("operation not permitted")
 	knownOffline := getenv("CODEX_SANDBOX_NETWORK_DISABLED") == "1"
 	switch {
-	case title == "Gemini CLI" && getenv("GIT_CONFIG_GLOBAL") != "" && mentions(noCredentials...):
-		return "Gemini CLI's shell hides your git configuration and credential helper, so git has no credentials for this remote\n" +
+	case title == "Gemini CLI" && getenv("GIT_CONFIG_COUNT") != "" && mentions(noCredentials...):
+		return "Gemini CLI's shell blanks git's credential.helper and core.sshCommand, so git may lack your credentials\n" +
 			"use the claimset MCP tools or a remote that plain ssh reaches, or have the person run git claimset anchor in their own shell"
 	case mentions(noNetwork...) || forbidden && mentions("connect to host", "dial ") || knownOffline && mentions("unable to access", "connect to host"):
 		return networkAdvice(title, knownOffline)
