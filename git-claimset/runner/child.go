@@ -34,6 +34,8 @@ type child struct {
 	ownGroup bool
 	pipes    []*os.File
 	copying  sync.WaitGroup
+	// terminals maps those of the pipes that are pseudo-terminals to the user's terminal.
+	terminals map[*os.File]*os.File
 }
 
 // Exec runs a command as part of the session, with further environment
@@ -53,6 +55,7 @@ func (s *Session) Exec(command []string, env ...string) Ending {
 		}
 		return Ending{Status: event.Crashed}
 	}
+	defer c.followResizes()()
 	if outlived := s.supervise(c); outlived {
 		s.runner.Lab.Say(lab.Warning, "processes that the command started have outlived it; what they write from now on is not recorded")
 	}
@@ -62,15 +65,16 @@ func (s *Session) Exec(command []string, env ...string) Ending {
 func (s *Session) start(command, env []string) (*child, error) {
 	stdin, isFile := s.runner.Stdin.(*os.File)
 	c := &child{Cmd: exec.Command(command[0], command[1:]...), ownGroup: !isFile || !term.IsTerminal(int(stdin.Fd()))}
+	c.terminals = map[*os.File]*os.File{}
 	if errors.Is(c.Err, exec.ErrDot) {
 		c.Err = nil // the user's PATH is theirs to choose
 	}
 	c.Env, c.Stdin, c.SysProcAttr, c.WaitDelay = slices.Concat(s.env, env), s.runner.Stdin, attributes(c.ownGroup), orphanWait
-	stdout, err := c.pipeTo(s.Stdout)
+	stdout, err := c.pipeTo(s.Stdout, terminalBehind(s.runner.Stdout))
 	if err != nil {
 		return nil, err
 	}
-	stderr, err := c.pipeTo(s.Stderr)
+	stderr, err := c.pipeTo(s.Stderr, terminalBehind(s.runner.Stderr))
 	if err == nil {
 		c.Stdout, c.Stderr = stdout, stderr
 		err = c.Start()
@@ -81,8 +85,8 @@ func (s *Session) start(command, env []string) (*child, error) {
 
 // pipeTo returns a pipe that is copied to w until it is closed or stopReading is
 // called.
-func (c *child) pipeTo(w io.Writer) (*os.File, error) {
-	out, in, err := os.Pipe()
+func (c *child) pipeTo(w io.Writer, terminal *os.File) (*os.File, error) {
+	out, in, err := c.openPipe(terminal)
 	if err != nil {
 		return nil, err
 	}
@@ -91,13 +95,37 @@ func (c *child) pipeTo(w io.Writer) (*os.File, error) {
 		defer out.Close()
 		if _, err := io.Copy(w, out); errors.Is(err, os.ErrDeadlineExceeded) {
 			// If our own output is read slowly, the pipe may still hold data.
-			rest := make([]byte, 1<<20)
 			_ = out.SetReadDeadline(time.Now().Add(100 * time.Millisecond))
-			n, _ := out.Read(rest)
-			_, _ = w.Write(rest[:n]) // a capture never fails
+			rest, _ := io.ReadAll(io.LimitReader(out, 1<<20)) // until that deadline
+			_, _ = w.Write(rest)                              // a capture never fails
 		}
 	})
 	return in, nil
+}
+
+// openPipe returns a pseudo-terminal if the output is shown on a terminal and the
+// system has one to spare, and otherwise an ordinary pipe.
+func (c *child) openPipe(terminal *os.File) (out, in *os.File, err error) {
+	if terminal != nil {
+		if out, in, err = openTerminal(terminal); err == nil {
+			c.terminals[out] = terminal
+			return out, in, nil
+		}
+	}
+	return os.Pipe()
+}
+
+// terminalBehind returns the terminal on which what is written to w is shown, or nil.
+func terminalBehind(w io.Writer) *os.File {
+	switch w := w.(type) {
+	case *capture: // a cell shows its output through its run
+		return terminalBehind(w.show)
+	case *os.File:
+		if term.IsTerminal(int(w.Fd())) {
+			return w
+		}
+	}
+	return nil
 }
 
 // supervise forwards signals until the command has exited, and its subprocesses
