@@ -4,6 +4,7 @@ import (
 	"claimset/cmd/cli/internal/agentcmd"
 	"claimset/cmd/cli/internal/checkcmd"
 	"claimset/cmd/cli/internal/command"
+	"claimset/cmd/cli/internal/explorecmd"
 	"claimset/cmd/cli/internal/hookcmd"
 	"claimset/cmd/cli/internal/manuscriptcmd"
 	"claimset/cmd/cli/internal/pagecmd"
@@ -34,6 +35,7 @@ var table = [...][]*command.Verb{
 		plancmd.Plan,
 		runcmd.Run,
 		runcmd.Import,
+		explorecmd.Python,
 		runcmd.Compare,
 		verdictcmd.Verdict,
 		runcmd.Reproduce,
@@ -42,6 +44,10 @@ var table = [...][]*command.Verb{
 	command.Reading: {
 		readcmd.Next,
 		readcmd.Summary,
+		explorecmd.Runs,
+		explorecmd.Diff,
+		explorecmd.Plot,
+		explorecmd.Tail,
 		readcmd.List,
 		readcmd.Show,
 		readcmd.Why,
@@ -117,4 +123,4 @@ var table = [...][]*command.Verb{
 }
 
 // everyday names the verbs that take a study from start to paper, in that order.
-var everyday = []string{"setup", "actor", "question", "hypothesis", "plan", "run", "verdict", "next", "summary", "verify", "page", "export"}
+var everyday = []string{"setup", "actor", "question", "hypothesis", "plan", "run", "runs", "verdict", "next", "summary", "verify", "page", "export"}

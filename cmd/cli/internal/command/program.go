@@ -115,7 +115,7 @@ func (p Program) findVerb(args []string) (*Verb, []string, error) {
 
 // gitCommands maps git's commands to the verbs that do the same for a study.
 var gitCommands = map[string]string{
-	"log": "list", "diff": "show ID --diff", "push": "anchor", "pull": "sync", "fetch": "sync", "clone": "setup", "fsck": "verify",
+	"log": "list", "push": "anchor", "pull": "sync", "fetch": "sync", "clone": "setup", "fsck": "verify",
 }
 
 func (p Program) unknownVerb(word string) error {

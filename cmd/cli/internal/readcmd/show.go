@@ -1,7 +1,10 @@
 package readcmd
 
 import (
+	"strings"
+
 	"claimset/cmd/cli/internal/command"
+	"claimset/cmd/cli/internal/explorecmd"
 	"claimset/git-claimset/event"
 	"claimset/git-claimset/lab"
 	"claimset/git-claimset/record"
@@ -15,6 +18,9 @@ var Show = &command.Verb{
 	Help: `Prints the latest version of the event as JSON, with the IDs of all its versions.
 A revision label, such as PL1.R1, shows exactly that version.
 
+At a terminal, a run is shown with its parameters and results. So is one cell of
+a sweep, named as in the table of runs: RN3/2.
+
 With --diff it prints what each correction changed: [-removed-] and {+added+}.`,
 	Example: `git claimset show H1
 git claimset show PL1 --diff`,
@@ -24,12 +30,17 @@ git claimset show PL1 --diff`,
 		f.Switch(&diff, "diff", "show what each correction changed")
 		return func(c *command.Call) error {
 			id := event.ID(c.Arg(0))
+			if strings.Contains(c.Arg(0), "/") { // a cell is no event
+				return explorecmd.ShowRun(c, c.Arg(0))
+			}
 			r, err := c.Session().LoadEvent(id)
 			switch {
 			case err != nil:
 				return err
 			case diff:
 				c.PrintView(report.HistoryOf(r, id))
+			case event.As[event.Run](r.Get(id)) != nil && !c.JSON && command.Terminal(c.Stdout) != nil:
+				return explorecmd.ShowRun(c, string(id))
 			case c.Session().NamedExactly(id):
 				c.PrintJSON(report.ShowExactly(r, id))
 			default:
