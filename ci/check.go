@@ -20,6 +20,7 @@ type Options struct {
 	BaseRef, HeadRef string // the names of their branches
 	Remote           string
 	Accept           []string // commits whose violations are known
+	Since            []string // commits up to which their studies were checked before
 	FailOn           []gate.Name
 }
 
@@ -45,7 +46,11 @@ func Check(repo *git.Repo, o Options) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	accepted, err := resolveAccepted(repo, o.Accept)
+	accepted, err := resolveHashes(repo, "--accept", o.Accept)
+	if err != nil {
+		return nil, err
+	}
+	since, err := startingPoints(repo, tips, o.Since)
 	if err != nil {
 		return nil, err
 	}
@@ -57,7 +62,7 @@ func Check(repo *git.Repo, o Options) (*Result, error) {
 	}
 	result.OK = len(result.Mixed) == 0
 	for _, tip := range tips {
-		study := audit(repo, tip, accepted, o.FailOn)
+		study := audit(repo, tip, since[tip.Study], accepted, o.FailOn)
 		result.Studies = append(result.Studies, study)
 		result.OK = result.OK && len(study.Errors) == 0
 	}

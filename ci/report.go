@@ -29,7 +29,11 @@ func (r *Result) Lines() []string {
 }
 
 func (s Study) headline() string {
-	return fmt.Sprintf("study %s at %s: %s, %s, %s", s.Name, s.Commit.Short(),
+	at := s.Commit.Short()
+	if s.Since != "" {
+		at += ", checked since " + s.Since.Short()
+	}
+	return fmt.Sprintf("study %s at %s: %s, %s, %s", s.Name, at,
 		prose.Count(s.Events, "event"), prose.Count(len(s.Errors), "error"), prose.Count(len(s.Warnings), "warning"))
 }
 

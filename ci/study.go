@@ -15,8 +15,10 @@ import (
 
 // A Study is the audit of one study's branch.
 type Study struct {
-	Name     string             `json:"study"`
-	Commit   git.OID            `json:"commit"`
+	Name   string  `json:"study"`
+	Commit git.OID `json:"commit"`
+	// Since is set if only the commits after it were checked.
+	Since    git.OID            `json:"since,omitempty"`
 	Events   int                `json:"events"`
 	Errors   []*rules.Violation `json:"errors"`
 	Warnings []*rules.Violation `json:"warnings"`
@@ -26,9 +28,9 @@ type Study struct {
 
 // audit checks one study. A study that cannot be read is reported as failed, so
 // that the others are still checked.
-func audit(repo *git.Repo, tip refs.StudyTip, accepted []git.OID, gates []gate.Name) Study {
-	s := Study{Name: tip.Study, Commit: tip.Commit}
-	found, err := refs.AuditStudy(repo, tip.Study, "", tip.Commit, refs.AuditOptions{})
+func audit(repo *git.Repo, tip refs.StudyTip, since git.OID, accepted []git.OID, gates []gate.Name) Study {
+	s := Study{Name: tip.Study, Commit: tip.Commit, Since: since}
+	found, err := refs.AuditStudy(repo, tip.Study, "", tip.Commit, refs.AuditOptions{Since: since})
 	if err != nil {
 		s.Errors = append(s.Errors, rules.Refuse(rules.System, "the study could not be audited: %v", err))
 		return s
@@ -57,9 +59,32 @@ func audit(repo *git.Repo, tip refs.StudyTip, accepted []git.OID, gates []gate.N
 	return s
 }
 
-// resolveAccepted resolves the values of --accept. It allows only hashes, since a
+// startingPoints returns the commit of --since for each study that has one.
+func startingPoints(repo *git.Repo, tips []refs.StudyTip, hashes []string) (map[string]git.OID, error) {
+	commits, err := resolveHashes(repo, "--since", hashes)
+	if err != nil {
+		return nil, err
+	}
+	since := map[string]git.OID{}
+	for _, commit := range commits {
+		found := false
+		for _, tip := range tips {
+			if _, isAncestor, err := repo.Since(commit, tip.Commit); err != nil {
+				return nil, err
+			} else if isAncestor {
+				since[tip.Study], found = commit, true
+			}
+		}
+		if !found {
+			return nil, rules.Refuse(rules.L1, "--since: the commit %s is in the history of no study: either that was rewritten, or it is not a study's commit", commit.Short())
+		}
+	}
+	return since, nil
+}
+
+// resolveHashes resolves the values of a flag. It allows only hashes, since a
 // branch name would also accept future commits.
-func resolveAccepted(repo *git.Repo, hashes []string) ([]git.OID, error) {
+func resolveHashes(repo *git.Repo, flag string, hashes []string) ([]git.OID, error) {
 	var commits []git.OID
 	for _, hash := range hashes {
 		commit, err := repo.Resolve(hash)
@@ -67,7 +92,7 @@ func resolveAccepted(repo *git.Repo, hashes []string) ([]git.OID, error) {
 			return nil, err
 		}
 		if commit == "" || !strings.HasPrefix(string(commit), strings.ToLower(hash)) {
-			return nil, fmt.Errorf("--accept takes the hash of a study's commit, and %q is none", hash)
+			return nil, fmt.Errorf("%s takes the hash of a study's commit, and %q is none", flag, hash)
 		}
 		commits = append(commits, commit)
 	}

@@ -29,6 +29,7 @@ git claimset ci --base origin/main --head HEAD`,
 		f.Text(&o.HeadRef, "head-ref", "the `NAME` of the head's branch")
 		f.Text(&o.Remote, "remote", "the `NAME` of the remote that holds the studies; by default origin")
 		f.Each(&o.Accept, "accept", "report what this past `COMMIT` of a study broke as warnings")
+		f.Each(&o.Since, "since", "check only what its study has gained after this `COMMIT`, which passed before")
 		declareGates(f, &o.FailOn)
 		var manuscript []string
 		f.Each(&manuscript, "manuscript", "also run manuscript check on this `FILE` of the checkout")

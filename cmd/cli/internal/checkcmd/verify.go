@@ -20,6 +20,7 @@ git claimset verify --lab published/lab --no-files`,
 	Declare: func(f *command.Flags) command.Action {
 		var o refs.VerifyOptions
 		f.Switch(&o.Remote, "remote", "also fetch the study's branch, and check the log and its receipts against it")
+		f.Text(&o.Since, "since", "with --remote, check only what was added after this `COMMIT`, which you have verified before")
 		f.Switch(&o.NoFiles, "no-files", "pass over the files of runs and sources")
 		var gates []gate.Name
 		declareGates(f, &gates)
