@@ -76,10 +76,8 @@ func firstKeys(v canon.Value) string {
 
 // isTable reports whether v is a list of objects with a number in it.
 func isTable(v canon.Value) bool {
-	for item := range v.Items() {
-		return item.Kind() == canon.KindObject && holdsNumber(v)
-	}
-	return false
+	isOfObjects := strings.HasPrefix(string(v), "[{") // flatten has removed the white space
+	return isOfObjects && holdsNumber(v)
 }
 
 func holdsNumber(v canon.Value) bool {

@@ -11,6 +11,7 @@ import (
 	"github.com/pelletier/go-toml/v2"
 	"go.yaml.in/yaml/v3"
 
+	"claimset/git-claimset/bulk"
 	"claimset/git-claimset/canon"
 	"claimset/git-claimset/internal/limit"
 	"claimset/git-claimset/results"
@@ -99,7 +100,7 @@ func parseYAML(text string, allowed limit.Expansion) (canon.Value, error) {
 	for decoder := yaml.NewDecoder(strings.NewReader(text)); ; {
 		var node yaml.Node
 		if err := decoder.Decode(&node); errors.Is(err, io.EOF) {
-			return toJSON(found, 1)
+			return toJSON(found)
 		} else if err != nil {
 			return "", notYAML(err)
 		}
@@ -168,45 +169,57 @@ func parseTOML(text string, _ limit.Expansion) (canon.Value, error) {
 	if err != nil {
 		return "", fmt.Errorf("it is not TOML: %w", err)
 	}
-	return toJSON(document, 1)
+	return toJSON(document)
 }
 
 // toJSON converts what the YAML and TOML libraries decode. Keys come out sorted.
-func toJSON(decoded any, depth int) (_ canon.Value, err error) {
+func toJSON(decoded any) (canon.Value, error) {
+	text, err := appendJSON(nil, decoded, 1)
+	return canon.Value(bulk.Text(text)), err
+}
+
+func appendJSON(dst []byte, decoded any, depth int) (_ []byte, err error) {
 	if depth > maxDepth+1 {
-		return "", errTooDeep
+		return nil, errTooDeep
 	}
 	switch v := decoded.(type) {
 	case nil:
-		return canon.Null, nil
+		return append(dst, canon.Null...), nil
 	case bool, int, int64, uint64:
-		return canon.Value(fmt.Sprint(v)), nil
+		return fmt.Append(dst, v), nil
 	case float64:
-		return canon.Float(v), nil
+		return append(dst, canon.Float(v)...), nil
 	case []any:
-		items := make([]canon.Value, len(v))
-		for i := 0; i < len(v) && err == nil; i++ {
-			items[i], err = toJSON(v[i], depth+1)
+		dst = append(dst, '[')
+		for i, item := range v {
+			if i > 0 {
+				dst = append(dst, ',')
+			}
+			if dst, err = appendJSON(dst, item, depth+1); err != nil {
+				return nil, err
+			}
 		}
-		return canon.Marshal(items), err
+		return append(dst, ']'), nil
 	case map[any]any:
 		byText := make(map[string]any, len(v))
 		for key, member := range v {
 			byText[fmt.Sprint(key)] = member
 		}
 		if len(byText) < len(v) {
-			return "", errors.New("it has two keys that are spelled alike")
+			return nil, errors.New("it has two keys that are spelled alike")
 		}
-		return toJSON(byText, depth)
+		return appendJSON(dst, byText, depth)
 	case map[string]any:
-		members := make(canon.Object, len(v))
+		dst = append(dst, '{')
 		for i, key := range slices.Sorted(maps.Keys(v)) {
-			members[i].Key = key
-			if members[i].Value, err = toJSON(v[key], depth+1); err != nil {
-				return "", err
+			if i > 0 {
+				dst = append(dst, ',')
+			}
+			if dst, err = appendJSON(append(append(dst, canon.Marshal(key)...), ':'), v[key], depth+1); err != nil {
+				return nil, err
 			}
 		}
-		return canon.Marshal(members), nil
+		return append(dst, '}'), nil
 	}
-	return canon.Text(fmt.Sprint(decoded)), nil // text, a date or a time
+	return append(dst, canon.Marshal(fmt.Sprint(decoded))...), nil // text, a date or a time
 }
