@@ -100,7 +100,7 @@ func (m *matcher) fault(runs []event.ID) string {
 type reading struct {
 	document.Number
 	*matcher
-	words wordSet
+	words, caption wordSet
 	// unit is its unit, if the record has results in that unit.
 	unit                      string
 	percent, points, multiple bool
@@ -109,14 +109,14 @@ type reading struct {
 }
 
 func (m *matcher) read(n document.Number) *reading {
-	r := &reading{Number: n, matcher: m, words: wordsOf(n.Context), named: map[string]bool{}, spoken: map[string]bool{}}
+	r := &reading{Number: n, matcher: m, words: wordsOf(n.Context), caption: wordsOf(n.Caption), named: map[string]bool{}, spoken: map[string]bool{}}
 	if unit := cmp.Or(unitNames[n.Unit], n.Unit); m.units[unit] && n.Unit != "by" {
 		r.unit = unit
 	}
 	r.percent = slices.Contains([]string{"%", "percent", "per"}, n.Unit)
 	r.points = slices.Contains([]string{"point", "points", "pp", "percentage"}, n.Unit)
 	r.multiple = slices.Contains([]string{"×", "x", "times", "-fold"}, n.Unit) || n.InTable && r.words.hasAny("ratio speedup")
-	for _, words := range []wordSet{r.words, wordsOf(n.Caption)} {
+	for _, words := range []wordSet{r.words, r.caption} {
 		if len(r.named) > 0 {
 			break
 		}
@@ -153,7 +153,7 @@ func (r *reading) significant(n int) bool {
 
 // scales returns the factors by which the paper may have multiplied a value.
 func (r *reading) scales() []float64 {
-	if r.unit == "" && !r.multiple && (r.InTable || r.significant(4) || strings.Contains(r.Context, "%") || r.words.hasAny("percent percentage point pp")) {
+	if r.unit == "" && !r.multiple && (r.InTable || r.Spread || r.significant(4) || strings.Contains(r.Context, "%") || r.words.hasAny("percent percentage point pp")) {
 		return []float64{1, 100}
 	}
 	return []float64{1}
@@ -182,16 +182,19 @@ func (r *reading) couldBe(v *value, scale float64) bool {
 	case v.kind == average:
 		return r.words.hasAny("average avg mean overall across")
 	case v.kind == summary && v.part == "median":
-		return r.words.hasAny("median") || wordsOf(r.Caption).hasAny("median")
+		return r.mentions("median")
 	case v.kind == summary && v.part == "se":
-		return r.words.hasAny("se sem error") || wordsOf(r.Caption).hasAny("se sem error")
+		return r.mentions("se sem error")
 	case v.kind == summary && strings.HasSuffix(v.part, " end"):
-		return r.words.hasAny("interval ci") || wordsOf(r.Caption).hasAny("interval ci")
+		return r.mentions("interval ci")
 	case v.kind == repetition:
 		return r.words.hasAny("seed fold trial run replicate best worst lowest highest min max minimum maximum range single") || r.namesRepetition(v)
 	}
 	return true
 }
+
+// mentions reports whether any of a list of words is beside the number, or in its table's caption.
+func (r *reading) mentions(list string) bool { return r.words.hasAny(list) || r.caption.hasAny(list) }
 
 // namesRepetition reports whether the number is in a table whose labels give the
 // number of v's repetition.

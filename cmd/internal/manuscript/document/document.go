@@ -20,8 +20,9 @@ import (
 
 // Limits on what is read.
 const (
-	MaxSize  = 8 << 20 // bytes of text in all files together
-	MaxDepth = 16      // files that include one another
+	MaxSize   = 8 << 20 // bytes of text in all files together
+	MaxDepth  = 16      // files that include one another
+	MaxBraces = 255     // LaTeX groups within one another, as in TeX itself
 )
 
 // A Position is a line of a file. For Word and PDF it is a line of the extracted text.

@@ -57,6 +57,9 @@ func (r *latexReader) include(file string, inPreamble bool, depth int) error {
 		return blank(found)
 	})
 	text, _, _ = strings.Cut(text, `\end{document}`)
+	if at := tooDeep(text); at >= 0 {
+		return fmt.Errorf("%s: braces are nested more than %d deep", indexLines(file, text).at(at), MaxBraces)
+	}
 	bodyStart := max(0, strings.Index(text, `\begin{document}`))
 	if inPreamble {
 		bodyStart = len(text)
@@ -76,6 +79,23 @@ func (r *latexReader) include(file string, inPreamble bool, depth int) error {
 	}
 	r.addParagraphs(Position{file, 1}, plainLatex(r.cutTables(lines, text)))
 	return nil
+}
+
+// tooDeep returns the offset at which braces pass MaxBraces, or -1.
+func tooDeep(text string) int {
+	for i, depth := 0, 0; i < len(text); i++ {
+		switch text[i] {
+		case '\\':
+			i++
+		case '}':
+			depth = max(depth-1, 0)
+		case '{':
+			if depth++; depth > MaxBraces {
+				return i
+			}
+		}
+	}
+	return -1
 }
 
 // follow notes the use of a command, whose arguments start rest, and reads any file that it names.

@@ -9,6 +9,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"claimset/git-claimset/prose"
 )
 
 // A Number is a number that a manuscript may have taken from a measurement.
@@ -25,6 +27,8 @@ type Number struct {
 	// Context is its sentence or, in a table, the labels of its row and column.
 	Context string
 	InTable bool
+	// Spread is set if it follows ±.
+	Spread bool
 	// AfterName is set if it follows a capitalised name, as a version does.
 	AfterName bool
 	// Caption is the caption of its table, if that is known.
@@ -38,7 +42,7 @@ var (
 
 	// What comes before a number that counts a part of a document, or that only bounds a value.
 	partBefore = pattern(`(?i)(\b(sec(tion)?|chap(ter)?|tab(le)?|fig(ure)?|eq(uation|n)?|appendix|theorem|lemma|corollary|definition|algorithm|` +
-		`version|page|pp?|vol(ume)?|no|line|step)s?\.?|§)\s*\(?([\d.]+\)?\s*(,|and|to|or|–)\s*\(?)*$`)
+		`version|page|pp?|vol(ume)?|no|line|step)s?\.?|§)\s*[(\[]?([\d.]+\)?\s*(,|and|to|or|–)\s*\(?)*$`)
 	boundBefore = pattern(`(?i)([<>≤≥]=?|\b(at least|(more|less|fewer|greater) than|over|under|above|below|within|up to))\s*$`)
 	// A name such as Python, before its version.
 	nameBefore = pattern(`[^.?!\s]\s+\pL*\p{Lu}\pL*\p{Ll}\pL*\s+$|\b(R|CUDA|GCC|SPSS|SAS|MATLAB|BY)\s+$`)
@@ -47,6 +51,9 @@ var (
 	// What follows a number that is part of an identifier, a time, a date or a fraction.
 	joinedAfter = pattern(`^([.:/]\d|-\d\d-|-\pL|[_^])`)
 )
+
+// maxContext is how much of a sentence is kept with each of its numbers.
+const maxContext = 1000
 
 // addParagraphs adds the numbers in running text, which starts at a position.
 func (d *Document) addParagraphs(at Position, text string) {
@@ -64,7 +71,7 @@ func (d *Document) addParagraphs(at Position, text string) {
 			if d.elsewhere[at.after(strings.TrimRight(sentence, " \t\n"))] {
 				d.Skipped += len(numeral().FindAllStringIndex(sentence, -1))
 			} else {
-				d.addNumbers(at, sentence, Number{Context: strings.Join(strings.Fields(sentence), " ")})
+				d.addNumbers(at, sentence, Number{Context: prose.Brief(sentence, maxContext)})
 			}
 			at, start = at.after(sentence), end[0]+1
 		}
@@ -101,6 +108,7 @@ func (d *Document) addNumbers(at Position, text string, template Number) {
 		if unit := unitAfter().FindStringSubmatch(after); unit != nil {
 			n.Unit = strings.ToLower(unit[1])
 		}
+		n.Spread = strings.HasSuffix(strings.TrimSpace(before), "±")
 		n.AfterName = !n.InTable && nameBefore().MatchString(before)
 		if d.elsewhere[at] || math.IsInf(n.Value, 0) || !n.mayBeMeasured(before, after) {
 			d.Skipped++

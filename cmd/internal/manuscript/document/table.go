@@ -1,6 +1,10 @@
 package document
 
-import "strings"
+import (
+	"strings"
+
+	"claimset/git-claimset/prose"
+)
 
 // A cell is the plain text of one cell of a table.
 type cell struct {
@@ -43,7 +47,7 @@ func (d *Document) addTable(rows [][]cell, headers int, caption string) {
 			if j < len(columns) {
 				labels += columns[j]
 			}
-			d.addNumbers(row[j].at, row[j].text, Number{Context: strings.Join(strings.Fields(labels), " "), InTable: true, Caption: caption})
+			d.addNumbers(row[j].at, row[j].text, Number{Context: prose.Brief(labels, maxContext), InTable: true, Caption: prose.Brief(caption, maxContext)})
 		}
 	}
 }
