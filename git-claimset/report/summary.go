@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"claimset/git-claimset/event"
 	"claimset/git-claimset/graph"
@@ -34,6 +35,7 @@ type Summary struct {
 	Attempts       []record.Attempt  `json:"open_attempts"`
 	Decisions      []Item            `json:"recent_decisions"`
 	AgentLogs      []verify.AgentLog `json:"agent_logs"`
+	Outline
 	// Assessment is left for the caller to fill, since it needs the project's files.
 	graph.Assessment
 	// Unrecorded names result files that no run holds. The caller fills it too.
@@ -151,6 +153,7 @@ func SummaryOf(in ConcernInput) Summary {
 		OpenHypotheses: event.IDs(r.OpenHypotheses()),
 		PendingPlans:   convert(r.PendingTests(), (*record.Test).ID),
 		Tests:          convert(r.Tests(), func(t *record.Test) Verdict { return VerdictOf(t, code, open).With(found) }),
+		Outline:        OutlineOf(r),
 		Runs:           CountRuns(r), Attempts: open,
 		Decisions: itemsOf(r, decisions[max(len(decisions)-recentDecisions, 0):]),
 		Approvals: r.Approvals(),
@@ -189,6 +192,7 @@ func (s Summary) Lines() []string {
 	}
 	l.section("Actors", convert(s.Actors, Item.String))
 	l.section("Questions and hypotheses", s.questionLines())
+	l.section("Tracked elsewhere", convert(s.OtherLinks(), record.RecordedLink.String))
 	l.section("Pending plans", pending)
 	l.section("Decided plans", decided)
 	l.section("Concerns", convert(s.verdictConcerns(), concernLine))
@@ -234,16 +238,24 @@ func (s Summary) verdictConcerns() (all ConcernList) {
 
 func (s Summary) questionLines() []string {
 	var l lines
-	// Hypotheses whose question is not known come first, under no question.
-	for _, q := range slices.Insert(slices.Clone(s.Questions), 0, Item{}) {
-		if q.ID != "" {
-			l.add("%s", q)
+	add := func(depth int, id event.ID, text string) {
+		if relations := s.Relations(id); len(relations) > 0 {
+			text += " (" + strings.Join(relations, "; ") + ")"
 		}
+		l.add("%s%s", strings.Repeat("  ", depth), text)
+	}
+	addHypotheses := func(depth int, question event.ID) {
 		for _, h := range s.Hypotheses {
-			if h.Question == q.ID {
-				l.add("  %s", h.headline(""))
+			if h.Question == question {
+				add(depth, h.ID, fmt.Sprint(h.headline("")))
 			}
 		}
+	}
+	addHypotheses(1, "") // those whose question is not known
+	for depth, b := range s.Outline.All() {
+		i := slices.IndexFunc(s.Questions, func(q Item) bool { return q.ID == b.Question })
+		add(depth, b.Question, s.Questions[i].String())
+		addHypotheses(depth+1, b.Question)
 	}
 	return l
 }

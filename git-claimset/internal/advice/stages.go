@@ -90,7 +90,7 @@ func (s Situation) plan() (steps []Step) {
 	if !r.Features.DecisionRules {
 		rule = `--kind confirmatory --criterion "…"`
 	}
-	for _, h := range r.Current(event.TypeHypothesis) {
+	for _, h := range mostRivalsFirst(r, r.Current(event.TypeHypothesis), func(h *event.Event) []event.ID { return []event.ID{h.ID} }) {
 		if standing, _ := r.Standing(h.ID); !planned[r.Root(h.ID)] && standing.IsOpen() {
 			steps = append(steps, Step{"plan a test of " + r.Labelled(h.ID), s.write("plan", `--hypotheses %s --design "…" --analysis "…" %s`, h.ID, rule)})
 		}
@@ -100,12 +100,13 @@ func (s Situation) plan() (steps []Step) {
 
 // pending returns the undecided tests, except those whose hypotheses were all given up.
 func (s Situation) pending() []*record.Test {
-	return slices.DeleteFunc(s.Record.PendingTests(), func(t *record.Test) bool {
+	tests := slices.DeleteFunc(s.Record.PendingTests(), func(t *record.Test) bool {
 		return len(t.Plan.Hypotheses) > 0 && !slices.ContainsFunc(t.Plan.Hypotheses, func(h event.ID) bool {
 			standing, _ := s.Record.Standing(h)
 			return standing.IsOpen() || standing.IsOutcome()
 		})
 	})
+	return mostRivalsFirst(s.Record, tests, func(t *record.Test) []event.ID { return t.Plan.Hypotheses })
 }
 
 func (s Situation) approve() (steps []Step) {
@@ -153,7 +154,11 @@ func (s Situation) run() (steps []Step) {
 			if t.IsEstimation() {
 				what = "run the estimation of "
 			}
-			steps = append(steps, Step{what + s.Record.Labelled(t.ID()), s.write("run", "--plan %s -- COMMAND", t.ID())})
+			command := s.write("run", "--plan %s", t.ID())
+			if record.ExtrasOf(t.Plan).Command == "" {
+				command += " -- COMMAND"
+			}
+			steps = append(steps, Step{what + s.Record.Labelled(t.ID()), command})
 		}
 	}
 	return steps
@@ -178,8 +183,22 @@ func (s Situation) recordVerdicts() (steps []Step) {
 			command += " --rule RULE"
 		}
 		steps = append(steps, Step{"record the verdict of " + r.Labelled(t.ID()), command})
+		if step, ok := s.Retry(t); ok {
+			steps = append(steps, step)
+		}
 	}
 	return steps
+}
+
+// Retry returns the step that repeats a decided test, if one of its runs failed.
+func (s Situation) Retry(t *record.Test) (step Step, ok bool) {
+	failed := func(e *event.Event) bool { return event.As[event.Run](e).ExitStatus != event.Success }
+	step = Step{"if a bug spoiled " + string(t.ID()) + ", fix it, commit, and repeat the test", s.write("retry", `%s --why "…"`, t.ID())}
+	if s.byAgent() {
+		step.Step += " once a person agrees"
+		step.Command += fmt.Sprintf(` --on-behalf-of %s --words "their reply"`, cmp.Or(s.firstActor(event.Human), "PERSON"))
+	}
+	return step, t.Decided() && t.Void() == nil && slices.ContainsFunc(t.Runs, failed)
 }
 
 func (s Situation) confirm() []Step {

@@ -37,7 +37,7 @@ func ParseContrasts(texts []string, unit string) (contrasts []Contrast, err erro
 		if factor = strings.TrimSpace(factor); err != nil || len(sides) != 2 || factor == "" {
 			return nil, fmt.Errorf(`--compare takes NAME=ARM:COMPARATOR, not %q; put an arm that has a colon in "double quotes"`, text)
 		}
-		c := Contrast{factor, canon.Guess(sides[0]), canon.Guess(sides[1]), unit}
+		c := Contrast{factor, canon.AsTyped(sides[0]), canon.AsTyped(sides[1]), unit}
 		switch {
 		case condition.Key(c.Arm) == condition.Key(c.Comparator):
 			return nil, fmt.Errorf("--compare %s compares an arm with itself", text)

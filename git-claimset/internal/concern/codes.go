@@ -9,6 +9,7 @@ const (
 	DataSeen        Code = "data_seen"
 	TestedAgain     Code = "tested_again"
 	CodeDiffers     Code = "code_differs"
+	CommandDiffers  Code = "command_differs"
 	ForeignResults  Code = "foreign_results"
 	RuleDiffers     Code = "rule_differs"
 	OutcomeReplaced Code = "outcome_replaced"

@@ -40,6 +40,7 @@ var (
 		(*finder).answerKnown,
 		(*finder).testedAgain,
 		(*finder).codeDiffers,
+		(*finder).commandDiffers,
 		(*finder).foreignResults,
 		(*finder).ruleDiffers,
 		(*finder).outcomeReplaced,

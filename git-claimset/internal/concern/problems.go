@@ -20,6 +20,10 @@ func (f *finder) knownProblems(t *test) {
 			f.add(t, Note, Deviation, ids(e.ID, d.Run), "%s recorded that %s departed from the plan (%s), and %s took that back", e.ID, d.Run, quote(d.Text), r.Latest(e.ID).ID)
 		}
 	}
+	for _, e := range t.Departures() {
+		d, _ := record.DepartureIn(e)
+		f.add(t, Note, Deviation, ids(e.ID), "%s records a departure from the plan: %s, because %s", e.ID, quote(d.Text), quote(d.Reason))
+	}
 	for _, run := range t.runs {
 		f.retracted(t, run)
 		f.restarted(t, run)
