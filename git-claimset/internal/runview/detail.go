@@ -62,7 +62,7 @@ func (v *Viewer) Detail(id string) (*Detail, error) {
 	results, _ := v.Record.Candidates([]*event.Event{row.Event}) // the table has remarked on any that are missing
 	for _, r := range results {
 		if inRows[r.Observation] != d.IsSweep {
-			d.Results = append(d.Results, Result{r.ID, r.Label(), valueOf(r.Observation)})
+			d.Results = append(d.Results, Result{r.ID, labelIn(row, d.IsSweep, *r.Observation), valueOf(r.Observation)})
 		}
 	}
 	if !d.IsSweep {
@@ -112,6 +112,14 @@ func (v *Viewer) addFacts(d *Detail, row *runtable.Row) {
 	if run.Environment != nil {
 		add("machine", event.Pairs(slices.Concat(run.Environment.Software, run.Environment.Hardware)))
 	}
+}
+
+// labelIn labels a result, without the conditions that all of one cell's results have.
+func labelIn(row *runtable.Row, wholeSweep bool, o event.Observation) string {
+	if !wholeSweep {
+		o.Conditions = canon.Marshal(slices.DeleteFunc(o.Conditions.Object(), func(c canon.Entry[canon.Value]) bool { return row.Conditions.Get(c.Key) != "" }))
+	}
+	return o.Label()
 }
 
 // valueOf formats a result: "12.4 ms (95% interval 11.9 to 12.9)".

@@ -79,10 +79,32 @@ func Read(name string, data []byte, x string, o datafile.Options) (curves []*Cur
 			return nil, nil, err
 		}
 	}
-	if curves = Of(numbers.Observations, numbers.NotFinite, found); len(curves) == 0 {
+	if curves = Of(splitNames(numbers.Observations), splitNames(numbers.NotFinite), found); len(curves) == 0 {
 		return nil, nil, fmt.Errorf("no row has both a value and a number in the column %q", found)
 	}
 	return curves, numbers.Remarks, nil
+}
+
+// splitNames reads a column such as "loss[split=val]" as a variable with conditions,
+// which is how the Python module names its curves.
+func splitNames(observations []event.Observation) []event.Observation {
+	for i, o := range observations {
+		variable, rest, _ := strings.Cut(o.Name(), "[")
+		pairs, closed := strings.CutSuffix(rest, "]")
+		if !closed || variable == "" {
+			continue
+		}
+		conditions := o.Conditions.Object()
+		for pair := range strings.SplitSeq(pairs, ",") {
+			key, value, isPair := strings.Cut(pair, "=")
+			closed = closed && isPair
+			conditions.Set(key, canon.AsTyped(value))
+		}
+		if closed {
+			observations[i].Named, observations[i].Conditions = event.Named{Variable: variable}, canon.Marshal(conditions)
+		}
+	}
+	return observations
 }
 
 // columnsOf returns the names of the variables and conditions.
