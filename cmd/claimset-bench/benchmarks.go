@@ -25,6 +25,7 @@ var benchmarks = []struct {
 	{"pre-receive", (*bench).receiving},
 	{"disk", (*bench).disk},
 	{"run", (*bench).running},
+	{"table", (*bench).tabulating},
 	{"audit", (*bench).auditing},
 	{"history", (*bench).longHistory},
 	{"libgit2", (*bench).builds},

@@ -20,13 +20,16 @@ const (
 
 // study creates a project whose study has this many events, and returns its folder.
 // Unless desk is set, the study is pushed to a bare remote beside the project.
-func (b *bench) study(events int, desk bool) string {
+func (b *bench) study(events int, desk bool) string { return b.studyOf(forge(b.version, events), desk) }
+
+// studyOf is study for a given record.
+func (b *bench) studyOf(l *labtest.Lab, desk bool) string {
 	b.studies++
 	project := filepath.Join(b.dir, strconv.Itoa(b.studies), "project")
 	b.sh(b.dir, `git init -q "$1"; cd "$1"; git init -q --bare ../remote.git; git remote add origin "${1%/*}/remote.git"
 		git-claimset setup --study "$2" --title Benchmark --desk; git add .; git commit -qm Begin; git push -q origin main`, project, labtest.Study)
 	if b.err == nil {
-		b.check(forge(b.version, events).Write(filepath.Join(project, studyDir, "lab")))
+		b.check(l.Write(filepath.Join(project, studyDir, "lab")))
 	}
 	// Amend the last commit, so that the forged log replaces the one from setup.
 	b.sh(project, `git -C "$1" add -A; git -C "$1" commit -q --amend --no-verify --no-edit; rm -r .git/claimset; git gc -q`, studyDir)
