@@ -7,6 +7,7 @@ import (
 	"claimset/git-claimset/lab"
 	"claimset/git-claimset/rules"
 	"claimset/refs/internal/checkout"
+	"claimset/refs/internal/layout"
 	"claimset/refs/internal/study"
 )
 
@@ -74,4 +75,12 @@ func (p *Place) Original(file string, line int) (string, bool) {
 // uncommitted changes and links its data files.
 func (p *Place) CheckOutRun(id event.ID, run *event.Run) (*TempCheckout, error) {
 	return checkout.ForRun(p.Code, p.Lab, id, run)
+}
+
+// IgnoreInStudy makes git ignore a file of the lab that is kept out of the study's branch.
+func (p *Place) IgnoreInStudy(file string) error {
+	if p.Study == nil {
+		return nil
+	}
+	return checkout.Exclude(p.Code, checkout.IgnorePattern(layout.LabDir+"/"+file))
 }

@@ -41,6 +41,7 @@ var table = [...][]*command.Verb{
 		verdictcmd.Verdict,
 		plancmd.Retry,
 		runcmd.Reproduce,
+		runcmd.Get,
 		verdictcmd.Status,
 	},
 	command.Reading: {
@@ -121,6 +122,8 @@ var table = [...][]*command.Verb{
 		command.HelpVerb,
 		command.CompleteVerb,
 		sourcecmd.Counter,
+		runcmd.SlurmCell,
+		runcmd.SlurmCollect,
 		hookcmd.Hook,
 		agentcmd.Briefing,
 	},

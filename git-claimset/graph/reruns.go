@@ -125,7 +125,7 @@ func (c comparison) difference(original, later *event.Event) Difference {
 	switch {
 	case b.Reproduces() == original.ID,
 		clean && b.Reproduces() == "" && a.CodeVersion == b.CodeVersion && slices.Equal(a.Command, b.Command) &&
-			sameData(a, b) && sameJSON(a.Parameters, b.Parameters):
+			sameData(a, b) && sameJSON(a.GivenParameters(), b.GivenParameters()):
 		if !slices.Equal(a.Seeds, b.Seeds) {
 			return OtherSeed
 		} else if !sameJSON(a.Environment, b.Environment) {
@@ -258,6 +258,8 @@ func (c comparison) compareRerun(original, later *event.Event, differs Differenc
 	if b.Reproduces() != "" {
 		tolerance = b.Tolerance()
 	}
+	counts := countedResults(c.Record, original, b)
+	pairs = slices.DeleteFunc(pairs, func(p pair) bool { return !counts(p.original) })
 	equal := len(pairs) > 0 && !slices.ContainsFunc(pairs, func(p pair) bool { return !p.agrees(tolerance) })
 	switch _, own := c.ownVerdict(later); {
 	case differs == OtherData:

@@ -77,9 +77,11 @@ func (v *verifier) checkFolder(rule rules.Rule, e *event.Event, dir string, want
 		file, entry := dir+"/"+f.Path, found[f.Path]
 		delete(found, f.Path)
 		kept := slices.IndexFunc(keptOut, func(k record.KeptOut) bool { return k.Path == file && k.Hash == f.Hash })
+		if kept >= 0 {
+			v.noteKeptOut(e.ID, keptOut[kept], entry != nil)
+		}
 		switch {
 		case entry == nil && kept >= 0:
-			v.Note("not checked: %s, which is kept out of git (%s)", file, keptOut[kept].Reason)
 		case entry == nil:
 			v.Fail(rules.Refuse(rule, "%s is missing", file).At(e))
 		case !entry.Type().IsRegular() && !holdsResults(e, f.Path):
@@ -100,6 +102,21 @@ func (v *verifier) checkFolder(rule rules.Rule, e *event.Event, dir string, want
 		}
 	}
 	return intact
+}
+
+// noteKeptOut says where an output that git does not hold can be found.
+func (v *verifier) noteKeptOut(run event.ID, k record.KeptOut, here bool) {
+	_, err := fs.Stat(v.files, k.PointerPath())
+	switch stored := err == nil; {
+	case stored && here:
+		v.Note("%s is stored in Git LFS, and is here", k.Path)
+	case stored:
+		v.Note("not checked: %s, which is stored in Git LFS and is not here; git claimset get %s fetches it", k.Path, run)
+	case here:
+		v.Note("%s is on this machine only: it is kept out of git (%s)", k.Path, k.Reason)
+	default:
+		v.Note("not checked: %s, which is kept out of git (%s), and is only on the machine that made it", k.Path, k.Reason)
+	}
 }
 
 func hasHash(files fs.FS, file string, want canon.Hash) bool {

@@ -60,7 +60,9 @@ func (r *Repo) runPrompting(cmd *command, timeout time.Duration) (stdout, stderr
 			task.Remark(words[strings.LastIndexAny(words, "\r\n")+1:])
 		}
 	}}
-	cmd.Stdout, cmd.Stderr = &out, errOut
+	if cmd.Stderr = errOut; cmd.Stdout == nil {
+		cmd.Stdout = &out
+	}
 	cmd.WaitDelay = time.Second // an ssh master or a credential cache keeps the pipes open
 	if err := cmd.Start(); err != nil {
 		return "", err.Error(), err

@@ -38,10 +38,11 @@ type Session struct {
 	// Tell receives the notices. It may be nil.
 	Tell func(lab.Notice)
 
-	place    *refs.Place
-	writable bool
-	warned   bool       // about writing as a person inside a harness
-	labelled []event.ID // the IDs that the user gave as revision labels
+	place     *refs.Place
+	writable  bool
+	collected []*runner.Outcome
+	warned    bool       // about writing as a person inside a harness
+	labelled  []event.ID // the IDs that the user gave as revision labels
 }
 
 // Say sends a notice to the user.
@@ -95,6 +96,7 @@ func (s *Session) OpenForWrite() (*refs.Place, error) {
 	place.DryRun, place.AllowSecrets = s.DryRun, s.AllowSecrets
 	s.Use(place)
 	runner.Recover(place.Lab)
+	s.collectSubmitted()
 	return place, nil
 }
 

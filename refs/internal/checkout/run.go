@@ -68,8 +68,11 @@ func populate(c *Checkout, l *lab.Lab, temp *TempCheckout, code *git.Repo, id ev
 			return err
 		}
 	}
+	if err := restoreScripts(l, root, id, run); err != nil {
+		return err
+	}
 	if run.IsDirty() {
-		l.Say(lab.Warning, "%s ran from a checkout with uncommitted changes; of files that git did not track, only its declared data can be brought back", id)
+		l.Say(lab.Warning, "%s ran from a checkout with uncommitted changes; of files that git did not track, only its declared data and the scripts that it kept can be brought back", id)
 	}
 	for _, file := range run.Data {
 		if err := linkData(c, l, root, file); err != nil {
@@ -84,13 +87,12 @@ func populate(c *Checkout, l *lab.Lab, temp *TempCheckout, code *git.Repo, id ev
 // linkData makes sure that a data file is in the temporary checkout. If the commit
 // lacks it, it is linked from the user's own checkout.
 func linkData(c *Checkout, l *lab.Lab, root *os.Root, file event.File) error {
+	hashes := map[string]canon.Hash{}
 	holds := func(path string) bool {
-		info, err := os.Stat(path)
-		if err != nil || !info.Mode().IsRegular() {
-			return false
+		if _, known := hashes[path]; !known {
+			hashes[path], _ = l.HashData(path, false) // what cannot be read is reported as missing
 		}
-		hash, err := lab.HashPath(path)
-		return err == nil && hash == file.Hash
+		return hashes[path] == file.Hash
 	}
 	name := filepath.FromSlash(file.Path)
 	own, there := name, name
@@ -101,7 +103,7 @@ func linkData(c *Checkout, l *lab.Lab, root *os.Root, file event.File) error {
 		return nil
 	}
 	if !holds(own) {
-		candidates := sameOutputOfOtherRuns(l, own)
+		candidates := append(sameOutputOfOtherRuns(l, own), largeOutputsWithHash(l, file.Hash)...)
 		if i := slices.IndexFunc(candidates, holds); i >= 0 {
 			own = candidates[i]
 		}
@@ -114,13 +116,13 @@ func linkData(c *Checkout, l *lab.Lab, root *os.Root, file event.File) error {
 	}
 	switch {
 	case !holds(own):
-		return rules.Refuse(rules.Record, "the data file %s is missing, or is not the one that the run used", file.Path).
+		return rules.Refuse(rules.Record, "the data file %s is missing, or is not the one that the run used%s", file.Path, l.DataDifference(file.Hash, hashes[own])).
 			Try("put the file with the hash %s at %s", file.Hash, own)
 	case !filepath.IsLocal(name):
 		return rules.Refuse(rules.Record, "the data file %s lies outside the project, where a temporary checkout cannot reach it", file.Path)
 	}
-	_ = root.Remove(name) // the commit may have another version of the file
-	return errors.Join(root.MkdirAll(filepath.Dir(name), 0o777), root.Symlink(own, name))
+	// The commit may have another version of the file, or part of the folder.
+	return errors.Join(root.RemoveAll(name), root.MkdirAll(filepath.Dir(name), 0o777), root.Symlink(own, name))
 }
 
 // withOtherLineEndings returns a file's content with LF or CRLF line endings, if
@@ -158,4 +160,34 @@ func sameOutputOfOtherRuns(l *lab.Lab, output string) (paths []string) {
 		paths = append(paths, filepath.Join(runs, folder.Name(), filepath.FromSlash(name)))
 	}
 	return paths
+}
+
+// largeOutputsWithHash returns the paths of the outputs with this hash that are kept out of git.
+func largeOutputsWithHash(l *lab.Lab, hash canon.Hash) (paths []string) {
+	text, _ := lab.ReadText(l.FS(), record.KeptOutPath)   // most labs have no such file
+	keptOut, _ := record.ParseLines[record.KeptOut](text) // verify reports a damaged one
+	for _, k := range keptOut {
+		if k.Hash == hash && fs.ValidPath(k.Path) {
+			paths = append(paths, l.Path(k.Path))
+		}
+	}
+	return paths
+}
+
+// restoreScripts puts back the untracked scripts that a run kept.
+func restoreScripts(l *lab.Lab, root *os.Root, id event.ID, run *event.Run) error {
+	for _, script := range run.Facts().Untracked {
+		kept := run.Output(event.KeptScript(script))
+		if kept == nil || !fs.ValidPath(script) {
+			continue
+		}
+		data, err := fs.ReadFile(l.FS(), record.RunDir(id)+"/"+kept.Path)
+		if err != nil || canon.Sum(data) != kept.Hash {
+			return rules.Refuse(rules.L13, "the script %s that %s ran is not in this checkout as it was recorded", script, id).Try("git claimset verify")
+		}
+		if err := errors.Join(root.MkdirAll(path.Dir(script), 0o777), root.WriteFile(script, data, 0o777)); err != nil {
+			return err
+		}
+	}
+	return nil
 }

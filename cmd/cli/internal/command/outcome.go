@@ -11,13 +11,18 @@ import (
 	"claimset/git-claimset/runner"
 )
 
-// Run runs and records a job, prints the outcome, and ends with the job's exit code.
-func (c *Call) Run(job runner.Job) error {
+// RunStreams returns the streams that a run's command is connected to.
+func (c *Call) RunStreams() runs.Streams {
 	streams := runs.Streams{Stdin: c.Stdin, Stdout: c.Stdout, Stderr: c.Stderr}
 	if app.MCPClient() != "" && c.JSON { // the client reads standard output as the result alone
 		streams.Stdout = c.Stderr
 	}
-	o, err := runs.Run(c.Session(), job, streams)
+	return streams
+}
+
+// Run runs and records a job, prints the outcome, and ends with the job's exit code.
+func (c *Call) Run(job runner.Job) error {
+	o, err := runs.Run(c.Session(), job, c.RunStreams())
 	if err != nil {
 		return err
 	} else if c.DryRun {

@@ -25,39 +25,53 @@ A script that writes a file of its own needs no change: name the file with
 --results-from. With --each the command runs once for each cell of a grid, all as
 one run, and --compare adds the difference between two arms with its 95% interval.
 
+With --jobs the cells run side by side, and with --via slurm on a cluster. Each then
+needs a results file of its own: {run_dir} stands for the cell's folder.
+
 Under a confirmatory plan the run is the test. The attempt is reserved before it
 starts and counts however it ends, so try the command with --exploratory first.
 If the plan fixes a command, leave yours out; another needs --deviation.
 The exit code is the command's.`,
 	Example: `git claimset run -- python3 explore.py
 git claimset run --plan PL1 --seed 7 --data test.csv -- ./evaluate --seed 7
-git claimset run --results-from metrics.json --each seed=1,2,3 --each variant=fp32,int8 --compare variant=int8:fp32 --unit seed -- ./eval {seed} {variant}`,
+git claimset run --results-from metrics.json --each seed=1,2,3 --each variant=fp32,int8 --compare variant=int8:fp32 --unit seed -- ./eval {seed} {variant}
+git claimset run --plan PL1 --each seed=1..200 --via slurm --sbatch='-p gpu' --results-from {run_dir}/m.json -- ./eval {seed} {run_dir}/m.json
+git claimset run --resume`,
 	Args: []command.Arg{{Name: "COMMAND", Help: "the program and its arguments; not needed if the plan fixes them", Command: true, Optional: true}},
 	Declare: func(f *command.Flags) command.Action {
 		var job runner.Job
 		var data, settings []string
 		var noPin bool
 		var invocation InvocationFlags
+		var how executionFlags
 		f.ID(&job.Plan, "plan", "the `PLAN` that the run is made under")
 		f.Switch(&job.Exploratory, "exploratory", "do not count the run as its plan's test")
-		f.Each(&data, "data", "record the hash of an input `FILE`")
+		f.Each(&data, "data", "record the hash of an input `FILE` or folder")
+		f.Text(&job.Deviation, "deviation", "go ahead with other data or another command than the plan's, and record `WHY`")
 		command.SettingFlag(f, &settings)
 		invocation.Declare(f)
+		how.declare(f)
 		f.Switch(&noPin, "no-pin", "do not push the code with the record: neither its commit nor its uncommitted changes")
 		return func(c *command.Call) error {
+			execution, err := how.parse(f)
+			if err != nil {
+				return err
+			} else if how.resume {
+				return reportPause(c, resume(c, runs.Resumption{Plan: job.Plan, Execution: execution, Deviation: job.Deviation}))
+			}
 			in, err := invocation.For(c.Args)
 			if err != nil {
 				return err
 			}
 			job.Command, job.Parameters, job.Seeds, job.Pin = in.Command, in.Parameters, in.Seeds, !noPin
-			request := runs.Request{Job: job, Options: in.Options, DataFiles: data, Settings: settings}
+			request := runs.Request{Job: job, Options: in.Options, Execution: execution, DataFiles: data, Settings: settings}
 			if err := request.FollowPlan(c.Session(), ParseInvocation); err != nil {
 				return err
 			}
 			if job, err = runs.Prepare(c.Session(), request); err != nil {
 				return err
 			}
-			return c.Run(job)
+			return reportPause(c, c.Run(job))
 		}
 	},
 }

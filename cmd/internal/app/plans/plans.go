@@ -18,7 +18,6 @@ import (
 	"claimset/git-claimset/qualitative"
 	"claimset/git-claimset/record"
 	"claimset/git-claimset/rules"
-	"claimset/git-claimset/runner"
 	"claimset/refs"
 )
 
@@ -66,7 +65,7 @@ func InPart(err error, flags ...string) error {
 // Write records a plan at the current state of the code, in one commit with
 // whatever else its file adds.
 func Write(s *app.Session, p Request) (w Written, err error) {
-	if err := p.hashFiles(); err != nil {
+	if err := p.hashFiles(s); err != nil {
 		return w, err
 	}
 	if err := p.fixSettings(s); err != nil {
@@ -195,22 +194,27 @@ func partsAtFault(err error) []string {
 	return nil
 }
 
-func (p *Request) hashFiles() error {
+func (p *Request) hashFiles(s *app.Session) error {
+	place, err := s.OpenForWrite()
+	if err != nil {
+		return err
+	}
 	for _, text := range p.DataFiles {
-		var file event.File
-		if info, err := os.Stat(text); err == nil && info.Mode().IsRegular() {
-			if file, err = runner.HashData(text); err != nil {
+		data := event.DataSet{Description: text}
+		if info, err := os.Stat(text); err == nil && (info.Mode().IsRegular() || info.IsDir()) {
+			if data.Hash, err = place.HashData(text, false); err != nil {
 				return InPart(err, "data")
 			}
+			data.Description = place.DataPath(text)
 		}
-		p.Data = append(p.Data, event.DataSet{Description: text, Hash: file.Hash})
+		p.Data = append(p.Data, data)
 	}
 	for _, path := range p.HoldoutFiles {
-		file, err := runner.HashData(path)
+		hash, err := place.HashData(path, false)
 		if err != nil {
-			return InPart(rules.Refuse(rules.Schema, "--holdout must name a file: %v", err), "holdout")
+			return InPart(rules.Refuse(rules.Schema, "--holdout must name a file or folder: %v", err), "holdout")
 		}
-		p.Holdout = append(p.Holdout, file)
+		p.Holdout = append(p.Holdout, event.File{Path: place.DataPath(path), Hash: hash})
 	}
 	return nil
 }

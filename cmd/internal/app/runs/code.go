@@ -8,23 +8,27 @@ import (
 )
 
 // addCode gives a job all that it takes to run the same code again: the commit,
-// the folder and, if the code is to be pushed, the uncommitted changes.
-func addCode(place *refs.Place, job *runner.Job) (err error) {
+// the folder and, if the code is to be pushed, the uncommitted changes. It returns
+// the files that differ from the commit.
+func addCode(place *refs.Place, job *runner.Job) (dirty []string, err error) {
+	if err := place.MayRun("."); err != nil {
+		return nil, err
+	}
 	code, shares := place.Code, job.Pin
-	if job.Code, _, err = code.State(); err != nil || job.Code.CodeVersion == "" {
+	if job.Code, dirty, err = code.State(); err != nil || job.Code.CodeVersion == "" {
 		job.Pin = false
-		return err
+		return nil, err
 	}
 	job.Pin = shares && place.Pinnable(job.Code.CodeVersion)
 	if dir, inside := refs.Within(code.Top, "."); inside && dir != "." && (shares || job.Work == nil) {
 		job.Parameters.Set(event.ParamDirectory, canon.Text(dir))
 	}
 	if !shares || !job.Code.IsDirty() {
-		return nil
+		return dirty, nil
 	}
 	patch, err := code.Uncommitted()
 	if patch != "" {
 		job.Inputs = append(job.Inputs, runner.Input{Name: event.PatchFile, Data: []byte(patch)})
 	}
-	return err
+	return dirty, err
 }

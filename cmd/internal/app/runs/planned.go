@@ -145,7 +145,7 @@ func Planned(plan *event.Plan, parse Parser) (*Invocation, error) {
 func (r *Request) FollowPlan(s *app.Session, parse Parser) error {
 	plan := new(event.Plan)
 	if r.Plan != "" {
-		_, view, err := s.Load()
+		view, err := loadWithPlan(s, r.Plan)
 		if err != nil {
 			return err
 		}

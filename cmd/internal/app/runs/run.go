@@ -3,11 +3,11 @@ package runs
 
 import (
 	"io"
-	"os"
+	"strings"
 
 	"claimset/cmd/internal/app"
+	"claimset/git-claimset/rules"
 	"claimset/git-claimset/runner"
-	"claimset/refs/git"
 )
 
 // Streams are the standard streams that a run's command is connected to.
@@ -24,38 +24,52 @@ func Run(s *app.Session, job runner.Job, streams Streams) (*runner.Outcome, erro
 	if err != nil {
 		return nil, err
 	}
-	if err := s.Place().MayRun("."); err != nil {
-		return nil, err
-	}
 	if job.By, err = s.Writer(view); err != nil {
 		return nil, err
 	}
-	if err := addCode(s.Place(), &job); err != nil {
-		return nil, err
+	if job.Inspect == nil { // else Prepare has done this
+		if _, err := addCode(s.Place(), &job); err != nil {
+			return nil, err
+		}
 	}
 	return execute(s, job, streams)
 }
 
+// runner returns the session's runner, connected to the streams.
+func (streams Streams) runner(s *app.Session) *runner.Runner {
+	r := s.Runner()
+	r.Stdin, r.Stdout, r.Stderr = streams.Stdin, streams.Stdout, streams.Stderr
+	return r
+}
+
 // execute runs and records a job that is complete.
 func execute(s *app.Session, job runner.Job, streams Streams) (*runner.Outcome, error) {
-	place := s.Place()
-	r := runner.Runner{
-		Lab: place.Lab, Version: s.Version, Concerns: s.WarningsBeforeRun, MaxFileSize: place.MaxFileSize(),
-		Env: git.CleanEnv(os.Environ()), Stdin: streams.Stdin, Stdout: streams.Stdout, Stderr: streams.Stderr,
-	}
-	outcome, err := r.Run(job)
+	outcome, err := streams.runner(s).Run(job)
 	if err != nil || s.DryRun {
 		return nil, err
 	}
-	s.AttachNotes(outcome.Run)
+	s.AfterRun(outcome)
 	return outcome, nil
 }
 
-// CloseAttempt records an open attempt of another machine as a crashed run.
+// CloseAttempt records an open attempt that will not come back as a crashed run.
 func CloseAttempt(s *app.Session, name string) (*runner.Outcome, error) {
 	place, err := s.OpenForWrite()
 	if err != nil {
 		return nil, err
 	}
-	return runner.Close(place.Lab, name)
+	paused, err := runner.Resumable(place.Lab)
+	if err != nil {
+		return nil, err
+	}
+	for _, u := range paused {
+		if job := activeJob(u); job != "" && strings.HasPrefix(u.Nonce, name) {
+			return nil, rules.Refuse(rules.Record, "Slurm is still working on the run %s", u.Name()).Try("scancel %s cancels it, and it is then recorded as cancelled", job)
+		}
+	}
+	outcome, err := runner.Close(place.Lab, name)
+	if outcome != nil {
+		s.AfterRun(outcome)
+	}
+	return outcome, err
 }

@@ -1,0 +1,57 @@
+package runs
+
+import (
+	"errors"
+	"path"
+	"path/filepath"
+
+	"claimset/cmd/internal/app"
+	"claimset/cmd/internal/largefiles"
+	"claimset/git-claimset/event"
+	"claimset/git-claimset/lab"
+	"claimset/git-claimset/record"
+	"claimset/git-claimset/rules"
+)
+
+// Get makes sure that this checkout has a run's outputs under name, or all that are
+// kept out of git if name is "". It returns the paths of those that it has checked.
+func Get(s *app.Session, id event.ID, name string) (paths []string, err error) {
+	view, err := s.LoadHolding(id)
+	if err != nil {
+		return nil, err
+	}
+	run, err := app.FindRun(view, id)
+	if err != nil {
+		return nil, err
+	}
+	logs, _, err := s.Load()
+	if err != nil {
+		return nil, err
+	}
+	place := s.Place()
+	outputs, err := largefiles.List(place, logs)
+	if err != nil {
+		return nil, err
+	}
+	name = path.Clean(filepath.ToSlash(name))
+	for _, o := range outputs {
+		if o.Run != id || name != "." && !record.Under(o.Name, name) {
+			continue
+		}
+		if failure := o.Get(place); failure != nil {
+			err = errors.Join(err, failure)
+		} else {
+			paths = append(paths, app.ShortPath(place.Path(o.Path)))
+		}
+	}
+	switch {
+	case len(paths) > 0 || err != nil:
+	case name == ".":
+		s.Say(lab.Info, "git holds every output of %s, in %s", id, app.ShortPath(place.Path(record.RunDir(id))))
+	case run.Output(name) != nil:
+		paths = append(paths, app.ShortPath(place.Path(record.RunDir(id)+"/"+name)))
+	default:
+		err = rules.Refuse(rules.L13, "%s has no output %q", id, name).Try("git claimset show %s", id)
+	}
+	return paths, err
+}
