@@ -64,6 +64,7 @@ func (b *builder) listDefaults() {
 	}
 	b.listOmissions()
 	b.noteExtensions()
+	b.noteConcerns()
 }
 
 func (b *builder) listClaimDefaults(c *Claim) {

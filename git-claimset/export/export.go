@@ -15,6 +15,7 @@ import (
 	"claimset/git-claimset/prose"
 	"claimset/git-claimset/qualitative"
 	"claimset/git-claimset/record"
+	"claimset/git-claimset/report"
 	"claimset/git-claimset/rules"
 	"claimset/git-claimset/verify"
 )
@@ -41,6 +42,9 @@ type Options struct {
 	Tool     string
 	Code     record.Code
 	Attempts []record.Attempt
+	// Concerns are those about the record. If it is nil, they are found from this
+	// study alone.
+	Concerns *report.Concerns
 }
 
 // An Export is a draft, the files that accompany it, and its completion list.

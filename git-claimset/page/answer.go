@@ -5,6 +5,7 @@ import (
 
 	"claimset/git-claimset/event"
 	"claimset/git-claimset/graph"
+	"claimset/git-claimset/report"
 )
 
 // An answer is the first section: each question with the status of its hypotheses.
@@ -35,6 +36,9 @@ type hypothesis struct {
 	entry
 	Body     *event.Hypothesis // nil if it is withheld
 	Standing event.Standing
+	// Tested is the version that Standing applies to, if it has been reworded since.
+	Tested   *event.Event
+	Cautions list[report.Concern]
 	Rulings  []ruling
 	// Statuses holds the findings that no ruling reports, and the latest status.
 	Statuses list[status]
@@ -81,8 +85,11 @@ func (p *page) hypothesis(e *event.Event) *hypothesis {
 			}
 		}
 	}
-	var latest *event.Event
-	h.Standing, latest = p.Record.Standing(e.ID)
+	_, latest := p.Record.Standing(e.ID)
+	headline := p.Concerns.Headline(e.ID)
+	if h.Standing, h.Cautions = headline.Standing, p.cautions(p.Concerns.OfHypothesis(e.ID)); headline.Untested != nil {
+		h.Tested = headline.Words
+	}
 	statuses := slices.DeleteFunc(p.Record.Statuses(e.ID), func(e *event.Event) bool {
 		reports := func(r ruling) bool { return r.Recorded == e && r.Result() == event.As[event.Status](e).To }
 		return e != latest && p.finding(e) == nil || slices.ContainsFunc(h.Rulings, reports)

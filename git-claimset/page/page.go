@@ -20,6 +20,7 @@ import (
 	"claimset/git-claimset/graph"
 	"claimset/git-claimset/prose"
 	"claimset/git-claimset/record"
+	"claimset/git-claimset/report"
 	"claimset/git-claimset/verify"
 )
 
@@ -37,6 +38,11 @@ type Study struct {
 	Attempts []record.Attempt
 	// Graph is the evidence graph of the main log.
 	Graph *graph.Graph
+	// Concerns are those about the main log. If it is nil, they are found from this
+	// study alone.
+	Concerns *report.Concerns
+	// History is set if Verified also covers the history of the study's branch.
+	History bool
 }
 
 //go:embed templates
@@ -46,6 +52,9 @@ var templates embed.FS
 // the same bytes.
 func Render(s Study) ([]byte, error) {
 	evidence := assess(s.Graph)
+	if s.Concerns == nil {
+		s.Concerns = report.FindConcerns(report.ConcernInput{Record: s.Verified.Record, Logs: s.Verified.Logs, Code: s.Code, Attempts: s.Attempts})
+	}
 	for budget := fullBudget; ; budget /= 2 {
 		p := compose(s, evidence, budget)
 		t, err := template.New("page.html").Funcs(p.funcs()).ParseFS(templates, "templates/*")

@@ -43,7 +43,7 @@ func lacks(t *testing.T, text string, words ...string) {
 func TestSections(t *testing.T) {
 	source := render(t, fullStudy("gain"))
 	holds(t, reading(source),
-		`The record verifies .* H2 supported gain Planned test PL1 , decided by RN1 : supported`,
+		`The log and files verify; history not checked .* H2 supported gain Planned test PL1 , decided by RN1 : supported`,
 		`Supported if low > 1 Not supported if high < 0 Where low = 1.5 .* high = 3 `,
 		`Evidence lab-recorded run · 1 independent line · no reruns`,
 		`Plan PL1 .* Approval AP1 .* Anchor .* pushed in .* Run RN1 .* Verdict ST1 `,

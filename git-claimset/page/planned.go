@@ -19,6 +19,7 @@ type test struct {
 	Rulings   []ruling
 	Estimands list[estimand]
 	Choices   list[event.Choice]
+	Cautions  list[report.Concern]
 	Timeline  list[step]
 	Plots     list[intervalPlot]
 	// Imported says that a deciding run took its results from a file made earlier.
@@ -30,6 +31,7 @@ type ruling struct {
 	record.Verdict
 	Test    *test
 	Finding *graph.Finding // nil until the verdict is recorded
+	Serious list[report.Concern]
 	// Judged is the writer's reasoning, where no rule computes the verdict.
 	Judged string
 	Values list[value]
@@ -47,11 +49,12 @@ type value struct {
 
 func (p *page) test(planned *record.Test) *test {
 	t := &test{
-		Verdict: report.VerdictOf(planned, p.Code, p.Attempts), Anchor: p.anchor(planned.ID()),
+		Verdict: report.VerdictOf(planned, p.Code, p.Attempts).With(p.Concerns), Anchor: p.anchor(planned.ID()),
 		Timeline: first(p.timeline(planned), p.budget.details()),
 		Imported: slices.ContainsFunc(planned.Runs, func(e *event.Event) bool { return event.As[event.Run](e).Imported() }),
 	}
 	var bound []decision.Binding
+	t.Cautions = p.cautions(t.Concerns)
 	t.Choices = first(planned.Plan.Choices, p.budget.details())
 	if planned.IsEstimation() {
 		t.Estimands, bound = p.estimands(t)
@@ -65,11 +68,25 @@ func (p *page) test(planned *record.Test) *test {
 	return t
 }
 
+// cautions returns the concerns to show. One that involves a private event is shown
+// without its message.
+func (p *page) cautions(concerns report.ConcernList) list[report.Concern] {
+	return take(concerns, p.budget.details(), func(c report.Concern) report.Concern {
+		if slices.ContainsFunc(c.Events, func(id event.ID) bool { return p.private(p.Record.Get(id)) }) {
+			c.Message = "git claimset audit gives the details, which may be private"
+		}
+		return c
+	})
+}
+
 func (p *page) ruling(t *test, verdict record.Verdict, bound []decision.Binding) ruling {
 	r, rule := ruling{Verdict: verdict, Test: t, Finding: p.finding(verdict.Recorded)}, verdict.Rule
 	if status := event.As[event.Status](verdict.Recorded); status != nil && verdict.Outcome == "" {
 		r.Judged = status.Rationale
 	}
+	r.Serious = p.cautions(slices.DeleteFunc(t.Concerns.Serious(), func(c report.Concern) bool {
+		return c.Hypothesis != "" && c.Hypothesis != verdict.Hypothesis
+	}))
 	used := slices.DeleteFunc(slices.Clone(bound), func(b decision.Binding) bool { return !rule.Uses(b.Name) })
 	var observations observations
 	for _, b := range used {

@@ -175,19 +175,18 @@ func (v Verdict) outcomeLines() lines {
 	for _, value := range v.Values {
 		l.add("  %s = %s", value.Key, value.Value)
 	}
-	outcome := func(prefix string, r Ruling, turn string) {
-		l.add("%sVerdict: %s%s", prefix, cmp.Or(r.Verdict, v.whyNoVerdict()), turn)
+	outcome := func(prefix string, r Ruling) {
+		l.add("%sVerdict: %s", prefix, cmp.Or(r.Verdict, v.whyNoVerdict()))
 		l.each("  problem: ", r.Problems)
 	}
 	if v.Hypotheses == nil {
-		turn := ""
-		if len(v.Each) == 1 {
-			turn = v.TurnOf(v.Each[0].Hypothesis)
-		}
-		outcome("", v.Ruling, turn)
+		outcome("", v.Ruling)
 	}
 	for _, own := range v.Hypotheses {
-		outcome(own.Key+": ", own.Value, v.TurnOf(event.ID(own.Key)))
+		outcome(own.Key+": ", own.Value)
+	}
+	for _, turn := range v.Turns {
+		l.add("  Test %d of %d of %s", turn.Value.Number, turn.Value.Of, turn.Key)
 	}
 	return l
 }
@@ -255,7 +254,7 @@ func (v Verdict) Brief() string {
 		if one.Recorded == nil {
 			text += " (not recorded yet)"
 		}
-		return text + v.TurnOf(one.Hypothesis)
+		return text
 	})
 	if v.Estimation != nil {
 		outcomes = v.findings()
@@ -266,6 +265,9 @@ func (v Verdict) Brief() string {
 	}
 	if v.Void != nil {
 		text += fmt.Sprintf("; void by %s, repeated by %s", v.Void.Decision, v.Void.RepeatedBy)
+	}
+	for _, turn := range v.Turns {
+		text += fmt.Sprintf("; %s of %s", turn.Value, turn.Key)
 	}
 	if codes := v.SeriousCodes(); codes != "" {
 		text += "; " + codes

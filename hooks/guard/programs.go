@@ -74,6 +74,7 @@ func (s *shell) unwrap(name string, args []string) (inner *shell, command []stri
 			return s, scanLeading(args[1:], "n p name python with").operands, true
 		}
 	case "git-claimset", "claimset": // the tool is trusted, but not the command of a run
+		s.checkWriter(args)
 		if i := slices.Index(args, "--"); i >= 0 && slices.Contains(args[:min(i, 2)], "run") {
 			return s.sub(), args[i+1:], true
 		}

@@ -12,7 +12,9 @@ import (
 	"claimset/git-claimset/graph"
 	"claimset/git-claimset/lab"
 	"claimset/git-claimset/page"
+	"claimset/git-claimset/report"
 	"claimset/git-claimset/rules"
+	"claimset/git-claimset/verify"
 	"claimset/refs"
 )
 
@@ -37,9 +39,13 @@ func Render(s *app.Session, o refs.VerifyOptions) (*Page, error) {
 	if study.Verified.Unreadable() {
 		return nil, study.Verified.Errors[0]
 	}
-	if study.Attempts, err = place.Keeper.Attempts(); err != nil {
-		return nil, err
+	if study.History = place.Study != nil; study.History {
+		if err := checkHistory(place, study.Verified); err != nil {
+			return nil, err
+		}
 	}
+	in := place.ConcernInput(study.Verified.Logs, study.Verified.Record)
+	study.Attempts, study.Concerns = in.Attempts, report.FindConcerns(in)
 	study.Graph = graph.New(study.Verified.Record, nil)
 	if !o.NoFiles {
 		study.Files, study.Graph = place.FS(), place.Graph(study.Verified.Record)
@@ -49,9 +55,24 @@ func Render(s *app.Session, o refs.VerifyOptions) (*Page, error) {
 		return nil, err
 	}
 	if !study.Verified.OK {
-		s.Say(lab.Warning, "the record does not verify, and the page says so; git claimset verify gives the errors")
+		s.Say(lab.Warning, "the record does not verify, and the page says so; git claimset audit gives the errors")
 	}
 	return &Page{Bytes: len(html), Verifies: study.Verified.OK, HTML: html}, nil
+}
+
+// checkHistory adds the errors in the history of the study's branch. A log that was
+// cut short is valid in itself, and only its history shows the cut.
+func checkHistory(place *refs.Place, found *verify.Report) error {
+	tip, err := place.Study.Tip()
+	if err != nil {
+		return err
+	}
+	history, err := refs.AuditStudy(place.Code.Repo, place.Name, "", tip, refs.AuditOptions{NoFiles: true, Brief: true})
+	if err != nil {
+		return err
+	}
+	found.Fail(slices.DeleteFunc(history.Errors, func(v *rules.Violation) bool { return slices.ContainsFunc(found.Errors, v.Same) })...)
+	return nil
 }
 
 // Write saves the study's page as file, or else as STUDY.html.

@@ -44,6 +44,9 @@ func Export(s *app.Session, o Options, output string, force bool) (x *export.Exp
 	if err != nil {
 		return nil, nil, err
 	}
+	if verified.OK {
+		options.Concerns = s.Concerns(verified.Logs, verified.Record)
+	}
 	if x, err = place.Export(verified, options); err != nil {
 		return nil, nil, err
 	}
