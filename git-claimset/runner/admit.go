@@ -19,6 +19,7 @@ import (
 // must be recorded (L3). For a confirmatory run it also reserves the attempt.
 func (r *Runner) admit(job Job, in *intent) (inputs []Input, err error) {
 	in.By, in.Pin, in.MaxFileSize, in.AllowSecrets = job.By, job.Pin, r.MaxFileSize, r.Lab.AllowSecrets
+	in.MaxTotalSize = r.MaxTotalSize
 	in.ResultFiles, in.Resumable, in.ResumeState = job.ResultFiles, job.Resumable, job.ResumeState
 	var warnings []string
 	// A reservation cannot be undone, so none is made if it could not be pushed.

@@ -71,6 +71,9 @@ func (in *intent) freeze() error {
 	if in.Compress {
 		f.compress()
 	}
+	if err := f.keepOutUnpushable(); err != nil {
+		return err
+	}
 	for _, k := range in.KeptOut {
 		f.warn("%q is hashed but kept out of git, because %s: only this checkout has it", k.Path, k.Reason)
 	}

@@ -40,6 +40,7 @@ type intent struct {
 	Run          event.Run `json:"run"`
 	Pin          bool      `json:"pin"`
 	MaxFileSize  int64     `json:"max_file_size"`
+	MaxTotalSize int64     `json:"max_total_size,omitempty"`
 	AllowSecrets bool      `json:"allow_secrets"`
 	// Cited holds the header hash of each of the references, whose IDs change if
 	// they were written offline and are replayed while the run goes on.

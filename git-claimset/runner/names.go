@@ -28,7 +28,10 @@ func whyNotPortable(entry fs.DirEntry) string {
 
 // reserved reports whether some file system takes name for .git, or for the
 // .gitmodules that a host inspects. Either can get every later push refused.
-func reserved(name string) bool {
+func reserved(name string) bool { return takenFor(name, ".git", "git~1", ".gitmodules", "gitmod~1") }
+
+// takenFor reports whether some file system takes name for one of these lower-case names.
+func takenFor(name string, names ...string) bool {
 	visible := strings.Map(func(r rune) rune {
 		if unicode.Is(unicode.Cf, r) {
 			return -1
@@ -37,8 +40,7 @@ func reserved(name string) bool {
 	}, foldName(name))
 	for part := range strings.SplitSeq(visible, `\`) {
 		part, _, _ = strings.Cut(part, ":")
-		switch strings.TrimRight(part, ". ") {
-		case ".git", "git~1", ".gitmodules", "gitmod~1":
+		if slices.Contains(names, strings.TrimRight(part, ". ")) {
 			return true
 		}
 	}

@@ -29,6 +29,9 @@ type Runner struct {
 	Version string
 	// MaxFileSize is the size above which an output stays out of git; 0 is no limit.
 	MaxFileSize int64
+	// MaxTotalSize is the most that one run adds to git; 0 is no limit. Its largest
+	// outputs stay out until the rest fit.
+	MaxTotalSize int64
 	// Restore, if set, checks the lab out again after it was deleted during a run.
 	Restore func() error
 	// Concerns, if set, returns warnings about a confirmatory run that is about to
