@@ -60,7 +60,7 @@ func (c *Case) confirmatory(b *event.Run) {
 	}
 	if t.Decided() {
 		c.Break(L16, "%s was decided by %s, and a test gets no further attempt", b.Plan, event.Join(event.IDs(t.Runs), ", ")).
-			Try("see the outcome with git claimset verdict %s; to test again write a new plan, or add --exploratory", b.Plan)
+			Try("see the outcome with git claimset verdict %s; to test again write a new plan, or add --exploratory; after a bug: git claimset retry %[1]s --why …", b.Plan)
 	}
 	if log := cmp.Or(r.Log, record.WrittenIn(c.Event)); log != "" && record.WrittenIn(r.Get(r.Root(b.Plan))) != log {
 		c.Break(L16, "%s is not a plan of %s's own log, so another log could race to run it", b.Plan, log).

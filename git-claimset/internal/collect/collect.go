@@ -36,7 +36,7 @@ func (r *Results) JSON() []byte { return slices.Concat([]byte("["), r.entries, [
 // sweep's cell that wrote it. It returns warnings about the file.
 func (r *Results) AddFile(name string, numbers *datafile.Numbers, cell canon.Object) (warnings []string) {
 	r.measures = append(r.measures, numbers.Measures...)
-	for _, o := range numbers.Observations {
+	for _, o := range withIntervals(numbers.Observations) {
 		conditions := o.Conditions.Object()
 		for _, e := range cell {
 			if written := conditions.Get(e.Key); written != "" && condition.Key(written) != condition.Key(e.Value) {

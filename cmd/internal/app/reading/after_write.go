@@ -8,6 +8,7 @@ import (
 	"claimset/git-claimset/event"
 	"claimset/git-claimset/lab"
 	"claimset/git-claimset/record"
+	"claimset/git-claimset/report"
 )
 
 // AdviseAfterWrite tells the user the first open step, if the session has written.
@@ -27,6 +28,7 @@ func AdviseAfterWrite(s *app.Session) {
 		return
 	}
 	explainFirstRun(s, r, tx.Events)
+	suggestRetry(s, situation, tx.Events)
 	for step := range steps(s, situation) {
 		// "Export" means that nothing is open, which is news only if the write could have closed something.
 		if !strings.HasPrefix(step.Command, situation.Command("export")) || mayCloseStep(tx.Events) {
@@ -56,6 +58,20 @@ func explainFirstRun(s *app.Session, r *record.Record, written []*event.Event) {
 		s.Say(lab.Info, "to record numbers too, write them to $CLAIMSET_RESULTS, or name the command's own file with --results-from")
 	}
 	s.Say(lab.Info, "an exploratory run can suggest a hypothesis, but only a run under a plan can confirm one")
+}
+
+// suggestRetry follows a deciding run that failed.
+func suggestRetry(s *app.Session, situation report.Situation, written []*event.Event) {
+	for _, e := range written {
+		if e.Type != event.TypeRun {
+			continue
+		}
+		if t := situation.Record.Test(event.As[event.Run](e).Plan); t != nil && t.Decides(e.ID) {
+			if step, failed := situation.Retry(t); failed {
+				s.Say(lab.Info, "%s", step)
+			}
+		}
+	}
 }
 
 // mayCloseStep reports whether a write of these events can complete an open step.

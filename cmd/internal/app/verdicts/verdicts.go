@@ -2,7 +2,10 @@
 package verdicts
 
 import (
+	"slices"
+
 	"claimset/cmd/internal/app"
+	"claimset/git-claimset/decision"
 	"claimset/git-claimset/event"
 	"claimset/git-claimset/lab"
 	"claimset/git-claimset/record"
@@ -21,7 +24,14 @@ func Of(s *app.Session, plan event.ID) (report.Verdict, error) {
 		return report.Verdict{}, err
 	}
 	in := s.Place().ConcernInput(logs, r)
-	return report.VerdictOf(test, in.Code, in.Attempts).With(report.FindConcerns(in)), nil
+	v := report.VerdictOf(test, in.Code, in.Attempts).With(report.FindConcerns(in))
+	situation := report.Situation{Logs: logs, Record: r, Actor: s.Actor(r), InHarness: app.Harness() != ""}
+	// A script can also exit with 0, and yet not give what the rule reads.
+	unbound := slices.ContainsFunc(test.Bindings(), func(b decision.Binding) bool { return b.Problem != "" })
+	if step, failed := situation.Retry(test); failed || unbound && v.Void == nil && v.Verdict == report.Optional(event.Inconclusive) {
+		s.Say(lab.Info, "%s", step)
+	}
+	return v, nil
 }
 
 func findTest(s *app.Session, plan event.ID) (*record.Test, error) {
