@@ -46,6 +46,7 @@ var table = [...][]*command.Verb{
 	},
 	command.Reading: {
 		readcmd.Next,
+		peoplecmd.Inbox,
 		readcmd.Summary,
 		explorecmd.Runs,
 		explorecmd.Diff,

@@ -35,7 +35,9 @@ type AuditedStudy struct {
 	Errors   []Finding   `json:"errors"`
 	Warnings []Finding   `json:"warnings"`
 	Concerns ConcernList `json:"concerns"`
-	Claims   []Claim     `json:"claims"`
+	// Keys says what the signatures prove, in a sentence for each key.
+	Keys   []string `json:"keys,omitempty"`
+	Claims []Claim  `json:"claims"`
 	// Estimates are the planned estimates, which test no hypothesis.
 	Estimates []AuditedTest `json:"estimates"`
 }
@@ -161,6 +163,7 @@ func (s AuditedStudy) lines() lines {
 	}
 	l.each("  ERROR ", convert(s.Errors, Finding.String))
 	l.each("  WARNING ", convert(s.Warnings, Finding.String))
+	l.each("  Keys: ", s.Keys)
 	for _, c := range s.Concerns {
 		if c.Subject() == "" {
 			l.add("  %s", c)

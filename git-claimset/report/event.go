@@ -22,6 +22,9 @@ func Describe(r *record.Record, e *event.Event) string {
 			return Gist(e) + " (imported)"
 		}
 	}
+	if e.Type == event.TypeApproval || e.Type == event.TypeCheck || record.RejectedIn(e) != "" {
+		return Gist(e) + r.ProofRemark(e) + corrections(r, e)
+	}
 	return Gist(e) + corrections(r, e)
 }
 

@@ -151,8 +151,10 @@ func fullGist(r *record.Record, e *event.Event) string {
 			file = b.Results.Path
 		}
 		text += "; " + resultRange(all) + when(len(all) > 0, " in "+record.RunDir(e.ID)+"/"+file) + when(b.Imported(), ", imported")
+	case *event.Approval:
+		text += r.ProofRemark(e)
 	case *event.Check:
-		text += when(b.Notes != "", ": "+b.Notes) + when(b.Resolution != "", "; resolved: "+b.Resolution)
+		text += r.ProofRemark(e) + when(b.Notes != "", ": "+b.Notes) + when(b.Resolution != "", "; resolved: "+b.Resolution)
 	case *event.Term:
 		text += ": " + b.Definition
 	}

@@ -212,12 +212,16 @@ func (v Verdict) Progress() string { return v.Test.Progress() }
 
 func (v Verdict) ruleLines() lines {
 	var l lines
-	plan := v.Test.Plan
 	l.add("%s %s", v.Plan, v.purpose())
 	if latest := v.Test.Record().Latest(v.Plan); latest.ID != v.Plan {
 		l[0] += fmt.Sprintf(" (its correction %s came after the first deciding run, and does not count)", latest.ID)
 	}
-	if plan.Decision == nil && v.Estimation == nil {
+	return append(l, planRuleLines(v.Test.Plan)...)
+}
+
+// planRuleLines returns what decides a plan, indented.
+func planRuleLines(plan *event.Plan) (l lines) {
+	if plan.Decision == nil && plan.Kind != event.Estimation {
 		l.add("  criterion: %s", plan.Criterion)
 	}
 	d := cmp.Or(plan.Decision, new(event.DecisionRule))

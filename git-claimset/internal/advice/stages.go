@@ -98,8 +98,8 @@ func (s Situation) plan() (steps []Step) {
 	return steps
 }
 
-// pending returns the undecided tests, except those whose hypotheses were all given up.
-func (s Situation) pending() []*record.Test {
+// Pending returns the undecided tests, except those whose hypotheses were all given up.
+func (s Situation) Pending() []*record.Test {
 	tests := slices.DeleteFunc(s.Record.PendingTests(), func(t *record.Test) bool {
 		return len(t.Plan.Hypotheses) > 0 && !slices.ContainsFunc(t.Plan.Hypotheses, func(h event.ID) bool {
 			standing, _ := s.Record.Standing(h)
@@ -110,7 +110,7 @@ func (s Situation) pending() []*record.Test {
 }
 
 func (s Situation) approve() (steps []Step) {
-	for _, t := range s.pending() {
+	for _, t := range s.Pending() {
 		if t.AwaitsApproval() {
 			steps = append(steps, s.approvalStep(s.Record.Latest(t.ID()).ID))
 		}
@@ -144,7 +144,7 @@ func (s Situation) approvalStep(plan event.ID) Step {
 }
 
 func (s Situation) run() (steps []Step) {
-	for _, t := range s.pending() {
+	for _, t := range s.Pending() {
 		switch open := t.Attempts(s.Attempts); {
 		case t.AwaitsApproval() || t.Obscured():
 		case len(t.Runs)+len(open) >= t.Plan.RunsNeeded():

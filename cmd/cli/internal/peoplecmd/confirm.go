@@ -53,7 +53,7 @@ func listUnconfirmed(c *command.Call) error {
 	if len(waiting) == 0 {
 		c.Say(lab.Info, "no relayed approval waits to be confirmed")
 	} else {
-		c.Say(lab.Info, "if these are your words, name each or add --all: git claimset confirm %s --by %s", waiting[0].ID, waiting[0].OnBehalfOf)
+		c.Say(lab.Info, "if these are your words, name each or add --all: git claimset confirm %s", waiting[0].ID)
 	}
 	return nil
 }

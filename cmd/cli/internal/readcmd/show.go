@@ -19,7 +19,8 @@ var Show = &command.Verb{
 A revision label, such as PL1.R1, shows exactly that version.
 
 At a terminal, a run is shown with its parameters and results. So is one cell of
-a sweep, named as in the table of runs: RN3/2.
+a sweep, named as in the table of runs: RN3/2. A plan is shown with all
+that you need in order to approve it.
 
 With --diff it prints what each correction changed: [-removed-] and {+added+}.`,
 	Example: `git claimset show H1
@@ -41,6 +42,8 @@ git claimset show PL1 --diff`,
 				c.PrintView(report.HistoryOf(r, id))
 			case event.As[event.Run](r.Get(id)) != nil && !c.JSON && command.Terminal(c.Stdout) != nil:
 				return explorecmd.ShowRun(c, string(id))
+			case event.As[event.Plan](r.Latest(id)) != nil && !c.JSON && command.Terminal(c.Stdout) != nil:
+				return showPlan(c, r, id)
 			case c.Session().NamedExactly(id):
 				c.PrintJSON(report.ShowExactly(r, id))
 			default:
@@ -53,6 +56,19 @@ git claimset show PL1 --diff`,
 			return nil
 		}
 	},
+}
+
+func showPlan(c *command.Call, r *record.Record, id event.ID) error {
+	logs, _, err := c.Session().Load()
+	if err != nil {
+		return err
+	}
+	version := r.Latest(id)
+	if c.Session().NamedExactly(id) {
+		version = r.Get(id)
+	}
+	c.PrintLines(report.PlanLines(r, version, c.Session().Concerns(logs, r)))
+	return nil
 }
 
 // sayRelayed points out that e is a relayed approval, or has one.

@@ -14,6 +14,7 @@ import (
 	"claimset/git-claimset/rules"
 	"claimset/git-claimset/verify"
 	"claimset/refs"
+	"claimset/refs/git"
 )
 
 // Audit verifies the studies of the repository at url, or of this clone if that is
@@ -125,6 +126,7 @@ func (a *auditor) auditBranches(review *refs.Review, listed []refs.Listed) error
 		}
 		in := report.ConcernInput{Others: logs, Code: refs.CodeOf(&refs.Checkout{Repo: review.Repo}), Attempts: attempts, Now: time.Now()}
 		study := report.AuditStudy(tip.Study, found, in, fmt.Sprintf("%s, and the branch's whole history up to %s", a.scope(), tip.Commit.Short()))
+		study.Keys = a.describeKeys(found.Record, review.Repo)
 		if study.Commit = string(tip.Commit); review.Unreachable != nil {
 			study.NoteOrder("the remote could not be read, so it may have events that this clone lacks")
 		} else if !tip.Pushed {
@@ -133,6 +135,23 @@ func (a *auditor) auditBranches(review *refs.Review, listed []refs.Listed) error
 		a.studies = append(a.studies, study)
 	}
 	return nil
+}
+
+// describeKeys looks a record's keys up in the reader's allowed signers file. That is
+// named by the settings of their own clone or, outside one, by those that repo has.
+func (a *auditor) describeKeys(r *record.Record, repo *git.Repo) []string {
+	if len(r.Bindings()) == 0 {
+		return nil
+	}
+	if own, err := git.Open("."); err == nil {
+		defer own.Close()
+		repo = own
+	}
+	allowed, err := verify.ReadAllowedSigners(repo.Config(verify.AllowedSignersSetting))
+	if err != nil {
+		a.session.Say(lab.Warning, "%v", err)
+	}
+	return verify.DescribeKeys(r, allowed)
 }
 
 // checkWorkingCopy adds the errors in a study's checked-out files, which are what the
@@ -168,6 +187,9 @@ func (a *auditor) auditFolder(s *app.Session) error {
 	in := place.ConcernInput(found.Logs, found.Record)
 	in.Now = time.Now()
 	study := report.AuditStudy(place.Name, found, in, a.scope()+", and no history")
+	if study.Keys = verify.DescribeKeys(found.Record, nil); place.Code != nil {
+		study.Keys = a.describeKeys(found.Record, place.Code.Repo)
+	}
 	study.NoteOrder("only a folder was checked, so events may have been removed from the end of its log, or the whole log replaced")
 	a.studies = append(a.studies, study)
 	return nil

@@ -139,7 +139,7 @@ func Keys(s *app.Session) ([]BoundKey, error) {
 	r := logs.View("")
 	for _, b := range r.Bindings() {
 		keys = append(keys, BoundKey{
-			Event: b.Event, Actor: b.Actor, Name: nameOf(r, b.Actor), Fingerprint: b.Key.Fingerprint(), Key: b.Key,
+			Event: b.Event, Actor: b.Actor, Name: Name(r, b.Actor), Fingerprint: b.Key.Fingerprint(), Key: b.Key,
 			At: r.Get(b.Event).At, Removed: b.Removed, KnownAs: r.Vouched(b, allowed), Basis: verify.DescribeOwner(r, b, allowed),
 		})
 	}

@@ -20,7 +20,8 @@ func gitConfig(s *app.Session, key string) string {
 	return ""
 }
 
-func nameOf(r *record.Record, actor event.ID) string {
+// Name returns the current name of an actor.
+func Name(r *record.Record, actor event.ID) string {
 	if a := record.Body[event.Actor](r, actor); a != nil {
 		return a.Name
 	}
@@ -31,7 +32,7 @@ func nameOf(r *record.Record, actor event.ID) string {
 func namesakes(r *record.Record, name string) (found []event.ID) {
 	plain := func(s string) string { return norm.NFC.String(strings.Join(strings.Fields(s), " ")) }
 	for _, e := range r.Current(event.TypeActor) {
-		if r.ActorKind(e.ID) == event.Human && strings.EqualFold(plain(nameOf(r, e.ID)), plain(name)) {
+		if r.ActorKind(e.ID) == event.Human && strings.EqualFold(plain(Name(r, e.ID)), plain(name)) {
 			found = append(found, r.Root(e.ID))
 		}
 	}
