@@ -7,6 +7,7 @@ import (
 	"claimset/git-claimset/canon"
 	"claimset/git-claimset/event"
 	"claimset/git-claimset/internal/compare"
+	"claimset/git-claimset/internal/convention"
 	"claimset/git-claimset/record"
 )
 
@@ -49,7 +50,7 @@ func CompareRuns(r *record.Record, ids []event.ID, contrasts []Contrast) Review 
 	var remarks []string
 	settings := make([]canon.Object, len(ids))
 	for i, id := range ids {
-		settings[i] = settingsOf(record.Body[event.Run](r, id))
+		settings[i] = convention.UserParameters(record.Body[event.Run](r, id))
 	}
 	var observations []event.Observation
 	for i, id := range ids {
@@ -81,22 +82,6 @@ func CompareRuns(r *record.Record, ids []event.ID, contrasts []Contrast) Review 
 	review.Comparison = Compare(contrasts, observations, 0)
 	review.Remarks = append(remarks, review.Remarks...)
 	return review
-}
-
-// settingsOf returns the parameters and seed that the user gave a run.
-func settingsOf(run *event.Run) canon.Object {
-	settings := run.GivenParameters()
-	settings.Delete(ParamOptions)
-	settings.Delete(event.ParamImported)
-	settings.Delete(event.ParamDirectory)
-	if run.Reproduces() != "" {
-		settings.Delete(event.ParamReproduces)
-		settings.Delete(event.ParamTolerance)
-	}
-	if len(run.Seeds) == 1 && settings.Get("seed") == "" {
-		settings.Set("seed", run.Seeds[0])
-	}
-	return settings
 }
 
 // extraConditions returns the settings of one run that become conditions of its results.

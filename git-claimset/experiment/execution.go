@@ -62,7 +62,7 @@ func (x *Experiment) work(job *runner.Job, cells *sweep.Sweep) error {
 	e := x.execution
 	files, repeated := cells.SharedFiles()
 	if repeated != "" && (e.Jobs > 1 || e.Slurm != nil && e.Jobs != 1) {
-		return fmt.Errorf("cells that run side by side cannot all report in %s: have the command write to {run_dir}/%s, and name that with --results-from", repeated, filepath.Base(repeated))
+		return fmt.Errorf("cells that run side by side cannot all report in %s: have the command write to {run_dir}/%s, and name that in place of it", repeated, filepath.Base(repeated))
 	}
 	job.ResultFiles = nil
 	for _, file := range files {

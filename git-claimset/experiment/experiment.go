@@ -16,6 +16,7 @@ import (
 	"claimset/git-claimset/event"
 	"claimset/git-claimset/internal/collect"
 	"claimset/git-claimset/internal/compare"
+	"claimset/git-claimset/internal/convention"
 	"claimset/git-claimset/internal/sweep"
 	"claimset/git-claimset/prose"
 	"claimset/git-claimset/record"
@@ -23,7 +24,14 @@ import (
 )
 
 // ParamOptions is the parameter of a run that holds its Options.
-const ParamOptions = "run_options"
+const ParamOptions = convention.ParamOptions
+
+const (
+	// ParamName is the parameter of a run that holds the label that the user gave it.
+	ParamName = convention.ParamName
+	// PackagesFile is the output that holds what the command of Options.EnvFrom printed.
+	PackagesFile = convention.PackagesFile
+)
 
 // Options are what a run does besides executing its command, as they were typed.
 type Options struct {
@@ -39,6 +47,15 @@ type Options struct {
 	Measures []string `json:"measures,omitempty"`
 	Header   string   `json:"header,omitempty"`
 	Encoding string   `json:"encoding,omitempty"`
+	// Series are files of curves, and X is their column of steps.
+	Series []string `json:"series,omitempty"`
+	X      string   `json:"x,omitempty"`
+	// Outputs are files, folders or patterns that the command writes outside the run's folder.
+	Outputs []string `json:"outputs,omitempty"`
+	// ConfigFrom is the file in which the command saves the configuration that it used.
+	ConfigFrom string `json:"config_from,omitempty"`
+	// EnvFrom is a command line that lists the installed packages.
+	EnvFrom string `json:"env_from,omitempty"`
 	// Intervals is not typed, but set by FollowRule.
 	Intervals *decision.Intervals `json:"intervals,omitempty"`
 }
@@ -74,6 +91,11 @@ func (o Options) Flags() (words []string) {
 	add("--each", o.Each...)
 	add("--compare", o.Compare...)
 	add("--unit", o.Unit)
+	add("--series", o.Series...)
+	add("--x", o.X)
+	add("--output", o.Outputs...)
+	add("--config-from", o.ConfigFrom)
+	add("--env-from", o.EnvFrom)
 	return words
 }
 
@@ -139,14 +161,17 @@ func (x *Experiment) Job(job runner.Job) (runner.Job, error) {
 
 // plain reports whether the options ask for nothing.
 func (x *Experiment) plain() bool {
-	return len(x.grid)+len(x.contrasts)+len(x.options.ResultsFrom)+len(x.options.ResultsMatch) == 0 && x.options.Intervals == nil
+	return len(x.options.Flags()) == 0 && x.options.Intervals == nil
 }
 
 // sweep returns the sweep of a command. MinUnits is read when the cells have run.
 func (x *Experiment) sweep(command []string, minUnits *int) *sweep.Sweep {
 	cells := &sweep.Sweep{
-		Grid: x.grid, Command: command, Files: x.options.ResultsFrom, Reading: x.reading(),
+		Grid: x.grid, Command: command, Files: x.options.ResultsFrom, Reading: x.reading(), Extras: x.extras(),
 		Jobs: x.execution.Jobs, Resumable: x.execution.Resumable || x.execution.Slurm != nil,
+	}
+	for _, c := range x.contrasts {
+		cells.Compared = append(cells.Compared, c.Factor)
 	}
 	if !x.plain() {
 		cells.Analyse = func(results *collect.Results, log sweep.Log) {
@@ -203,9 +228,12 @@ func Repeat(run *event.Run) (runner.Job, error) {
 	switch {
 	case run.Imported():
 		return job, errors.New("its results were imported, so nothing shows what made them")
+	case run.Output(convention.NotebookFile) != nil:
+		return job, errors.New("it is a cell of a notebook, and depends on what the kernel held")
 	case len(run.Command) == 0:
 		return job, errors.New("it has no command")
 	}
+	job.Parameters.Delete(ParamName)
 	o, err := OptionsOf(run)
 	if err != nil {
 		return job, err

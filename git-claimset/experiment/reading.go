@@ -12,19 +12,22 @@ import (
 // prepareReading checks the options that say how results are read, and compiles the patterns.
 func (x *Experiment) prepareReading() (err error) {
 	o := x.options
-	for i, file := range o.ResultsFrom {
-		if slices.Contains(o.ResultsFrom[:i], file) {
+	sources := slices.Concat(o.ResultsFrom, o.Series)
+	for i, file := range sources {
+		if slices.Contains(sources[:i], file) {
 			return fmt.Errorf("%q is named twice", file)
 		}
 	}
-	switch files, patterns := len(o.ResultsFrom), len(o.ResultsMatch); {
+	switch files, patterns := len(sources), len(o.ResultsMatch); {
+	case o.X != "" && len(o.Series) == 0:
+		return errors.New("--x names a column of the file that --series names")
 	case len(o.Labels) > 0 && files+patterns == 0:
 		return errors.New("--label names a column of the file that --results-from names")
 	case len(o.Measures) > 0 && files+patterns == 0:
 		return errors.New("--measure names a column of the file that --results-from names")
 	case o.Header+o.Encoding != "" && files == 0:
 		return errors.New("--header and --encoding describe the file that --results-from names")
-	case o.Appends && !slices.ContainsFunc(o.ResultsFrom, func(file string) bool { return datafile.IsTable(x.grid.Cell(0).Fill(file)) }):
+	case o.Appends && !slices.ContainsFunc(sources, func(file string) bool { return datafile.IsTable(x.grid.Cell(0).Fill(file)) }):
 		return errors.New("--appends goes with a CSV, TSV or JSON Lines file that --results-from names")
 	case patterns > 0: // an import searches files of any name
 		x.matcher, err = datafile.NewMatcher(o.ResultsMatch)
@@ -35,7 +38,7 @@ func (x *Experiment) prepareReading() (err error) {
 }
 
 func (x *Experiment) checkFileNames() error {
-	for _, file := range x.options.ResultsFrom {
+	for _, file := range slices.Concat(x.options.ResultsFrom, x.options.Series) {
 		if err := datafile.CheckName(x.grid.Cell(0).Fill(file)); err != nil {
 			return fmt.Errorf("%q cannot give results: %w", file, err)
 		}
@@ -55,4 +58,9 @@ func (x *Experiment) reading() collect.Options {
 	}
 	o := x.options
 	return collect.Options{Labels: labels, Appends: o.Appends, Measures: o.Measures, Header: o.Header, Encoding: o.Encoding, Match: x.matcher}
+}
+
+func (x *Experiment) extras() collect.Extras {
+	o := x.options
+	return collect.Extras{Series: o.Series, X: o.X, Outputs: o.Outputs, Config: o.ConfigFrom}
 }

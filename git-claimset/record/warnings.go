@@ -8,6 +8,7 @@ import (
 	"claimset/git-claimset/canon"
 	"claimset/git-claimset/decision"
 	"claimset/git-claimset/event"
+	"claimset/git-claimset/internal/convention"
 )
 
 var (
@@ -99,7 +100,15 @@ func (r *Record) Twins(run *event.Run, moment event.ID) []string {
 
 func sameComputation(a, b *event.Run) bool {
 	return a.CodeVersion == b.CodeVersion && slices.Equal(a.Command, b.Command) && slices.Equal(a.Seeds, b.Seeds) &&
-		canon.Marshal(a.Parameters).Canonical() == canon.Marshal(b.Parameters).Canonical()
+		computingParameters(a) == computingParameters(b)
+}
+
+// computingParameters returns a run's parameters without its name and the tool's
+// observations, which have no bearing on what it computes.
+func computingParameters(run *event.Run) canon.Value {
+	parameters := run.GivenParameters()
+	parameters.Delete(convention.ParamName)
+	return canon.Marshal(parameters).Canonical()
 }
 
 // Warnings returns what a reader of a decided test's verdict should know.

@@ -80,7 +80,7 @@ func (v *Viewer) Diff(from, to string) (*Diff, error) {
 	old, now := v.describe(t, from, a), v.describe(t, to, b)
 	d.Command, d.Parameters, d.Data = changes(old.command, now.command), changes(old.parameters, now.parameters), changes(old.data, now.data)
 	d.Environment, d.Code = changes(old.environment, now.environment), changes(old.code, now.code)
-	d.Environment = append(d.Environment, v.PackageChanges(a[0].Event, b[0].Event)...)
+	d.Environment = append(d.Environment, v.packageChanges(a[0].Event, b[0].Event)...)
 	for _, c := range changes(old.results, now.results) {
 		d.Results = append(d.Results, resultChange(c, old.better[c.Name]))
 	}

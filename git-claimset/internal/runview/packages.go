@@ -8,24 +8,33 @@ import (
 	"claimset/git-claimset/internal/convention"
 )
 
-// PackageChanges compares the listings of packages that two runs kept. It returns
-// nothing unless both have one.
-func (v *Viewer) PackageChanges(from, to *event.Event) []Change {
-	var listings []canon.Object
-	for _, run := range []*event.Event{from, to} {
-		if text, has, err := v.Output(run, convention.PackagesFile); err != nil {
-			v.remark("%v", err)
-		} else if has {
-			listings = append(listings, parseListing(text))
-		}
-	}
-	if len(listings) == 1 {
-		v.remark("packages are not compared, because only one of %s and %s has a listing", from.ID, to.ID)
-	}
-	if len(listings) < 2 {
+// packageChanges compares the listings of packages that two runs kept, if either did.
+func (v *Viewer) packageChanges(from, to *event.Event) []Change {
+	if outputOf(event.As[event.Run](from), convention.PackagesFile) == nil && outputOf(event.As[event.Run](to), convention.PackagesFile) == nil {
 		return nil
 	}
-	return changes(listings[0], listings[1])
+	if listing, ok := v.listingOf(to); ok {
+		return v.PackagesSince(from, listing)
+	}
+	return nil
+}
+
+// PackagesSince compares the listing of packages that a run kept with another.
+func (v *Viewer) PackagesSince(run *event.Event, listing string) []Change {
+	if old, ok := v.listingOf(run); ok {
+		return changes(parseListing(old), parseListing(listing))
+	}
+	return nil
+}
+
+func (v *Viewer) listingOf(run *event.Event) (listing string, ok bool) {
+	listing, has, err := v.Output(run, convention.PackagesFile)
+	if err != nil {
+		v.remark("the packages are not compared: %v", err)
+	} else if !has {
+		v.remark("the packages are not compared, because %s has no listing of them", run.ID)
+	}
+	return listing, has && err == nil
 }
 
 // parseListing reads lines that begin with a package's name, as those of pip, conda,

@@ -109,7 +109,7 @@ func (w *Sweep) exec(s *runner.Session, c Cell) (runner.Ending, *datafile.Matche
 // fill returns a cell's command. Braces may be a script's own, so {run_dir} is a
 // placeholder only where UsesRunDir says so.
 func (w *Sweep) fill(c Cell) []string {
-	if !UsesRunDir(w.Command, w.Files) {
+	if !UsesRunDir(w.Command, w.allFiles()) {
 		c = c[:len(w.Grid)]
 	}
 	return c.Command(w.Command)

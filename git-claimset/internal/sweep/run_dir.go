@@ -32,13 +32,16 @@ func inRunDir(path string) bool { return strings.HasPrefix(path, "{"+runDirName+
 func (w *Sweep) SharedFiles() (files []string, repeated string) {
 	seen := map[string]bool{}
 	for n := range w.Grid.Size() {
-		for _, file := range w.Grid.Cell(n).Command(w.Files) {
+		for i, file := range w.Grid.Cell(n).Command(w.allFiles()) {
 			if seen[file] {
 				repeated = file
-			} else if !inRunDir(file) {
-				files, seen[file] = append(files, file), true
+			} else if seen[file] = !inRunDir(file); seen[file] && i < len(w.Files)+len(w.Extras.Series) {
+				files = append(files, file)
 			}
 		}
 	}
 	return files, repeated
 }
+
+// allFiles returns the names of the files that give results, and then of those that are only kept.
+func (w *Sweep) allFiles() []string { return slices.Concat(w.Files, w.Extras.Names()) }

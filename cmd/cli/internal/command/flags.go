@@ -23,6 +23,7 @@ const (
 	markCommon   = "common"
 	markChoices  = "choices"
 	markSeveral  = "several" // several values may follow the flag
+	markPaths    = "paths"   // further paths may follow it, as a shell pattern gives them
 	markIDs      = "ids"     // and only those that look like IDs belong to it
 	markLabels   = "labels"  // a revision label in its value is resolved
 )
@@ -74,6 +75,13 @@ func (f *Flags) ID(p *event.ID, name, usage string) {
 
 // Each declares a flag that takes one value, and may be repeated.
 func (f *Flags) Each(p *[]string, name, usage string) { f.StringArrayVar(p, name, nil, usage) }
+
+// Paths is like Each for a flag that names files, and may come before a command.
+// It takes all the files that the shell expands a pattern to.
+func (f *Flags) Paths(p *[]string, name, usage string) {
+	f.Each(p, name, usage)
+	f.mark(name, markPaths)
+}
 
 // Words declares a flag that takes every value up to the next flag.
 func (f *Flags) Words(p *[]string, name, usage string) {

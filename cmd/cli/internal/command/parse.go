@@ -2,6 +2,9 @@ package command
 
 import (
 	"errors"
+	"os"
+	"os/exec"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -69,7 +72,25 @@ func (f *Flags) take(word string, args []string) ([]string, error) {
 	for err == nil && len(args) > 0 && continues(flag, args[0]) {
 		err, args = f.set(flag, args[0]), args[1:]
 	}
+	for err == nil && marked(flag, markPaths) && len(args) > 0 && isFurtherPath(value, args[0]) {
+		if !slices.Contains(args, "--") {
+			return nil, app.Usagef("%s follows %s, and is a file but not a program", args[0], name).Try("put -- before the command")
+		}
+		err, args = f.set(flag, args[0]), args[1:]
+	}
 	return args, err
+}
+
+// isFurtherPath reports whether word, which follows the path first, comes from the
+// same shell pattern and is not the program to run.
+func isFurtherPath(first, word string) bool {
+	if _, err := os.Stat(word); err != nil || isFlag(word) {
+		return false
+	}
+	_, err := exec.LookPath(word)
+	// On some file systems every file is executable.
+	sameKind := filepath.Ext(word) != "" && filepath.Ext(word) == filepath.Ext(first) && filepath.Dir(word) == filepath.Dir(first) && filepath.Dir(word) != "."
+	return err != nil && !errors.Is(err, exec.ErrDot) || sameKind
 }
 
 // continues reports whether word is one more value of flag.

@@ -59,6 +59,7 @@ git claimset plan --kind exploratory --design "Try three cache sizes" --analysis
 		p.rule.declare(f)
 		f.Each(&p.Secondary, "secondary", "a secondary outcome: a `VARIABLE` that is reported, but decides nothing")
 		p.invocation.Declare(f)
+		runcmd.DeclareNoDefaults(f)
 		command.SettingFlag(f, &p.Settings)
 		f.ID(&p.Question, "question", "the `ID` of the question that an estimation plan answers")
 		f.Each(&p.estimands, "estimand", "a value to report, as `NAME=VARIABLE`, or NAME={…} with variable, conditions, statistic, field, run and table")
@@ -115,6 +116,11 @@ func (p *planFlags) do(c *command.Call) error {
 }
 
 func (p *planFlags) write(c *command.Call, words []string) (err error) {
+	if len(words) > 0 {
+		if err := runcmd.TakeDefaults(c); err != nil {
+			return err
+		}
+	}
 	if p.Invocation, err = p.invocation.For(words); err != nil {
 		return plans.InPart(err, "run", "command")
 	}

@@ -35,7 +35,7 @@ git claimset import scores.csv --compare variant=int8:fp32 --unit seed`,
 		declareComparison(f, &options)
 		f.Each(&params, "param", "record a setting as `NAME=VALUE`; the value is JSON if it parses, else text")
 		return func(c *command.Call) error {
-			parameters, err := command.ParsePairs("param", params)
+			parameters, err := parseParams(params)
 			if err != nil {
 				return err
 			}

@@ -9,6 +9,7 @@ import (
 	"claimset/cmd/cli/internal/command"
 	"claimset/cmd/internal/app/runs"
 	"claimset/cmd/internal/shellwords"
+	"claimset/git-claimset/canon"
 	"claimset/git-claimset/experiment"
 )
 
@@ -28,7 +29,7 @@ func (i *InvocationFlags) Declare(f *command.Flags) {
 // For returns the invocation of a command with the flags as they were given.
 func (i *InvocationFlags) For(words []string) (in runs.Invocation, err error) {
 	in = runs.Invocation{Command: words, Options: i.options}
-	if in.Parameters, err = command.ParsePairs("param", i.params); err != nil {
+	if in.Parameters, err = parseParams(i.params); err != nil {
 		return in, err
 	}
 	in.Seeds, err = runSeeds(i.seeds)
@@ -52,4 +53,16 @@ func ParseInvocation(line string) (runs.Invocation, error) {
 		return runs.Invocation{}, errors.New("it is not options, then --, then a command")
 	}
 	return flags.For(f.Args())
+}
+
+// parseParams reads each NAME=VALUE of --param.
+func parseParams(texts []string) (parameters canon.Object, err error) {
+	for _, text := range texts {
+		name, value, err := command.CutPair("param", text)
+		if err != nil {
+			return nil, err
+		}
+		parameters.Set(name, canon.AsTyped(value))
+	}
+	return parameters, nil
 }

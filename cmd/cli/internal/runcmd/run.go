@@ -8,6 +8,7 @@ import (
 	"claimset/cmd/internal/app"
 	"claimset/cmd/internal/app/runs"
 	"claimset/git-claimset/canon"
+	"claimset/git-claimset/experiment"
 	"claimset/git-claimset/runner"
 )
 
@@ -27,6 +28,7 @@ one run, and --compare adds the difference between two arms with its 95% interva
 
 With --jobs the cells run side by side, and with --via slurm on a cluster. Each then
 needs a results file of its own: {run_dir} stands for the cell's folder.
+Options that every run needs can stand in the project's .claimset.toml.
 
 Under a confirmatory plan the run is the test. The attempt is reserved before it
 starts and counts however it ends, so try the command with --exploratory first.
@@ -41,18 +43,26 @@ git claimset run --resume`,
 	Declare: func(f *command.Flags) command.Action {
 		var job runner.Job
 		var data, settings []string
+		var name string
 		var noPin bool
 		var invocation InvocationFlags
 		var how executionFlags
 		f.ID(&job.Plan, "plan", "the `PLAN` that the run is made under")
 		f.Switch(&job.Exploratory, "exploratory", "do not count the run as its plan's test")
-		f.Each(&data, "data", "record the hash of an input `FILE` or folder")
+		f.Text(&name, "name", "a `LABEL` for the run, shown in tables and plots")
+		f.Paths(&data, "data", "record the hash of an input `FILE` or folder")
 		f.Text(&job.Deviation, "deviation", "go ahead with other data or another command than the plan's, and record `WHY`")
 		command.SettingFlag(f, &settings)
 		invocation.Declare(f)
 		how.declare(f)
+		DeclareNoDefaults(f)
 		f.Switch(&noPin, "no-pin", "do not push the code with the record: neither its commit nor its uncommitted changes")
 		return func(c *command.Call) error {
+			if !how.resume { // a resumed run has the options that it began with
+				if err := takeRunDefaults(c, job.Plan); err != nil {
+					return err
+				}
+			}
 			execution, err := how.parse(f)
 			if err != nil {
 				return err
@@ -67,6 +77,9 @@ git claimset run --resume`,
 			request := runs.Request{Job: job, Options: in.Options, Execution: execution, DataFiles: data, Settings: settings}
 			if err := request.FollowPlan(c.Session(), ParseInvocation); err != nil {
 				return err
+			}
+			if name != "" {
+				request.Parameters.Set(experiment.ParamName, canon.Text(name))
 			}
 			if job, err = runs.Prepare(c.Session(), request); err != nil {
 				return err

@@ -6,9 +6,14 @@ import (
 )
 
 func declareSweep(f *command.Flags, o *experiment.Options) {
-	f.Each(&o.ResultsFrom, "results-from", "take the numbers from this `FILE`, which the command writes: "+formats+"; FILE#PART picks a key, sheet or table")
+	f.Paths(&o.ResultsFrom, "results-from", "take the numbers from this `FILE`, which the command writes: "+formats+"; FILE#PART picks a key, sheet or table")
 	f.Switch(&o.Appends, "appends", "with --results-from: the command adds to a table, whose earlier rows give no results")
 	f.Each(&o.ResultsMatch, "results-match", "take numbers from what the command prints, by a `PATTERN` with named groups")
+	f.Paths(&o.Series, "series", "keep the curves in this `FILE`, which the command writes, and take only their last values as results")
+	f.Text(&o.X, "x", "with --series: the `COLUMN` of steps, if it is not step, iteration or epoch")
+	f.Paths(&o.Outputs, "output", "keep what the command writes at this `PATH`: a file, a folder or a pattern")
+	f.Text(&o.ConfigFrom, "config-from", "record as parameters the JSON, YAML or TOML `FILE` in which the command saves its configuration; it may be a pattern")
+	f.Text(&o.EnvFrom, "env-from", "keep what this `COMMAND` prints as the list of packages, such as 'pip freeze'")
 	declareReading(f, o)
 	f.Each(&o.Each, "each", "run the command for each of `NAME=VALUE,…`, with the value in place of {NAME}; NAME=1..10 counts")
 	declareComparison(f, o)

@@ -8,6 +8,7 @@ import (
 	"claimset/git-claimset/event"
 	"claimset/git-claimset/experiment"
 	"claimset/git-claimset/prose"
+	"claimset/git-claimset/report"
 	"claimset/git-claimset/rules"
 )
 
@@ -44,6 +45,10 @@ func Compare(s *app.Session, ids []event.ID, o experiment.Options) (experiment.R
 		return none, app.Usagef("%v", err)
 	}
 	review := experiment.CompareRuns(r, ids, contrasts)
+	viewer := report.RunViewer{Record: r, Files: s.Place().FS()}
+	for _, c := range contrasts {
+		review.Remarks = append(review.Remarks, viewer.Confounders(ids, c)...)
+	}
 	s.Warn(prose.Abridge(review.Remarks)...)
 	if len(review.Differences) == 0 {
 		return none, rules.Refuse(rules.Record, "these runs give no difference").Try("git claimset list --type result shows their conditions")

@@ -31,6 +31,7 @@ func InvocationOf(run *event.Run) (Invocation, error) {
 	options.Intervals = nil
 	in := Invocation{Command: run.Command, Options: options, Parameters: run.GivenParameters()}
 	in.Parameters.Delete(experiment.ParamOptions)
+	in.Parameters.Delete(experiment.ParamName)
 	in.Parameters.Delete(event.ParamDirectory)
 	if !slices.ContainsFunc(options.Each, func(axis string) bool { return axisName(axis) == "seed" }) {
 		in.Seeds = run.Seeds
@@ -43,7 +44,7 @@ func (in Invocation) String() string {
 	words := in.Options.Flags()
 	for _, p := range in.Parameters {
 		value := p.Value.String()
-		if canon.Guess(value) != p.Value {
+		if canon.AsTyped(value) != p.Value {
 			value = string(p.Value)
 		}
 		words = append(words, "--param", p.Key+"="+value)

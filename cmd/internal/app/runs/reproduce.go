@@ -71,6 +71,9 @@ func Reproduce(s *app.Session, r Reproduction) (*Rerun, error) {
 		return rerun, nil
 	}
 	err = inFolder(checkout.Dir, func() (err error) {
+		if err := comparePackages(s, &job, r.Run); err != nil {
+			return err
+		}
 		if r.NoRecord {
 			rerun.Comparison, err = r.compareUnrecorded(s, job)
 			return err

@@ -32,6 +32,9 @@ func Run(s *app.Session, job runner.Job, streams Streams) (*runner.Outcome, erro
 			return nil, err
 		}
 	}
+	if _, err := addPackages(s, &job); err != nil {
+		return nil, rules.Refuse(rules.Record, "nothing was run, because %v", err).Try("give a command that lists packages, such as --env-from 'pip freeze'")
+	}
 	return execute(s, job, streams)
 }
 
