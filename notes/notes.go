@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"claimset/git-claimset/report"
 	"claimset/refs"
 	"claimset/refs/git"
 )
@@ -28,7 +29,9 @@ func Attach(place *refs.Place, commits ...git.OID) error {
 		if err != nil {
 			return nil, err
 		}
-		own := linesOf(place.Name, logs.View(""))
+		r := logs.View("")
+		input := func() report.ConcernInput { return place.ConcernInput(logs, r) }
+		own := linesOf(place.Name, r, input, func(commit git.OID) bool { return slices.Contains(commits, commit) })
 		wanted := map[git.OID]string{}
 		for _, commit := range commits {
 			var old []byte
@@ -70,7 +73,10 @@ func Rebuild(w refs.Where) (noted int, err error) {
 			if s.Err != nil {
 				return nil, fmt.Errorf("study %s: %w", s.Name, s.Err)
 			}
-			for commit, lines := range linesOf(s.Name, s.Record) {
+			input := func() report.ConcernInput {
+				return report.ConcernInput{Record: s.Record, Others: refs.LogsOf(studies, s.Name), Code: refs.CodeOf(code)}
+			}
+			for commit, lines := range linesOf(s.Name, s.Record, input, func(git.OID) bool { return true }) {
 				all[commit] = append(all[commit], lines...)
 			}
 		}

@@ -4,10 +4,12 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"claimset/git-claimset/event"
 	"claimset/git-claimset/prose"
 	"claimset/git-claimset/record"
+	"claimset/git-claimset/report"
 	"claimset/refs/git"
 )
 
@@ -29,20 +31,30 @@ func Commits(runs ...*event.Event) []git.OID {
 	return commits
 }
 
-// linesOf returns a study's note lines for each commit: runs, then verdicts.
-func linesOf(study string, r *record.Record) map[git.OID][]string {
+// linesOf returns a study's note lines for each wanted commit: runs, then verdicts with
+// their serious concerns.
+func linesOf(study string, r *record.Record, input func() report.ConcernInput, wanted func(git.OID) bool) map[git.OID][]string {
 	lines := map[git.OID][]string{}
 	add := func(text string, runs ...*event.Event) {
 		for _, commit := range Commits(runs...) {
 			lines[commit] = append(lines[commit], study+": "+text+"\n")
 		}
 	}
+	retractions := r.Retractions()
 	for _, e := range r.All(event.TypeRun) {
 		if run := event.As[event.Run](e); run != nil {
 			add(describeRun(e.ID, run), e)
 		}
+		if retraction, ok := retractions[e.ID]; ok {
+			add(fmt.Sprintf("%s is retracted by %s", e.ID, retraction.Decision), e)
+		}
 	}
+	found := sync.OnceValue(func() *report.Concerns { return report.FindConcerns(input()) })
 	for _, test := range r.Tests() {
+		if !slices.ContainsFunc(Commits(test.Runs...), wanted) {
+			continue
+		}
+		verdict := report.Verdict{Plan: test.ID(), Test: test}.With(found())
 		if void := test.Void(); void != nil {
 			add(void.String(), test.Runs...)
 		}
@@ -50,6 +62,9 @@ func linesOf(study string, r *record.Record) map[git.OID][]string {
 			if v.Recorded != nil {
 				add(fmt.Sprintf("%s verdict of %s: %s %s", v.Recorded.ID, test.ID(), v.Hypothesis, v.Result()), test.Runs...)
 			}
+		}
+		if codes := verdict.SeriousCodes(); codes != "" {
+			add(fmt.Sprintf("%s has %s; see git claimset audit", test.ID(), codes), test.Runs...)
 		}
 	}
 	return lines

@@ -121,3 +121,14 @@ func (c commits) Lacks(commit, file string) bool {
 	}
 	return true
 }
+
+// LogsOf returns the main logs of the listed studies that can be read, except one.
+func LogsOf(listed []Listed, except string) map[string]*record.Logs {
+	all := map[string]*record.Logs{}
+	for _, l := range listed {
+		if l.Record != nil && l.Name != except {
+			all[l.Name] = &record.Logs{Main: &record.Log{Events: l.Record.Events()}, Rows: l.Record.Rows}
+		}
+	}
+	return all
+}

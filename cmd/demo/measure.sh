@@ -1,9 +1,9 @@
 #!/bin/sh
-# usage: measure.sh SEED
+# usage: measure.sh FILE, which holds the seed of the table
 # Commits 30 versions of a table of random readings, five rows changing each
 # time, and measures git's pack of that history with and without deltas.
 set -eu
-seed=$1
+seed=$(cat "$1")
 history=$(mktemp -d)
 trap 'rm -rf "$history"' EXIT
 git init --quiet --bare "$history"

@@ -25,7 +25,7 @@ const (
 	forger     = "forger"
 )
 
-const plannedRun = `git claimset run --plan PL1 --seed 2 -- sh measure.sh 2`
+const plannedRun = `git claimset run --plan PL1 -- sh measure.sh held-out.txt`
 
 func steps(version event.Version) []step {
 	setup := `git claimset setup --study deltas --title "What git's deltas save"`
@@ -62,13 +62,13 @@ func steps(version event.Version) []step {
 	}, {
 		comment: "Try the script. A run without a plan is recorded as exploratory, and decides nothing.",
 		commands: []string{
-			`git claimset run --seed 1 -- sh measure.sh 1`,
+			`git claimset run --data pilot.txt -- sh measure.sh pilot.txt`,
 		},
 	}, {
 		comment: "Fix the test in advance: what is measured, what would support H1 and what would refute it.",
 		commands: []string{
 			`git claimset plan --hypotheses H1 --studied TM1 --framework deterministic \
-    --design "30 versions of a new random table (seed 2)" \
+    --design "30 versions of a new random table" --holdout held-out.txt \
     --analysis "Compare the sizes of the two packs" \
     --choice "delta window|10, git's default|good-practice" \
     --quantity whole="pack size without deltas" \
@@ -76,8 +76,13 @@ func steps(version event.Version) []step {
     --supported "deltas < whole / 2" --not-supported "deltas >= whole / 2"`,
 		},
 	}, {
-		comment: "Run the test. The numbers come from the script, and the verdict from the rule.",
+		comment:   "The plan holds the hash of its data. If that file is swapped, the test is refused before its attempt is spent.",
+		commands:  []string{`cp pilot.txt held-out.txt && ` + plannedRun},
+		refusedBy: "L7",
+	}, {
+		comment: "Put the file back, and run the test. The numbers come from the script, and the verdict from the rule.",
 		commands: []string{
+			`git restore held-out.txt`,
 			plannedRun,
 			`git claimset verdict PL1 --record`,
 		},
@@ -95,11 +100,12 @@ func steps(version event.Version) []step {
 		},
 		refusedBy: guard,
 	}, {
-		comment: "A colleague checks all of it from a fresh clone: the hash chain, the rules, the files and the pushes.",
+		comment: "A colleague checks all of it from a fresh clone: the hash chain, the rules, the files and the pushes, and how each verdict came about.",
 		clone:   colleague,
 		commands: []string{
 			`git clone -q ../remote.git .`,
 			`git claimset verify --remote`,
+			`git claimset audit`,
 			`git claimset list`,
 		},
 	}, {

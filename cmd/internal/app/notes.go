@@ -1,6 +1,8 @@
 package app
 
 import (
+	"slices"
+
 	"claimset/git-claimset/event"
 	"claimset/git-claimset/lab"
 	"claimset/notes"
@@ -13,6 +15,22 @@ func (s *Session) AttachNotes(runs ...*event.Event) {
 	if !s.DryRun {
 		s.sayIfNotesFailed(notes.Attach(s.place, notes.Commits(runs...)...))
 	}
+}
+
+// refreshNotes updates the notes of the deciding runs after a change that can raise or
+// lift a concern about them.
+func (s *Session) refreshNotes(tx *lab.Tx) {
+	if !slices.ContainsFunc(tx.Events, func(e *event.Event) bool {
+		status := event.As[event.Status](e)
+		return e.Supersedes != "" || e.Type == event.TypeCheck || e.Type == event.TypeApproval || status != nil && status.Plan == ""
+	}) {
+		return
+	}
+	var runs []*event.Event
+	for _, t := range tx.Main().Tests() {
+		runs = append(runs, t.Runs...)
+	}
+	s.AttachNotes(runs...)
 }
 
 // RebuildNotes updates all git notes, after a change that may have given any run a new ID.

@@ -28,6 +28,7 @@ func (s *Session) Write(build Build) (*lab.Change, error) {
 		return change, err
 	}
 	s.warnOfConcerns(last, by)
+	s.refreshNotes(last)
 	if s.DryRun {
 		s.Say(lab.Info, "dry run: nothing was written")
 	}

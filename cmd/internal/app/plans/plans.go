@@ -168,8 +168,24 @@ func (p *Request) append(tx *lab.Tx, d lab.Draft, extras record.PlanExtras) (w W
 	if t := view.Test(d.Supersedes); t != nil && len(t.Runs) > 0 {
 		w.Warnings = append(w.Warnings, string(t.ID())+" has been run, so this correction does not change its verdict: to test again, write a new plan")
 	}
+	w.Warnings = append(w.Warnings, keepApproval(tx, d, plan)...)
 	w.Plan, err = appendPlan(tx, d, plan, p.Approver)
 	return w, InPart(err, partsAtFault(err)...)
+}
+
+// keepApproval makes a correction require approval as the corrected plan did, unless
+// a person writes it. It returns a warning either way, since the flag may have been forgotten.
+func keepApproval(tx *lab.Tx, d lab.Draft, plan *event.Plan) []string {
+	view := tx.ViewOf(d.By)
+	old := event.As[event.Plan](view.Get(d.Supersedes))
+	if old == nil || !old.RequiresApproval || plan.RequiresApproval || view.Approver(d.Supersedes) != "" && tx.Env.MayDropApproval(view, d.By) {
+		return nil
+	}
+	if tx.Env.MayDropApproval(view, d.By) {
+		return []string{string(d.Supersedes) + " required approval, and this correction does not: readers will see that. To keep it, give --requires-approval"}
+	}
+	plan.RequiresApproval = true
+	return []string{string(d.Supersedes) + " requires approval, so this correction does too: only a person can drop that"}
 }
 
 // appendPlan appends a plan, and the note that names its approver if it has one.
