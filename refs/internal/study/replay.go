@@ -1,6 +1,7 @@
 package study
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 
@@ -10,6 +11,7 @@ import (
 	"claimset/git-claimset/rules"
 	"claimset/refs/git"
 	"claimset/refs/internal/history"
+	"claimset/refs/internal/layout"
 )
 
 // A Replay describes how local commits were put on top of the remote's.
@@ -77,7 +79,10 @@ func (s *Study) integrate(mode syncMode) (done *Replay, err error) {
 		if err := s.checkReplayable(f); err != nil {
 			return err
 		}
-		done, err = s.replay(f, mode, lost)
+		// Git's maintenance can delete new objects before a ref reaches them.
+		if done, err = s.replay(f, mode, lost); errors.Is(err, git.ErrMissing) && !layout.Exists(s.Lab.StatePath(updateFile)) {
+			done, err = s.replay(f, mode, lost)
+		}
 		return err
 	})
 	return done, err
@@ -137,5 +142,8 @@ func (s *Study) replay(f Fork, mode syncMode, lost commitSet) (*Replay, error) {
 		}
 	}
 	u.To, u.Results, u.Moves = r.tip, r.Fates, r.moves()
+	if err := s.protect(u.To); err != nil {
+		return nil, err
+	}
 	return done, s.update(u)
 }

@@ -3,6 +3,7 @@ package study
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"path"
@@ -39,6 +40,18 @@ type update struct {
 	Printed     git.OID `json:"printed,omitempty"`
 }
 
+// protect points a ref at commits that the branch has yet to move to, so that git
+// gc keeps them however long an interrupted update waits. It returns
+// git.ErrMissing if some of their objects are gone already.
+func (s *Study) protect(commit git.OID) error {
+	ref := "refs/claimset/replay/" + s.Name
+	err := s.Code.SetRef(ref, commit)
+	if _, walkErr := s.Code.DiskUsage(commit, s.Remote()); walkErr != nil { // it visits every object
+		return errors.Join(fmt.Errorf("%w: %w", git.ErrMissing, walkErr), s.Code.DeleteRef(ref))
+	}
+	return err
+}
+
 func (s *Study) update(a update) error {
 	if err := s.saveUpdate(a); err != nil {
 		return err
@@ -64,6 +77,9 @@ func (s *Study) Rewrite(pushed git.OID, build func(tip git.OID) (git.OID, error)
 		}
 		to, err := build(from)
 		if err != nil {
+			return err
+		}
+		if err := s.protect(to); err != nil {
 			return err
 		}
 		if _, err := s.backUp(from); err != nil {
