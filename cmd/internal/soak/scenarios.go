@@ -61,7 +61,11 @@ func (k Kills) play(w *world) error {
 			defer w.maintain(clone, rand.New(rand.NewPCG(k.Seed, uint64(i+2))))()
 		}
 		random := rand.New(rand.NewPCG(k.Seed, uint64(i)))
-		span, n := 50*time.Millisecond, 0
+		started := time.Now()
+		if _, err := w.write(clone, write{label: label(i, 0)}); err != nil {
+			return err
+		}
+		span, n := time.Since(started), 1
 		for left := (k.Count + i) / 2; left > 0; n++ {
 			killed, err := w.write(clone, write{
 				label: label(i, n), isRun: random.IntN(3) == 0,
