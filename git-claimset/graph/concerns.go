@@ -6,6 +6,7 @@ import (
 
 	"claimset/git-claimset/canon"
 	"claimset/git-claimset/event"
+	"claimset/git-claimset/internal/convention"
 )
 
 // A Concern is a finding or decision that needs a review or a second look.
@@ -74,7 +75,7 @@ func (g *Graph) Assess() Assessment {
 			a.Concerns = append(a.Concerns, Concern{ID: f.ID, Mark: MarkChallenged, Causes: causes})
 		}
 	}
-	for _, s := range append(g.estimates(), g.Decisions()...) {
+	for _, s := range slices.Concat(g.untestedWithPremises(), g.estimates(), g.Decisions()) {
 		a.Concerns = append(a.Concerns, g.concerns(s)...)
 	}
 	if len(a.Concerns) > 0 {
@@ -100,6 +101,9 @@ func (g *Graph) followUps() map[event.ID][]*event.Event {
 	followUps := map[event.ID][]*event.Event{}
 	for _, t := range []event.Type{event.TypeNote, event.TypeCheck, event.TypeDecision} {
 		for _, e := range g.Record.Current(t) {
+			if _, _, isLink := convention.LinkIn(e); isLink {
+				continue
+			}
 			for _, ref := range event.Refs(e.Body()) {
 				// A decision that is prompted by an event does not review it.
 				if id := g.node(ref.ID); ref.Field != "prompted_by" {

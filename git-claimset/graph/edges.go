@@ -20,6 +20,7 @@ const (
 	BasedOn    Relation = "based on"    // a decision, and what prompted it
 	ProducedBy Relation = "produced by" // a result, and its run
 	Reads      Relation = "reads"       // a run, and the run, source or artefact that holds its data
+	Requires   Relation = "requires"    // a hypothesis or its finding, and a hypothesis that is its premise
 )
 
 // The relations that only give context.
@@ -99,8 +100,12 @@ func (g *Graph) Basis(id event.ID) []Edge {
 	case *event.Status:
 		s.cite(Cites, slices.Concat(b.Evidence, g.boundResults(b))...)
 		s.add(Follows, b.Plan)
+		if b.To.IsOutcome() {
+			s.add(Requires, g.links.Targets(g.node(b.Target), record.Requires)...)
+		}
 	case *event.Hypothesis:
 		s.add(SettledBy, event.IDs(g.currentFindings(e.ID))...)
+		s.add(Requires, g.links.Targets(e.ID, record.Requires)...)
 	case *event.Decision:
 		s.cite(BasedOn, b.PromptedBy...)
 	case *event.Plan:

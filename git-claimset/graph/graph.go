@@ -43,6 +43,7 @@ type Graph struct {
 	void   map[event.ID]*record.Voiding // by plan, and by deciding run
 
 	retracted map[event.ID]record.Retraction // by run
+	links     record.Links
 
 	// These are filled as they are needed.
 	basis      map[event.ID][]Edge
@@ -59,7 +60,7 @@ func New(r *record.Record, files Files) *Graph {
 		files = noFiles{}
 	}
 	g := &Graph{
-		Record: r, files: files, retracted: r.Retractions(),
+		Record: r, files: files, retracted: r.Retractions(), links: r.Links(),
 		checks: map[event.ID][]*event.Event{}, void: map[event.ID]*record.Voiding{},
 		basis: map[event.ID][]Edge{}, changes: map[event.ID][]Cause{}, supported: map[event.ID]bool{},
 	}

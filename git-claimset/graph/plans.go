@@ -62,9 +62,23 @@ func (g *Graph) estimates() []Standing {
 	return standings
 }
 
+// untestedWithPremises returns the standing of each open hypothesis that requires
+// another. One that has a finding is assessed through that.
+func (g *Graph) untestedWithPremises() (standings []Standing) {
+	for _, e := range g.Record.OpenHypotheses() {
+		if len(g.links.Targets(e.ID, record.Requires)) > 0 {
+			standings = append(standings, Standing{ID: e.ID, AtRisk: g.AtRisk(e.ID)})
+		}
+	}
+	return standings
+}
+
 // premiseChanged returns a cause if an edge cites a hypothesis whose outcome has
-// changed since.
+// changed since, or requires one that is refuted or revised.
 func (g *Graph) premiseChanged(edge Edge) []Cause {
+	if now, status := g.Record.Standing(edge.To); edge.Relation == Requires && (now == event.NotSupported || now == event.Revised) {
+		return []Cause{causef(edge.To, status.ID, "is required, and is %s since %s", now, status.ID)}
+	}
 	if edge.Relation != Cites || edge.To.Type() != event.TypeHypothesis {
 		return nil
 	}

@@ -110,7 +110,7 @@ func (g *Graph) stillSupported(id event.ID) bool {
 	if _, known := g.supported[id]; !known {
 		g.supported[id] = false // for a finding that cites its own hypothesis
 		g.supported[id] = slices.ContainsFunc(g.Basis(id), func(edge Edge) bool {
-			return len(g.Fallen(edge.To)) == 0 && len(g.AtRisk(edge.To)) == 0
+			return edge.Relation == SettledBy && len(g.Fallen(edge.To)) == 0 && len(g.AtRisk(edge.To)) == 0
 		})
 	}
 	return g.supported[id]

@@ -85,6 +85,7 @@ type page struct {
 	Title        string
 	Verification verification
 	Answer       answer
+	Outline      list[outlineRow]
 	Tests        list[*test]
 	Drawing      drawing
 	Runs         list[run]
@@ -104,6 +105,7 @@ func compose(s Study, evidence evidence, budget budget) *page {
 	p.Verification = p.verification()
 	p.Tests = take(r.Tests(), budget.items(), p.test)
 	p.Answer = p.answer()
+	p.Outline = p.outline()
 	p.Drawing = p.drawing()
 	p.Runs = p.runs()
 	p.Corrections = p.corrections()

@@ -3,11 +3,13 @@ package report
 import (
 	"cmp"
 	"fmt"
+	"slices"
 
 	"claimset/git-claimset/canon"
 	"claimset/git-claimset/decision"
 	"claimset/git-claimset/event"
 	"claimset/git-claimset/internal/concern"
+	"claimset/git-claimset/prose"
 	"claimset/git-claimset/record"
 	"claimset/git-claimset/rules"
 )
@@ -147,6 +149,7 @@ func (v Verdict) Lines() []string {
 	} else {
 		l.each("", v.outcomeLines())
 	}
+	l.each("  secondary: ", v.secondaryLines())
 	for _, flag := range v.Flags {
 		l.add("  flag: %s", flag.Words())
 	}
@@ -154,7 +157,8 @@ func (v Verdict) Lines() []string {
 		l.add("  deviation %s: %s", e.ID, Gist(e))
 	}
 	for _, c := range v.Concerns {
-		if c.Code != concern.Deviation || len(v.Test.Deviations()) == 0 {
+		listed := func(e *event.Event) bool { return slices.Contains(c.Events, e.ID) }
+		if c.Code != concern.Deviation || !slices.ContainsFunc(v.Test.Deviations(), listed) {
 			l.add("  %s", c)
 		}
 	}
@@ -168,6 +172,37 @@ func (v Verdict) Lines() []string {
 		l.add("It repeats the void %s, and was planned after those runs were seen", event.Join(v.Repeats, ", "))
 	}
 	return l
+}
+
+// secondaryLines gives the results of each secondary outcome, or says that it has none.
+func (v Verdict) secondaryLines() (all []string) {
+	variables := record.ExtrasOf(v.Test.Plan).Secondary
+	if len(variables) == 0 {
+		return nil
+	}
+	results, _ := v.Test.Record().Candidates(v.Test.Runs)
+	for _, variable := range variables {
+		var found []string
+		for _, c := range results {
+			if c.Name() != variable {
+				continue
+			}
+			number := func(field string) string {
+				f, _ := decision.Field(c.Observation, field).Float()
+				return prose.Number(f)
+			}
+			text := c.Label() + " = " + number("value")
+			if decision.Field(c.Observation, "interval.lower") != "" && decision.Field(c.Observation, "interval.upper") != "" {
+				text += " (" + number("interval.lower") + " to " + number("interval.upper") + ")"
+			}
+			found = append(found, text)
+		}
+		if len(found) == 0 {
+			found = []string{variable + " is not among the results"}
+		}
+		all = append(all, prose.Abridge(found)...)
+	}
+	return all
 }
 
 func (v Verdict) outcomeLines() lines {

@@ -178,7 +178,7 @@ func (p *replay) cited(named []event.ID) []event.ID {
 	if p.record.Latest(p.event.ID) == p.event {
 		named = nil
 		for _, edge := range p.graph.Basis(p.event.ID) {
-			if edge.Relation != graph.Follows {
+			if edge.Relation != graph.Follows && edge.Relation != graph.Requires {
 				named = append(named, edge.To)
 			}
 		}

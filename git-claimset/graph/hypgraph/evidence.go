@@ -7,6 +7,7 @@ import (
 	"claimset/git-claimset/canon"
 	"claimset/git-claimset/decision"
 	"claimset/git-claimset/event"
+	"claimset/git-claimset/internal/convention"
 	"claimset/git-claimset/record"
 )
 
@@ -106,6 +107,9 @@ func (p *replay) result(b *event.Result) {
 }
 
 func (p *replay) note(b *event.Note) {
+	if _, _, isLink := convention.LinkIn(p.event); isLink {
+		return // linkStructure adds those that are still in force
+	}
 	if !p.citedNotes[p.record.Root(p.event.ID)] {
 		p.recordLoss("a note that is not evidence has no counterpart")
 		return

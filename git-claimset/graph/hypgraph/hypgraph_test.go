@@ -181,6 +181,11 @@ func everything() *labtest.Lab {
 	add("H3", "", `{}`)
 	add("ST4", "", `{"target":"H2","plan":null,"to":"revised","revised_to":"H3"}`)
 	add("ST5", "", `{"target":"H3","plan":null,"to":"abandoned"}`)
+	add("NT2", "", `{"text":"Link: part-of","refers_to":["Q2","Q1"]}`)
+	add("NT3", "", `{"text":"Link: rival-of","refers_to":["H2","H1"]}`)
+	add("NT4", "", `{"text":"Link: requires","refers_to":["H2","H1"]}`)
+	add("NT5", "", `{"text":"Link: requires","refers_to":["H2","H3"]}`)
+	add("NT6", "", `{"text":"Link: tracked-in https://example.org/1","refers_to":["PL1"]}`)
 	return l
 }
 
@@ -216,6 +221,7 @@ func TestMapping(t *testing.T) {
 		"withdrawn CK1", "withdrawn H3", "withdrawn a-" + sum("old")[:16], `Q2 v1 {"text":"Lab event Q2: Why?"}`,
 		`RS1 v1 {"kind":"computed","summary":"Lab event RS1: gain = 2","values":{"gain":{"hi":3,"lo":1,"value":2}}}`,
 		"lost [H2 ST2 ST3] statement is cut", "lost [RN4] args keeps only", "lost [RN4] config is left out", "lost [CK3] a review is left out",
+		"Q2 part_of Q1", "H2 alternative_to H1", "H2 requires ST1", "H2 requires H3-premise", "withdrawn H3-premise", "NT6 works_on PL1",
 		"lost [AC1 AC2] events of type actor",
 	} {
 		if !strings.Contains(text, "\n"+want) {

@@ -65,6 +65,7 @@ func Of(g *graph.Graph, o Options) Bundle {
 		p.replay()
 	}
 	p.linkFindings()
+	p.linkStructure()
 	for _, log := range o.Unmerged {
 		if len(log.Events) > 0 {
 			p.Losses = append(p.Losses, Loss{"the log of " + log.Name + " is not merged, and is left out", event.IDs(log.Events)})
@@ -163,6 +164,7 @@ func (p *replay) putAs(kind string, b *body) *Node {
 var allowedTargets = map[string][]string{
 	"derived_from": {"artifact", "result", "run", "source"},
 	"based_on":     {"claim", "hypothesis", "result"},
+	"works_on":     {"claim", "decision", "experiment", "hypothesis", "investigation", "question", "result", "run", "source"},
 	"reviews":      {"claim", "experiment", "hypothesis", "result", "run"},
 }
 
