@@ -4,6 +4,7 @@ package results
 import (
 	"errors"
 	"fmt"
+	"iter"
 	"slices"
 
 	"golang.org/x/text/encoding/unicode"
@@ -57,24 +58,52 @@ func ParseJSON(data []byte) (canon.Value, error) {
 // Parse reads a results file: a list of entries, or one entry alone. An
 // invalid entry has its Problem set, and does not affect the others.
 func Parse(data []byte) ([]Entry, error) {
+	items, err := splitEntries(data)
+	if err != nil {
+		return nil, err
+	}
+	entries := make([]Entry, len(items))
+	event.InParallel(len(items), func(i int) { entries[i] = readEntry(i, items[i]) })
+	return entries, nil
+}
+
+// ParseSeq is like Parse, but holds only a few entries in memory at a time. A
+// million entries take 300 MB, however small the compressed file is.
+func ParseSeq(data []byte) (iter.Seq[Entry], error) {
+	items, err := splitEntries(data)
+	if err != nil {
+		return nil, err
+	}
+	return func(yield func(Entry) bool) {
+		batch := make([]Entry, min(len(items), 1<<14))
+		for first := 0; first < len(items); first += len(batch) {
+			batch = batch[:min(len(batch), len(items)-first)]
+			event.InParallel(len(batch), func(i int) { batch[i] = readEntry(first+i, items[first+i]) })
+			for _, entry := range batch {
+				if !yield(entry) {
+					return
+				}
+			}
+		}
+	}, nil
+}
+
+func splitEntries(data []byte) (items []canon.Value, err error) {
 	v, err := ParseJSON(data)
 	switch {
 	case err != nil:
 		return nil, fmt.Errorf("it is not JSON: %w; it must be %s", err, expectedForm)
 	case v.Get("value") != "":
-		return []Entry{readEntry(0, v)}, nil
+		return []canon.Value{v}, nil
 	case v.Kind() != canon.KindList:
 		return nil, errors.New("it must be " + expectedForm)
 	}
-	var items []canon.Value
 	for item := range v.Items() {
 		if items = append(items, item); len(items) > MaxEntries {
 			return nil, fmt.Errorf("it has more than the limit of %d entries", MaxEntries)
 		}
 	}
-	entries := make([]Entry, len(items))
-	event.InParallel(len(items), func(i int) { entries[i] = readEntry(i, items[i]) })
-	return entries, nil
+	return items, nil
 }
 
 func readEntry(index int, v canon.Value) Entry {

@@ -1,6 +1,7 @@
 package results
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -116,4 +117,13 @@ func FuzzParse(f *testing.F) {
 			}
 		}
 	})
+}
+
+func TestParseSeqGivesWhatParseDoes(t *testing.T) {
+	data := []byte("[" + strings.Repeat(`{"variable":"x","value":1},7,`, 10_000) + "8]") // more than one batch
+	want, err := Parse(data)
+	got, seqErr := ParseSeq(data)
+	if err != nil || seqErr != nil || !slices.Equal(slices.Collect(got), want) {
+		t.Errorf("the entries differ: %v, %v", err, seqErr)
+	}
 }

@@ -2,9 +2,12 @@ package verify
 
 import (
 	"errors"
+	"iter"
+	"slices"
 	"strings"
 
 	"claimset/git-claimset/canon"
+	"claimset/git-claimset/decision"
 	"claimset/git-claimset/event"
 	"claimset/git-claimset/record"
 	"claimset/git-claimset/results"
@@ -64,40 +67,54 @@ func (v *verifier) checkResults(r *record.Record, e *event.Event, intact map[str
 		}
 		return fingerprint(o, r.Features.Variable)
 	}
-	places := map[string][]int{}
-	for i := range entries {
-		read := key(&entries[i].Observation)
-		places[read] = append(places[read], i)
-		if written := entries[i].AsWritten; written != entries[i].Observation && key(&written) != read {
-			places[key(&written)] = append(places[key(&written)], i)
-		}
-	}
-	used := make([]bool, len(entries))
+	unmatched := map[string]int{} // how many recorded results have each key
 	for _, c := range recorded {
-		k := key(c.Observation)
-		left := places[k]
-		for len(left) > 0 && used[left[0]] {
-			left = left[1:]
-		}
-		if places[k] = left; len(left) == 0 {
-			v.Fail(rules.Refuse(rules.L4, "%s = %s is not in %s/%s: numbers come only from a run's own file", c.Label(), c.Value, record.RunDir(e.ID), file).At(r.Get(c.ID)))
-			continue
-		}
-		used[left[0]] = true
+		unmatched[key(c.Observation)]++
 	}
-	for i, entry := range entries {
-		if !used[i] && complete && mustBeRecorded(run, entry) && r.TestReading(e, &entry.Observation) != nil {
-			v.Fail(rules.Refuse(rules.L4, "entry %d of %s (%s), which the plan's rule reads, has no result event or row", entry.Index, file, entry.Label()).At(e))
+	match := func(o *event.Observation) bool {
+		k := key(o)
+		if unmatched[k] == 0 {
+			return false
 		}
+		unmatched[k]--
+		return true
+	}
+	var dropped []results.Entry
+	left := len(recorded)
+	for entry := range entries {
+		// Other tools record an entry as it was written, with R's one-element lists.
+		if entry.AsWritten != entry.Observation && match(&entry.AsWritten) || match(&entry.Observation) {
+			left--
+		} else if len(dropped) < maxListed && complete && mustBeRecorded(run, entry) && r.TestReading(e, &entry.Observation) != nil {
+			dropped = append(dropped, entry)
+		}
+	}
+	var added []decision.Candidate // of equal results, the last are the extra ones
+	for i := len(recorded) - 1; len(added) < min(left, maxListed); i-- {
+		if match(recorded[i].Observation) {
+			added = append(added, recorded[i])
+		}
+	}
+	for _, c := range slices.Backward(added) {
+		v.Fail(rules.Refuse(rules.L4, "%s = %s is not in %s/%s: numbers come only from a run's own file", c.Label(), c.Value, record.RunDir(e.ID), file).At(r.Get(c.ID)))
+	}
+	if left > maxListed {
+		v.Fail(rules.Refuse(rules.L4, "%d more of its results are not in %s/%s", left-maxListed, record.RunDir(e.ID), file).At(e))
+	}
+	for _, entry := range dropped {
+		v.Fail(rules.Refuse(rules.L4, "entry %d of %s (%s), which the plan's rule reads, has no result event or row", entry.Index, file, entry.Label()).At(e))
 	}
 }
 
-func (v *verifier) readEntries(run *event.Event, output event.File) ([]results.Entry, error) {
+// maxListed is how many of one run's mismatched results are reported one by one.
+const maxListed = 100
+
+func (v *verifier) readEntries(run *event.Event, output event.File) (iter.Seq[results.Entry], error) {
 	data, err := results.ReadOutput(v.files, record.RunDir(run.ID), output)
 	if err != nil {
 		return nil, err
 	}
-	return results.Parse(data)
+	return results.ParseSeq(data)
 }
 
 // mustBeRecorded reports whether the tool that made a run would have recorded an
