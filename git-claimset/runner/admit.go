@@ -44,6 +44,11 @@ func (r *Runner) admit(job Job, in *intent) (inputs []Input, err error) {
 				return err
 			}
 		}
+		if r.ReadsPrivateData != nil {
+			if in.ResultsOnly, err = r.ReadsPrivateData(view, &in.Run); err != nil {
+				return err
+			}
+		}
 		in.Rows, in.Compress, in.Inputs = view.Features.Rows, view.Features.Compression, nil
 		for _, input := range inputs {
 			in.Inputs = append(in.Inputs, input.Name)

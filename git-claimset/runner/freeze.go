@@ -74,8 +74,15 @@ func (in *intent) freeze() error {
 	if err := f.keepOutUnpushable(); err != nil {
 		return err
 	}
+	if in.ResultsOnly {
+		if err := f.keepOutAllButResults(); err != nil {
+			return err
+		}
+	}
 	for _, k := range in.KeptOut {
-		f.warn("%q is hashed but kept out of git, because %s: only this checkout has it", k.Path, k.Reason)
+		if k.Reason != record.ReadPrivateData {
+			f.warn("%q is hashed but kept out of git, because %s: only this checkout has it", k.Path, k.Reason)
+		}
 	}
 	slices.SortFunc(in.Run.Outputs, func(a, b event.File) int { return cmp.Compare(a.Path, b.Path) })
 	in.Run.EndedAt = max(in.Run.StartedAt, in.Run.EndedAt)

@@ -47,6 +47,8 @@ type intent struct {
 	Cited []canon.Hash `json:"cited"`
 	// Private holds the hashes of the files that no commit may have a copy of.
 	Private []canon.Hash `json:"private,omitempty"`
+	// ResultsOnly keeps all other outputs out of git.
+	ResultsOnly bool `json:"results_only,omitempty"`
 	// Rows and Compress are the record's features that shape the run's folder.
 	Rows     bool `json:"rows,omitempty"`
 	Compress bool `json:"compress,omitempty"`

@@ -38,6 +38,10 @@ type Runner struct {
 	// start. View is what its writer sees of logs.
 	Concerns func(logs *record.Logs, view *record.Record, by event.ID, draft *event.Run) []string
 
+	// ReadsPrivateData, if set, reports whether a run that is about to start does. All
+	// its outputs but the results are then kept out of git.
+	ReadsPrivateData func(view *record.Record, draft *event.Run) (bool, error)
+
 	// Env is the environment that commands start from. It is never recorded.
 	Env            []string
 	Stdin          io.Reader

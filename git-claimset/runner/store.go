@@ -111,7 +111,8 @@ func (in *intent) appendRun(tx *lab.Tx) (*event.Event, error) {
 		if open, err = in.lab.Keeper.Attempts(); err != nil {
 			return nil, err
 		}
-		if v := rules.Attempt(tx.ViewOf(in.By), open, in.attempt()); v != nil && find(open, in.Nonce) == nil {
+		// A rejection (L23) that came during the run does not take the attempt back.
+		if v := rules.Attempt(tx.ViewOf(in.By), open, in.attempt()); v != nil && v.Rule != rules.L23 && find(open, in.Nonce) == nil {
 			lost = v
 		}
 	}

@@ -7,11 +7,13 @@ import (
 	"os"
 
 	"claimset/cmd/internal/largefiles"
+	"claimset/cmd/internal/privatedata"
 	"claimset/cmd/internal/provenance"
 	"claimset/git-claimset/event"
 	"claimset/git-claimset/experiment"
 	"claimset/git-claimset/lab"
 	"claimset/git-claimset/prose"
+	"claimset/git-claimset/record"
 	"claimset/git-claimset/runner"
 	"claimset/refs"
 	"claimset/refs/git"
@@ -21,7 +23,8 @@ import (
 func (s *Session) Runner() *runner.Runner {
 	return &runner.Runner{
 		Lab: s.place.Lab, Version: s.Version, Concerns: s.WarningsBeforeRun, MaxFileSize: s.place.MaxFileSize(),
-		Env: git.CleanEnv(os.Environ()),
+		Env:              git.CleanEnv(os.Environ()),
+		ReadsPrivateData: s.readsPrivateData,
 		Restore: func() error {
 			place, err := refs.Find(s.Where())
 			if err == nil {
@@ -30,6 +33,14 @@ func (s *Session) Runner() *runner.Runner {
 			return err
 		},
 	}
+}
+
+func (s *Session) readsPrivateData(view *record.Record, draft *event.Run) (bool, error) {
+	file, err := privatedata.ReadBy(s.place, view, draft)
+	if file != "" {
+		s.Say(lab.Info, "%s is private, so what this run prints and writes stays in this checkout", file)
+	}
+	return file != "", err
 }
 
 // AfterRun does what follows the recording of a run.

@@ -42,7 +42,7 @@ git claimset run --resume`,
 	Args: []command.Arg{{Name: "COMMAND", Help: "the program and its arguments; not needed if the plan fixes them", Command: true, Optional: true}},
 	Declare: func(f *command.Flags) command.Action {
 		var job runner.Job
-		var data, settings []string
+		var data, privateData, settings []string
 		var name string
 		var noPin bool
 		var invocation InvocationFlags
@@ -51,6 +51,7 @@ git claimset run --resume`,
 		f.Switch(&job.Exploratory, "exploratory", "do not count the run as its plan's test")
 		f.Text(&name, "name", "a `LABEL` for the run, shown in tables and plots")
 		f.Paths(&data, "data", "record the hash of an input `FILE` or folder")
+		f.Paths(&privateData, "private-data", "as --data, and push only the results of this and every later run that reads the `FILE`")
 		f.Text(&job.Deviation, "deviation", "go ahead with other data or another command than the plan's, and record `WHY`")
 		command.SettingFlag(f, &settings)
 		invocation.Declare(f)
@@ -74,7 +75,7 @@ git claimset run --resume`,
 				return err
 			}
 			job.Command, job.Parameters, job.Seeds, job.Pin = in.Command, in.Parameters, in.Seeds, !noPin
-			request := runs.Request{Job: job, Options: in.Options, Execution: execution, DataFiles: data, Settings: settings}
+			request := runs.Request{Job: job, Options: in.Options, Execution: execution, DataFiles: data, PrivateData: privateData, Settings: settings}
 			if err := request.FollowPlan(c.Session(), ParseInvocation); err != nil {
 				return err
 			}

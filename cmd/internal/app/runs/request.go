@@ -21,7 +21,9 @@ type Request struct {
 	Options   experiment.Options
 	Execution experiment.Execution
 	DataFiles []string // the files and folders to hash
-	Settings  []string // each FILE#KEY
+	// PrivateData is like DataFiles, and also marks them as private.
+	PrivateData []string
+	Settings    []string // each FILE#KEY
 }
 
 // Prepare reads the files that a request names, and returns the job to run.
@@ -32,6 +34,12 @@ func Prepare(s *app.Session, r Request) (runner.Job, error) {
 		return job, err
 	}
 	if err := addData(s.Place(), &job, r.DataFiles, provenance.IsTest(view, &job)); err != nil {
+		return job, err
+	}
+	if err := addPrivateData(s, &job, r.PrivateData, provenance.IsTest(view, &job)); err != nil {
+		return job, err
+	}
+	if err := unpinPrivateData(s, view, &job); err != nil {
 		return job, err
 	}
 	if err := addSettings(s, &job, r.Settings); err != nil {

@@ -28,6 +28,9 @@ func Run(s *app.Session, job runner.Job, streams Streams) (*runner.Outcome, erro
 		return nil, err
 	}
 	if job.Inspect == nil { // else Prepare has done this
+		if err := unpinPrivateData(s, view, &job); err != nil {
+			return nil, err
+		}
 		if _, err := addCode(s.Place(), &job); err != nil {
 			return nil, err
 		}
