@@ -257,12 +257,27 @@ func (t *Table) Sorted(c *Column) *Table {
 // Best returns the row with the best value of a result, or nil if none has one.
 // A run that failed or was retracted is never the best.
 func (t *Table) Best(c *Column) *Row {
-	for _, row := range t.Sorted(c).Rows {
-		if row.Value(c) != "" && !row.Retracted && row.Run.ExitStatus == event.Success {
-			return row
+	best, _ := t.Extremes(c)
+	return best
+}
+
+// Extremes returns the rows with the best and the worst value of a result, among
+// those that [Table.Best] considers. Of equal rows it returns the first.
+func (t *Table) Extremes(c *Column) (best, worst *Row) {
+	var low, high sortKey
+	for _, row := range t.Rows {
+		if row.Value(c) == "" || row.Retracted || row.Run.ExitStatus != event.Success {
+			continue
+		}
+		key := c.sortKey(row.Value(c))
+		if best == nil || key.compare(low) < 0 {
+			best, low = row, key
+		}
+		if worst == nil || key.compare(high) > 0 {
+			worst, high = row, key
 		}
 	}
-	return nil
+	return best, worst
 }
 
 // The classes of values, in the order in which they sort.
