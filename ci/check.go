@@ -9,7 +9,9 @@ import (
 	"strings"
 
 	"claimset/git-claimset/gate"
+	"claimset/git-claimset/record"
 	"claimset/git-claimset/rules"
+	"claimset/git-claimset/verify"
 	"claimset/refs"
 	"claimset/refs/git"
 )
@@ -31,7 +33,9 @@ type Result struct {
 	// which it mixes record and code.
 	Compared bool               `json:"compared"`
 	Mixed    []*rules.Violation `json:"pull_request_errors"`
-	Studies  []Study            `json:"studies"`
+	// InCode lists the studies that were already merged or copied into the code.
+	InCode  []*rules.Violation `json:"code_errors,omitempty"`
+	Studies []Study            `json:"studies"`
 	// Manuscript lists the places at which a paper departs from its record, if one was
 	// checked. Each has the paper's file as its Log.
 	Manuscript []*rules.Violation `json:"manuscript_errors,omitempty"`
@@ -60,11 +64,25 @@ func Check(repo *git.Repo, o Options) (*Result, error) {
 			return nil, err
 		}
 	}
-	result.OK = len(result.Mixed) == 0
-	for _, tip := range tips {
-		study := audit(repo, tip, since[tip.Study], accepted, o.FailOn)
-		result.Studies = append(result.Studies, study)
-		result.OK = result.OK && len(study.Errors) == 0
+	if len(tips) > 0 && len(result.Mixed) == 0 {
+		if result.InCode, err = checkCode(repo, tips, accepted, o); err != nil {
+			return nil, err
+		}
+	}
+	// A study's concerns depend on the others, so all are read before any is judged.
+	reports, logs := make([]*verify.Report, len(tips)), map[string]*record.Logs{}
+	result.Studies = make([]Study, len(tips))
+	for i, tip := range tips {
+		if result.Studies[i], reports[i] = audit(repo, tip, since[tip.Study], accepted); reports[i] != nil {
+			logs[tip.Study] = reports[i].Logs
+		}
+	}
+	result.OK = len(result.Mixed)+len(result.InCode) == 0
+	for i, found := range reports {
+		if found != nil {
+			result.Studies[i].judge(repo, found, logs, o.FailOn)
+		}
+		result.OK = result.OK && len(result.Studies[i].Errors) == 0
 	}
 	return result, nil
 }

@@ -59,6 +59,7 @@ func (r *Result) findings() []finding {
 		}
 	}
 	add("error", "pull request", r.Mixed)
+	add("error", "code", r.InCode)
 	for _, v := range r.Manuscript {
 		all = append(all, finding{level: "error", subject: fmt.Sprintf("%s:%d", v.Log, v.Line), Violation: v, inCode: true})
 	}

@@ -4,11 +4,14 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"claimset/git-claimset/gate"
 	"claimset/git-claimset/graph"
+	"claimset/git-claimset/record"
 	"claimset/git-claimset/report"
 	"claimset/git-claimset/rules"
+	"claimset/git-claimset/verify"
 	"claimset/refs"
 	"claimset/refs/git"
 )
@@ -23,17 +26,18 @@ type Study struct {
 	Errors   []*rules.Violation `json:"errors"`
 	Warnings []*rules.Violation `json:"warnings"`
 	// Verdicts has a line for each planned test, with its flags.
-	Verdicts []string `json:"verdicts"`
+	Verdicts []string           `json:"verdicts"`
+	Concerns report.ConcernList `json:"concerns"`
 }
 
 // audit checks one study. A study that cannot be read is reported as failed, so
 // that the others are still checked.
-func audit(repo *git.Repo, tip refs.StudyTip, since git.OID, accepted []git.OID, gates []gate.Name) Study {
+func audit(repo *git.Repo, tip refs.StudyTip, since git.OID, accepted []git.OID) (Study, *verify.Report) {
 	s := Study{Name: tip.Study, Commit: tip.Commit, Since: since}
 	found, err := refs.AuditStudy(repo, tip.Study, "", tip.Commit, refs.AuditOptions{Since: since})
 	if err != nil {
 		s.Errors = append(s.Errors, rules.Refuse(rules.System, "the study could not be audited: %v", err))
-		return s
+		return s, nil
 	}
 	s.Events, s.Warnings = found.Events, found.Warnings
 	for _, v := range found.Errors {
@@ -45,18 +49,28 @@ func audit(repo *git.Repo, tip refs.StudyTip, since git.OID, accepted []git.OID,
 			s.Errors = append(s.Errors, v)
 		}
 	}
-	if found.Record == nil {
-		return s
+	return s, found
+}
+
+// judge adds the study's verdicts, its concerns and the failures of its gates. All
+// holds the logs of every study.
+func (s *Study) judge(repo *git.Repo, found *verify.Report, all map[string]*record.Logs, gates []gate.Name) {
+	open, err := refs.OpenAttempts(repo, s.Commit)
+	if err != nil {
+		s.Errors = append(s.Errors, rules.Refuse(rules.System, "the study's attempts could not be read: %v", err))
 	}
-	code := &refs.Checkout{Repo: repo}
-	gated := gate.Study{Record: found.Record, Receipts: found.Logs.Receipts, Pushed: true, Code: code, Graph: graph.New(found.Record, nil)}
+	r, code := found.Record, refs.CodeOf(&refs.Checkout{Repo: repo})
+	concerns := report.FindAllConcerns(report.ConcernInput{Record: r, Logs: found.Logs, Others: all, Code: code, Attempts: open, Now: time.Now()})
+	if s.Concerns = concerns.All(); !slices.Contains(gates, gate.Concerns) {
+		s.Warnings = append(s.Warnings, report.ConcernWarnings(r, s.Concerns)...)
+	}
+	gated := gate.Study{Record: r, Receipts: found.Logs.Receipts, Pushed: true, Code: code, Graph: graph.New(r, nil), Concerns: concerns.All}
 	s.Errors = append(s.Errors, gated.Check(gates)...)
-	for _, test := range found.Record.Tests() {
-		if _, err := report.FindTest(found.Record, test.ID()); err == nil {
-			s.Verdicts = append(s.Verdicts, report.VerdictOf(test, code, nil).Brief())
+	for _, test := range r.Tests() {
+		if _, err := report.FindTest(r, test.ID()); err == nil {
+			s.Verdicts = append(s.Verdicts, report.VerdictOf(test, code, nil).With(concerns[0]).Brief())
 		}
 	}
-	return s
 }
 
 // startingPoints returns the commit of --since for each study that has one.

@@ -26,8 +26,11 @@ type (
 // FindConcerns returns the concerns about the tests and hypotheses of in.Record.
 func FindConcerns(in ConcernInput) *Concerns { return concern.Find(in) }
 
-// AllConcerns returns the concerns about the main log, which in.Record must be, and
-// about the tests in the open logs of agents and contributors.
+// FindAllConcerns returns the concerns about the main log, which in.Record must be,
+// and then those about the tests in each open log of an agent or a contributor.
+func FindAllConcerns(in ConcernInput) concern.Reports { return concern.FindAll(in) }
+
+// AllConcerns returns the result of FindAllConcerns as one list.
 func AllConcerns(in ConcernInput) ConcernList { return concern.FindAll(in).All() }
 
 // ConcernWarnings returns the serious concerns of a list as warnings for verify.
