@@ -5,6 +5,7 @@ import (
 	"io/fs"
 	"strings"
 
+	"claimset/cmd/internal/app"
 	"claimset/git-claimset/lab"
 	"claimset/git-claimset/prose"
 	"claimset/git-claimset/record"
@@ -87,9 +88,15 @@ func (c *checker) runs() error {
 	}
 	unrecorded, err := runner.List(c.Lab)
 	for _, u := range unrecorded {
-		if u.Running {
+		switch {
+		case u.Running:
 			c.add(Advice, "runs", "", "%s is running", describe(u))
-		} else {
+		case u.Resumable:
+			progress, _ := app.Progress(u)
+			c.add(Advice, "runs", "to give it up, record it as crashed: git claimset doctor --close "+u.Name(), "%s is not recorded yet: %s", describe(u), progress)
+		case u.NotStarted && u.Plan != "" && u.Host == lab.Host():
+			c.add(Advice, "runs", "git claimset run --plan "+string(u.Run.Plan)+" takes it over", "%s is reserved, but its command never started", describe(u))
+		default:
 			c.add(Advice, "runs", "if it has died, record it as crashed: git claimset doctor --close "+u.Name(), "%s is open, and this machine cannot tell whether it still runs", describe(u))
 		}
 	}

@@ -81,7 +81,14 @@ func (in *intent) freeze() error {
 	}
 	for _, k := range in.KeptOut {
 		if k.Reason != record.ReadPrivateData {
-			f.warn("%q is hashed but kept out of git, because %s: only this checkout has it", k.Path, k.Reason)
+			advice := ""
+			if f.oversized(k.Size) {
+				if _, err := os.Stat(in.lab.Path(record.LFSPath)); err == nil {
+					continue // it is about to be uploaded
+				}
+				advice = "; git claimset setup --lfs stores such files in Git LFS"
+			}
+			f.warn("%q is hashed but kept out of git, because %s: only this checkout has it%s", k.Path, k.Reason, advice)
 		}
 	}
 	slices.SortFunc(in.Run.Outputs, func(a, b event.File) int { return cmp.Compare(a.Path, b.Path) })

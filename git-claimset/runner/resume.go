@@ -21,8 +21,8 @@ func (p *Paused) Error() string { return fmt.Sprintf("the run %s has not finishe
 var ErrBusy = errors.New("another process has taken over the run")
 
 // Resume continues a resumable run of this checkout, and records it unless it
-// pauses again. Of job it uses only Work, Inspect and Grace: the rest was fixed
-// when the run began.
+// pauses again. Of job it uses only Work, Inspect, Grace and a Deviation with its
+// Departures: the rest was fixed when the run began.
 func (r *Runner) Resume(u Unrecorded, job Job) (*Outcome, error) {
 	if r.Lab.ReadOnly {
 		return nil, lab.ErrReadOnly
@@ -45,6 +45,15 @@ func (r *Runner) Resume(u Unrecorded, job Job) (*Outcome, error) {
 	if _, err := os.Stat(r.Lab.Path(in.pendingDir())); err != nil {
 		return nil, rules.Refuse(rules.Record, "the run %s cannot be resumed, because its outputs are gone: %v", u.Name(), err).
 			Try("git claimset doctor --close %s records it as crashed", u.Name())
+	}
+	if job.Deviation != "" {
+		earlier := in.Deviation
+		job.Plan = in.Run.Plan
+		if err := in.checkDepartures(job); err != nil {
+			return nil, err
+		} else if earlier != nil {
+			in.Deviation.Text, in.Deviation.Reason = earlier.Text+"; "+in.Deviation.Text, earlier.Reason+"; "+in.Deviation.Reason
+		}
 	}
 	in.Host = fsutil.Host()
 	return r.executeAndPush(job, in, nil)

@@ -111,10 +111,11 @@ func (r *Resumable) Job(s *Session) (job runner.Job, err error) {
 }
 
 // Progress says how far a resumable run has come and what happens next, or returns
-// "" for any other run. It writes nothing.
-func Progress(u runner.Unrecorded) string {
+// "" for any other run. Active reports whether a process or Slurm is working on it.
+// It writes nothing.
+func Progress(u runner.Unrecorded) (text string, active bool) {
 	if !u.Resumable {
-		return ""
+		return "", u.Running
 	}
 	r, err := ReadResumable(u)
 	var status experiment.ArrayStatus
@@ -122,9 +123,9 @@ func Progress(u runner.Unrecorded) string {
 		status, err = r.Status()
 	}
 	if err != nil {
-		return "its progress is not known: " + err.Error()
+		return "its progress is not known: " + err.Error(), u.Running
 	}
-	return r.describe(status)
+	return r.describe(status), u.Running || status.Active()
 }
 
 func (r *Resumable) describe(status experiment.ArrayStatus) string {

@@ -52,6 +52,9 @@ git claimset runs --group-by model --format markdown`,
 				return app.Usagef("--last takes a number from 1")
 			}
 			s, err := explore.Runs(c.Session(), q)
+			if err == nil {
+				err = explore.SayInProgress(c.Session())
+			}
 			switch {
 			case err != nil:
 				return err

@@ -96,7 +96,7 @@ func reportPause(c *command.Call, err error) error {
 	if !ok {
 		return err
 	}
-	progress, submitted := runs.Pending(paused)
+	progress, submitted := app.Progress(paused.Unrecorded)
 	c.Say(lab.Info, "the run %s is not recorded yet: %s", paused.Name(), progress)
 	if submitted {
 		c.Say(lab.Info, "git claimset runs shows how far it is, and git claimset run --resume --wait waits for it")

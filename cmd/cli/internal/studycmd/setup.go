@@ -42,7 +42,8 @@ git claimset setup --study cache-size --adopt --by AC1`,
 		declareNewLab(f, &o)
 		f.Text(&o.Remote, "remote", "the `REMOTE` to push to; by default origin, or the only one")
 		f.Switch(&o.Desk, "desk", "commit, but push nothing")
-		var noHooks bool
+		var noHooks, lfs bool
+		f.Switch(&lfs, "lfs", "store the study's outputs that are too large for git in Git LFS")
 		f.Switch(&noHooks, "no-hooks", "do not install the git hooks")
 		var me bool
 		f.Switch(&me, "me", "register yourself from git's identity")
@@ -68,6 +69,11 @@ git claimset setup --study cache-size --adopt --by AC1`,
 			done, err := studies.SetUp(c.Session(), o, adopt)
 			if err != nil {
 				return err
+			}
+			if lfs {
+				if err := studies.UseLFS(c.Session(), done); err != nil {
+					return err
+				}
 			}
 			if err := workflow.write(c); err != nil {
 				return err

@@ -1,6 +1,7 @@
 package explore
 
 import (
+	"cmp"
 	"errors"
 	"io"
 	"io/fs"
@@ -21,6 +22,8 @@ import (
 
 const (
 	pollEvery = 200 * time.Millisecond
+	// progressEvery is longer, since it may take a question to Slurm.
+	progressEvery = 5 * time.Second
 	// lookBack is how many bytes from its end a file is searched for its last lines.
 	lookBack = 1 << 20
 )
@@ -54,7 +57,23 @@ func (t Tail) Print(s *app.Session) error {
 		s.Say(lab.Info, "also in progress: %s (%s)", other.Name(), escape.Line(event.ShellWords(other.Command...)))
 	}
 	s.Say(lab.Info, "%s, in progress since %s: %s", latest.Name(), latest.At, escape.Line(event.ShellWords(latest.Command...)))
+	if _, err := os.Stat(filepath.Join(latest.Dir, "cells")); err == nil {
+		s.Say(lab.Info, "each cell's own output is under %s", app.ShortPath(filepath.Join(latest.Dir, "cells")))
+	}
 	return t.follow(s, latest)
+}
+
+// SayInProgress names the runs of this checkout that are not recorded yet, with how far they are.
+func SayInProgress(s *app.Session) error {
+	all, err := inProgress(s.Place().Lab, "")
+	for _, u := range all {
+		state, active := app.Progress(u)
+		if state == "" && active {
+			state = "running"
+		}
+		s.Say(lab.Info, "not recorded yet: %s, since %s: %s\n%s", u.Name(), u.At, escape.Line(event.ShellWords(u.Command...)), cmp.Or(state, "not running on this machine"))
+	}
+	return err
 }
 
 // inProgress returns the unrecorded runs of this checkout whose names begin with prefix.
@@ -111,6 +130,8 @@ func (t Tail) follow(s *app.Session, run runner.Unrecorded) error {
 			}
 		}
 	}()
+	var progress string
+	var progressDue time.Time
 	for {
 		// Look before copying, so that nothing written in between is missed.
 		now, err := inProgress(s.Place().Lab, run.Nonce)
@@ -124,6 +145,16 @@ func (t Tail) follow(s *app.Session, run runner.Unrecorded) error {
 		for _, stream := range streams {
 			if err := stream.copyNew(run.Dir, t.Lines); err != nil {
 				return err
+			}
+		}
+		if len(now) > 0 && now[0].Resumable && time.Now().After(progressDue) {
+			latest, active := app.Progress(now[0])
+			if progressDue = time.Now().Add(progressEvery); latest != progress {
+				progress = latest
+				s.Say(lab.Info, "%s", progress)
+			}
+			if !active {
+				return nil
 			}
 		}
 		switch {

@@ -6,6 +6,7 @@ import (
 	"cmp"
 
 	"claimset/cmd/internal/app"
+	"claimset/cmd/internal/largefiles"
 	"claimset/git-claimset/event"
 	"claimset/git-claimset/lab"
 	"claimset/git-claimset/record"
@@ -44,6 +45,9 @@ func Sync(s *app.Session, r SyncRequest) (*refs.Replay, error) {
 	replay, err := sync()
 	if replay.Received > 0 {
 		s.RebuildNotes()
+	}
+	if err == nil {
+		largefiles.Upload(s.Place(), "")
 	}
 	return replay, err
 }

@@ -109,12 +109,3 @@ func inFolder(dir string, do func() error) error {
 	}
 	return errors.Join(do(), os.Chdir(here))
 }
-
-// Pending describes a run that has paused, and reports whether Slurm is working on it.
-func Pending(p *runner.Paused) (progress string, submitted bool) {
-	if r, err := app.ReadResumable(p.Unrecorded); err == nil && r.State.Execution.Slurm != nil {
-		status, err := r.Status()
-		submitted = err == nil && (status.Active() || status.Over())
-	}
-	return app.Progress(p.Unrecorded), submitted
-}
