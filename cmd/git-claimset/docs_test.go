@@ -35,6 +35,9 @@ func TestDocs(t *testing.T) {
 		}
 		tested++
 		t.Run(filepath.Base(page), func(t *testing.T) {
+			if _, err := exec.LookPath("ssh-keygen"); err != nil && strings.Contains(string(text), "\n$ ssh-keygen ") {
+				t.Skip("needs ssh-keygen")
+			}
 			t.Parallel()
 			if err := followPage(t.TempDir(), string(text)); err != nil {
 				t.Errorf("%s:%v", page, err)

@@ -20,6 +20,9 @@ func (b *builder) addArtefact(a Artefact) string {
 // addArtefactsAndSources adds the record's artefacts, and then its sources.
 func (b *builder) addArtefactsAndSources() {
 	for _, e := range b.record.Current(event.TypeArtefact) {
+		if _, isKey := record.KeyChangeIn(e); isKey {
+			continue // it belongs to the record, not to the paper
+		}
 		if a := event.As[event.Artefact](e); a != nil {
 			b.mapID(e, b.addArtefact(Artefact{
 				Kind: a.Kind, URI: b.record.Locate(e, a.PathOrURI), Availability: public, Version: a.Hash, Licence: a.Licence, Description: a.Description, Ext: a.Ext,
