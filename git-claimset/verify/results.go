@@ -53,9 +53,10 @@ func (v *verifier) checkResults(r *record.Record, e *event.Event, intact map[str
 	entries, err := v.readEntries(e, *run.Output(file))
 	if err != nil {
 		// A run is recorded without results if its file is too large or malformed.
-		if len(recorded) > 0 {
-			v.Fail(rules.Refuse(rules.L4, "its results cannot come from %s/%s: %v", record.RunDir(e.ID), file, err).At(e))
-		} else if errors.Is(err, results.ErrTooLarge) && run.Label == event.Confirmatory {
+		for _, c := range recorded[:min(len(recorded), maxListed)] {
+			v.Fail(rules.Refuse(rules.L4, "%s = %s is not in %s/%s, which gives no results: %v", c.Label(), c.Value, record.RunDir(e.ID), file, err).At(r.Get(c.ID)))
+		}
+		if len(recorded) == 0 && errors.Is(err, results.ErrTooLarge) && run.Label == event.Confirmatory {
 			v.Warn(rules.L4, "this confirmatory run has no results, and its %s was not read: %v", file, err).At(e)
 		}
 		return
