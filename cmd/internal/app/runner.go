@@ -22,7 +22,7 @@ import (
 // Runner returns the runner of the session's open lab, without standard streams.
 func (s *Session) Runner() *runner.Runner {
 	return &runner.Runner{
-		Lab: s.place.Lab, Version: s.Version, Concerns: s.WarningsBeforeRun, MaxFileSize: s.place.MaxFileSize(),
+		Lab: s.place.Lab, Version: s.Version, Concerns: s.WarningsBeforeRun, MaxFileSize: s.place.MaxFileSize(), MaxTotalSize: s.place.MaxPushSize(),
 		Env:              git.CleanEnv(os.Environ()),
 		ReadsPrivateData: s.readsPrivateData,
 		Restore: func() error {
