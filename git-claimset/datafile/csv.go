@@ -41,7 +41,7 @@ func findTable(text, header string) (*table, error) {
 			continue
 		}
 		t, err := split(text, separator, header)
-		switch width := len(t.names); {
+		switch width := t.margin + len(t.names); {
 		case isOverLimit(err):
 			return nil, err
 		case width > 1 && err == nil && slices.ContainsFunc(t.lines, line.mayHaveNumber):

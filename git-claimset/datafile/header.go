@@ -92,8 +92,8 @@ func fullestLineAboveData(lines []line, wide bool) (top, data int) {
 		}
 		switch {
 		case top < 0 || l.filled > lines[top].filled,
-			wide && lines[top].filled == 1 && lines[top].fields[0] != "" && l.fields[0] == "", // one name, beside the row names
-			!wide && l.number > lines[i-1].number+1:                                           // in a single column, only an empty line tells a title from the header
+			lines[top].filled == 1 && lines[top].fields[0] != "" && l.fields[0] == "", // one name, beside the row names
+			!wide && l.number > lines[i-1].number+1:                                   // in a single column, only an empty line tells a title from the header
 			top = i
 		}
 	}

@@ -60,6 +60,7 @@ type table struct {
 	// typed is set if numbers are stored as numbers, so that 1.234 has one meaning.
 	typed bool
 
+	margin     int // the number of empty columns at the left, which are dropped
 	header     []line
 	names      []string // of the columns
 	indexWidth int      // the number of leading columns that the header shows to name the rows
@@ -77,7 +78,7 @@ type skippedLine struct {
 
 // fill finds the header among lines, and keeps the data below it.
 func (t *table) fill(lines []line, header string) error {
-	dropEmptyColumns(lines)
+	t.margin = dropMargin(lines)
 	wide := slices.ContainsFunc(lines, func(l line) bool { return l.filled > 1 })
 	below, err := t.findHeader(lines, wide, header)
 	if err != nil {
@@ -105,17 +106,17 @@ func (t *table) fill(lines []line, header string) error {
 	return nil
 }
 
-// dropEmptyColumns removes the margin of a table that does not begin in the first column.
-func dropEmptyColumns(lines []line) {
-	margin := maxColumns
-	for _, l := range lines {
-		if margin = min(margin, slices.IndexFunc(l.fields, func(field string) bool { return field != "" })); margin == 0 {
-			return
+// dropMargin removes the empty columns at the left of a table, and returns their number.
+func dropMargin(lines []line) (margin int) {
+	for i, l := range lines {
+		if first := slices.IndexFunc(l.fields, func(field string) bool { return field != "" }); i == 0 || first < margin {
+			margin = first
 		}
 	}
 	for i := range lines {
 		lines[i].fields = lines[i].fields[margin:]
 	}
+	return margin
 }
 
 // unnamedColumns returns how many columns at the left have no name, as an index has none.
@@ -138,7 +139,7 @@ func (t *table) checkWidth(l line) error {
 				advice = "a value that holds a comma needs quotes, row names need an empty name in the header, and " + advice
 			}
 			return fmt.Errorf("%s %d has %s in column %d, which the header on %[1]s %[5]d does not name; %s",
-				t.noun, l.number, quote(l.fields[i]), i+1, t.header[0].number, advice)
+				t.noun, l.number, quote(l.fields[i]), t.margin+i+1, t.header[0].number, advice)
 		}
 	}
 	return nil

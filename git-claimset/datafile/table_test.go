@@ -21,6 +21,8 @@ var headers = []reading{
 	{"", ",0,1\n0,5,2\n1,1,7\n", plain, "0 [row=0]=5; 1 [row=0]=2; 0 [row=1]=1; 1 [row=1]=7"},
 	{"", ",mean,25%\nx,1,2\n", plain, "mean [row=x]=1; 25% [row=x]=2"},
 	// Row names.
+	{"", ",x\n,2\n", plain, "x=2"},
+	{"", ",m,x\n0,a,1\n1,b,2\n", plain, "x [m=a]=1; x [m=b]=2"},
 	{"", ",p\n0,0.75\nmacro avg,0.5\n", plain, "p [row=0]=0.75; p [row=macro avg]=0.5"},
 	{"", ",x\ncount,3\n25%,1.5\n", plain, "x [row=count]=3; x [row=25%]=1.5"},
 	{"", ",,x\na,b,1\n", plain, "x [row=a, row 2=b]=1"},
