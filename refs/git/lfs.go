@@ -1,18 +1,15 @@
 package git
 
 import (
-	"cmp"
 	"fmt"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 )
 
 // UsesLFS reports whether Git LFS has stored files in this clone.
 func (r *Repo) UsesLFS() bool {
-	storage := absolute(r.CommonDir, cmp.Or(r.Config("lfs.storage"), "lfs"))
-	objects, _ := os.ReadDir(filepath.Join(storage, "objects")) // most clones have no such folder
+	objects, _ := os.ReadDir(r.lfsObjects()) // most clones have no such folder
 	return len(objects) > 0
 }
 

@@ -32,29 +32,41 @@ func (r *Repo) CheckLFS() error {
 	return nil
 }
 
-// withOwnLFSStore calls do with a temporary object store, so that the clone keeps
-// no second copy of a large file, and with a function that runs git lfs on it.
-func (r *Repo) withOwnLFSStore(remote string, do func(store string, lfs func(args ...string) *command) error) error {
+// lfsObjects returns the folder in which Git LFS keeps this clone's objects.
+func (r *Repo) lfsObjects() string {
+	return filepath.Join(absolute(r.CommonDir, cmp.Or(r.Config("lfs.storage"), "lfs")), "objects")
+}
+
+// transferLFS calls do with the path that an object has in the clone's store. It
+// then removes the object unless it was there before, so that the clone keeps no
+// second copy of a large file. (Naming another store with -c would also redirect
+// a remote that is a folder.)
+func (r *Repo) transferLFS(o LFSObject, do func(path string, present bool) error) error {
 	if err := r.CheckLFS(); err != nil {
 		return err
 	}
-	store, err := os.MkdirTemp(r.CommonDir, "claimset-lfs-")
-	if err != nil {
-		return err
+	path := filepath.Join(r.lfsObjects(), o.OID[:2], o.OID[2:4], o.OID)
+	if _, err := os.Stat(path); err == nil {
+		return do(path, true)
 	}
-	err = do(store, func(args ...string) *command {
-		cmd := r.commandWithHooks(append([]string{"lfs"}, args...)...)
-		cmd.Env = append(cmd.Env, "GIT_LFS_SKIP_SMUDGE=0", "GIT_LFS_SKIP_PUSH=0", "GIT_LFS_SKIP_DOWNLOAD_ERRORS=0")
-		for _, setting := range []string{
-			"lfs.storage=" + store, "core.hooksPath=" + store, // git-lfs installs its hooks unasked
-			"lfs.fetchinclude=", "lfs.fetchexclude=", "lfs.skipdownloaderrors=false", "lfs.allowincompletepush=false",
-			"remote.lfsdefault=" + remote, "branch." + strings.TrimPrefix(r.Branch(), "refs/heads/") + ".remote=" + remote,
-		} {
-			cmd.WithConfig(setting)
-		}
-		return cmd
-	})
-	return errors.Join(err, os.RemoveAll(store))
+	err := errors.Join(do(path, false), os.RemoveAll(path))
+	// Empty folders would make UsesLFS true. Removing one that is in use fails, as it should.
+	_, _ = os.Remove(filepath.Dir(path)), os.Remove(filepath.Dir(filepath.Dir(path)))
+	return err
+}
+
+// lfs prepares a git lfs command that uses this remote, whatever the user has set for checkouts.
+func (r *Repo) lfs(remote string, args ...string) *command {
+	cmd := r.commandWithHooks(append([]string{"lfs"}, args...)...)
+	cmd.Env = append(cmd.Env, "GIT_LFS_SKIP_SMUDGE=0", "GIT_LFS_SKIP_PUSH=0", "GIT_LFS_SKIP_DOWNLOAD_ERRORS=0")
+	for _, setting := range []string{
+		"core.hooksPath=" + filepath.Join(r.CommonDir, "lfs", "unused-hooks"), // git-lfs installs its hooks unasked
+		"lfs.fetchinclude=", "lfs.fetchexclude=", "lfs.skipdownloaderrors=false", "lfs.allowincompletepush=false",
+		"remote.lfsdefault=" + remote, "branch." + strings.TrimPrefix(r.Branch(), "refs/heads/") + ".remote=" + remote,
+	} {
+		cmd.WithConfig(setting)
+	}
+	return cmd
 }
 
 func (r *Repo) runLFS(remote string, cmd *command) error {
@@ -64,25 +76,30 @@ func (r *Repo) runLFS(remote string, cmd *command) error {
 	return nil
 }
 
-// UploadLFS uploads the file at the absolute path, whose hash the caller has checked.
-func (r *Repo) UploadLFS(remote, path string, o LFSObject) error {
-	return r.withOwnLFSStore(remote, func(store string, lfs func(...string) *command) error {
-		object := filepath.Join(store, "objects", o.OID[:2], o.OID[2:4], o.OID)
-		if err := os.MkdirAll(filepath.Dir(object), 0o777); err != nil {
-			return err
+// UploadLFS uploads a file whose hash the caller has checked.
+func (r *Repo) UploadLFS(remote, file string, o LFSObject) error {
+	return r.transferLFS(o, func(path string, present bool) error {
+		// A link needs no room on the disk. Where there can be none, git lfs clean copies.
+		if !present && (os.MkdirAll(filepath.Dir(path), 0o777) != nil || os.Link(file, path) != nil) {
+			content, err := os.Open(file)
+			if err != nil {
+				return err
+			}
+			defer content.Close()
+			clean := r.lfs(remote, "clean", "--", file)
+			clean.Stdin = content
+			if err := clean.Run(); err != nil {
+				return err
+			}
 		}
-		// Unlike git lfs clean, a link needs no room on the disk.
-		if err := os.Link(path, object); err != nil && os.Symlink(path, object) != nil {
-			return err
-		}
-		return r.runLFS(remote, lfs("push", "--object-id", "--", remote, o.OID))
+		return r.runLFS(remote, r.lfs(remote, "push", "--object-id", "--", remote, o.OID))
 	})
 }
 
 // DownloadLFS writes an object's content to w.
 func (r *Repo) DownloadLFS(remote string, o LFSObject, w io.Writer) error {
-	return r.withOwnLFSStore(remote, func(_ string, lfs func(...string) *command) error {
-		cmd := lfs("smudge", "--", o.OID).Input(o.Pointer())
+	return r.transferLFS(o, func(string, bool) error {
+		cmd := r.lfs(remote, "smudge", "--", o.OID).Input(o.Pointer())
 		cmd.Stdout = w
 		return r.runLFS(remote, cmd)
 	})

@@ -34,7 +34,7 @@ func UserParameters(run *event.Run) canon.Object {
 		switch p.Key {
 		case ParamOptions, ParamName, event.ParamImported, event.ParamDirectory:
 			return true
-		case event.ParamReproduces, event.ParamTolerance:
+		case event.ParamReproduces, event.ParamTolerance, event.ParamIgnored:
 			return run.Reproduces() != ""
 		}
 		return false
@@ -48,7 +48,7 @@ func UserParameters(run *event.Run) canon.Object {
 // ConfigParameter returns the name of the parameter for a key of a configuration.
 // That is the key, unless the tool gives that name a meaning of its own.
 func ConfigParameter(key string) string {
-	reserved := []string{event.ParamImported, event.ParamReproduces, event.ParamTolerance, event.ParamDirectory, "counter"}
+	reserved := []string{event.ParamImported, event.ParamReproduces, event.ParamTolerance, event.ParamIgnored, event.ParamDirectory, "counter"}
 	if slices.Contains(reserved, key) || strings.HasPrefix(key, "run_") || strings.Contains(key, "#") {
 		return "config." + strings.ReplaceAll(key, "#", "_")
 	}
