@@ -218,3 +218,14 @@ func TestRepeatedSubjectsArePairedInOrder(t *testing.T) {
 		t.Errorf("of the second result, %s", got)
 	}
 }
+
+func TestARunWithoutPValuesIsStillReproduced(t *testing.T) {
+	const difference, p = `{"variable":"difference in x","value":1}`, `{"variable":"p-value of difference in x","value":0.5}`
+	r := record.Of(forge(`RN1 {`+again+`} => [`+difference+`]`, `RN2 {`+again+`} => [`+p+`,`+difference+`]`).Main.Events)
+	if got := graph.Compare(r, r.Get("RN1"), r.Get("RN2"), 0); !got.Agrees {
+		t.Errorf("a new p-value counts against an old run: %+v", got)
+	}
+	if got := graph.Compare(r, r.Get("RN2"), r.Get("RN1"), 0); got.Agrees {
+		t.Errorf("a lost p-value does not count: %+v", got)
+	}
+}

@@ -278,7 +278,18 @@ func planRuleLines(plan *event.Plan) (l lines) {
 		l.add("  where %s is %s", q.Key, decision.Describe(q.Key, q.Value))
 	}
 	l.each("  diagnostic: ", plan.Diagnostics)
-	l.each("  choice of ", convert(plan.Choices, event.Choice.String))
+	l.each("  choice of ", convert(record.OwnChoices(plan), event.Choice.String))
+	extras := record.ExtrasOf(plan)
+	if extras.Command != "" {
+		l.add("  command: run %s", extras.Command)
+	}
+	if extras.Directory != "" {
+		l.add("  folder: %s", extras.Directory)
+	}
+	if extras.File.Path != "" {
+		l.add("  plan file: %s (%s)", extras.File.Path, canon.Short(extras.File.Hash))
+	}
+	l.each("  secondary outcome: ", extras.Secondary)
 	return l
 }
 

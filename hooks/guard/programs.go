@@ -75,12 +75,15 @@ func (s *shell) unwrap(name string, args []string) (inner *shell, command []stri
 		}
 	case "git-claimset", "claimset": // the tool is trusted, but not the command of a run
 		s.checkWriter(args)
-		if i := slices.Index(args, "--"); i >= 0 && slices.Contains(args[:min(i, 2)], "run") {
+		if i := slices.Index(args, "--"); i >= 0 && slices.ContainsFunc(args[:min(i, 2)], takesCommand) {
 			return s.sub(), args[i+1:], true
 		}
 	}
 	return nil, nil, false
 }
+
+// takesCommand reports whether a verb runs the command after "--", now or later.
+func takesCommand(verb string) bool { return verb == "run" || verb == "plan" || verb == "retry" }
 
 // withSettings takes the NAME=VALUE words from the start of a command.
 func (s *shell) withSettings(words []string) (*shell, []string, bool) {

@@ -280,6 +280,18 @@ var scenarios = []struct {
 		s.run("RN2", 2, "2", `{"plan":"PL2"}`)
 	}},
 
+	{"another command than the plan's", "PL1 serious command_differs", func(s *study) {
+		s.add("PL1", `{"choices":[{"what":"command to run","choice":"-- ./measure 1","source":"brief"}]}`)
+		s.run("RN1", 2, "2", `{}`)
+	}},
+	{"the plan's command without its sweep", "PL1 serious command_differs", func(s *study) {
+		s.add("PL1", `{"choices":[{"what":"command to run","choice":"--each k=1,2 -- ./measure 1","source":"brief"}]}`)
+		s.run("RN1", 1, "2", `{}`)
+	}},
+	{"the plan's command", "", func(s *study) {
+		s.add("PL1", `{"choices":[{"what":"command to run","choice":"--seed 1 -- ./measure 1","source":"brief"}]}`)
+		s.run("RN1", 1, "2", `{}`)
+	}},
 	{"code edited during the run", "PL1 serious code_differs", func(s *study) {
 		s.add("PL1", `{}`)
 		s.run("RN1", 1, "2", `{"parameters":{"run_facts":{"code_changed":["measure"]}}}`)

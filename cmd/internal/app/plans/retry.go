@@ -8,7 +8,6 @@ import (
 	"claimset/cmd/internal/app"
 	"claimset/cmd/internal/app/runs"
 	"claimset/cmd/internal/app/verdicts"
-	"claimset/git-claimset/canon"
 	"claimset/git-claimset/event"
 	"claimset/git-claimset/lab"
 	"claimset/git-claimset/record"
@@ -27,6 +26,10 @@ type Retry struct {
 	Changes runs.Invocation
 	Relay   event.Relay
 	Parse   runs.Parser
+	// NoPin keeps the code from being pushed with the record.
+	NoPin bool
+	// NoRun stops before the run, so that the user can start it with any options.
+	NoRun bool
 	// Run runs and reports one deciding run.
 	Run func(runner.Job) (*runner.Outcome, error)
 }
@@ -61,7 +64,11 @@ func (x Retry) Do(s *app.Session) (Retried, error) {
 			return done, rules.Refuse(rules.L23, "the repeat %s is recorded, and needs approval as %s did", done.Repeat, x.Plan).
 				Try("once it has it (git claimset approve %s), give this command again", done.Repeat)
 		}
-		request := runs.Request{Job: runner.Job{Plan: done.Repeat, Pin: true}, DataFiles: data}
+		if x.NoRun {
+			s.Say(lab.Info, "run %s, and then give this command again to void %s", done.Repeat, done.Plan)
+			return done, nil
+		}
+		request := runs.Request{Job: runner.Job{Plan: done.Repeat, Pin: !x.NoPin}, DataFiles: data}
 		if err := request.FollowPlan(s, x.Parse); err != nil {
 			return done, err
 		}
@@ -115,7 +122,7 @@ func (x Retry) planRepeat(s *app.Session) (done Retried, data []string, err erro
 				return err
 			}
 		}
-		if repeat == nil || !hasRuns(r, repeat) && !canon.Equal(repeat.Raw, canon.Marshal(plan)) {
+		if repeat == nil || !hasRuns(r, repeat) && !runsTheSame(event.As[event.Plan](repeat), plan) {
 			if repeat != nil {
 				d.Supersedes = repeat.ID
 			}
@@ -137,6 +144,15 @@ func (x Retry) planRepeat(s *app.Session) (done Retried, data []string, err erro
 	}
 	s.Warn(warnings...)
 	return done, data, nil
+}
+
+// runsTheSame reports whether a recorded repeat, which may be withheld, has the code and command of a new one.
+func runsTheSame(recorded, plan *event.Plan) bool {
+	if recorded == nil {
+		return false
+	}
+	a, b := record.ExtrasOf(recorded), record.ExtrasOf(plan)
+	return a.Command == b.Command && a.Directory == b.Directory && recorded.CodeVersion == plan.CodeVersion && recorded.IsDirty() == plan.IsDirty()
 }
 
 // spoiledTest returns the test to repeat. It makes the checks of the void now, so

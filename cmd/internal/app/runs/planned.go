@@ -33,6 +33,7 @@ func InvocationOf(run *event.Run) (Invocation, error) {
 	in.Parameters.Delete(experiment.ParamOptions)
 	in.Parameters.Delete(experiment.ParamName)
 	in.Parameters.Delete(event.ParamDirectory)
+	in.Parameters.Delete(experiment.ParamName)
 	if !slices.ContainsFunc(options.Each, func(axis string) bool { return axisName(axis) == "seed" }) {
 		in.Seeds = run.Seeds
 	}
