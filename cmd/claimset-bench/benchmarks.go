@@ -25,6 +25,7 @@ var benchmarks = []struct {
 	{"pre-receive", (*bench).receiving},
 	{"disk", (*bench).disk},
 	{"run", (*bench).running},
+	{"jobs", (*bench).sideBySide},
 	{"table", (*bench).tabulating},
 	{"audit", (*bench).auditing},
 	{"history", (*bench).longHistory},
@@ -108,6 +109,14 @@ func (b *bench) size(path string) (total float64) {
 		return err
 	}))
 	return total
+}
+
+// sideBySide sweeps over cells that each use one core for a second.
+func (b *bench) sideBySide() {
+	const sweep = `git claimset run --jobs "$1" --each n=1..8 -- "$PYTHON" -c 'import time
+while time.process_time() < 1: pass' {n}`
+	project := b.study(b.sizes[0], false)
+	b.compare("8 cells of a second with `--jobs 2`, against `--jobs 1`", b.timed(project, sweep, "2"), b.timed(project, sweep, "1"), 0.555)
 }
 
 func (b *bench) running() {
