@@ -25,6 +25,7 @@ HTTP_PORT = %[1]d
 ROOT_URL = http://127.0.0.1:%[1]d/
 OFFLINE_MODE = true
 DISABLE_SSH = true
+LFS_START_SERVER = true
 [database]
 DB_TYPE = sqlite3
 [repository]

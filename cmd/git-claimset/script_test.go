@@ -47,6 +47,9 @@ func TestScript(t *testing.T) {
 				_, err := os.Stat(path)
 				return err == nil, nil
 			}
+			if name == "slow" {
+				return os.Getenv("CLAIMSET_SLOW") != "", nil
+			}
 			if name == "netns" {
 				return exec.Command("unshare", "-rn", "true").Run() == nil, nil
 			}

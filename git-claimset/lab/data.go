@@ -15,15 +15,14 @@ import (
 	"claimset/git-claimset/internal/fsutil"
 	"claimset/git-claimset/memo"
 	"claimset/git-claimset/prose"
-	"claimset/git-claimset/secret"
 )
 
 const (
 	// manifestsDir holds the manifests of data folders, each named by its hash. The
-	// lab's State has all that were computed here, and the lab those that it shares.
+	// lab's State has those that were computed here, and the lab has blinded ones.
 	manifestsDir = "manifests"
-	// maxSharedManifest is enough for about 80,000 files.
-	maxSharedManifest = 8 << 20
+	// maxSharedFiles keeps a blinded manifest under 9 MB.
+	maxSharedFiles = 250_000
 )
 
 func manifestPath(hash canon.Hash) string {
@@ -110,28 +109,32 @@ func (l *Lab) hashFolder(path string, useCache bool) (canon.Hash, error) {
 	return hash, Replace(l.StatePath(manifestPath(hash)), text)
 }
 
-// manifest returns the text of the manifest with this hash, or "" if it is not known.
-func (l *Lab) manifest(hash canon.Hash) string {
-	for _, dir := range []string{l.Dir, l.State} {
-		if text, err := fs.ReadFile(os.DirFS(dir), manifestPath(hash)); err == nil && canon.Sum(text) == hash {
-			return string(text)
-		}
+// ownManifest returns the manifest with this hash, or nil unless it was computed here.
+func (l *Lab) ownManifest(hash canon.Hash) dataset.Manifest {
+	if text, err := fs.ReadFile(os.DirFS(l.State), manifestPath(hash)); err == nil && canon.Sum(text) == hash {
+		return dataset.Parse(string(text))
 	}
-	return ""
+	return nil
 }
 
-// DataDifference names the files in which two versions of a data folder differ, as
-// " (…)" for the end of a sentence. It returns "" unless both manifests are known.
+// DataDifference names the files in which a data folder that was hashed here differs
+// from an earlier version, as " (…)" for the end of a sentence. It returns "" if
+// that is not known.
 func (l *Lab) DataDifference(was, now canon.Hash) string {
-	before, after := l.manifest(was), l.manifest(now)
-	if before == "" || after == "" || was == now {
+	var differences []string
+	if before, after := l.ownManifest(was), l.ownManifest(now); before != nil && after != nil {
+		differences = before.Differences(after)
+	} else if blinded, err := ReadText(l.FS(), manifestPath(was)); err == nil && after != nil {
+		differences = dataset.Parse(blinded).BlindDifferences(after)
+	}
+	if len(differences) == 0 {
 		return ""
 	}
-	return " (" + strings.Join(prose.Abridge(dataset.Parse(before).Differences(dataset.Parse(after))), ", ") + ")"
+	return " (" + strings.Join(prose.Abridge(differences), ", ") + ")"
 }
 
-// shareManifests adds to a change the manifests of the data folders that its plans
-// and runs name, so that any clone can tell which file differs.
+// shareManifests adds to a change the blinded manifests of the data folders that its
+// plans and runs name, so that any clone can tell which file differs.
 func (l *Lab) shareManifests(tx *Tx) {
 	var hashes []canon.Hash
 	for _, e := range tx.Events {
@@ -144,8 +147,8 @@ func (l *Lab) shareManifests(tx *Tx) {
 		if _, err := fs.Stat(l.FS(), manifestPath(hash)); err == nil {
 			continue
 		}
-		if text := l.manifest(hash); text != "" && len(text) <= maxSharedManifest && secret.Find(text) == "" {
-			tx.Put(manifestPath(hash), []byte(text))
+		if m := l.ownManifest(hash); m != nil && len(m) <= maxSharedFiles {
+			tx.Put(manifestPath(hash), m.Blinded().Bytes())
 		}
 	}
 }

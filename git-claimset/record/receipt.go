@@ -133,6 +133,8 @@ type KeptOut struct {
 	Hash   canon.Hash `json:"hash"`
 	Size   int64      `json:"size"`
 	Reason string     `json:"reason"`
+	// OverTotal is set if the file would fit in git, but not with the run's other outputs.
+	OverTotal bool `json:"over_total,omitempty"`
 }
 
 // ParseLines reads a side file that holds one T on each line.

@@ -82,7 +82,7 @@ func (in *intent) freeze() error {
 	for _, k := range in.KeptOut {
 		if k.Reason != record.ReadPrivateData {
 			advice := ""
-			if f.oversized(k.Size) {
+			if f.oversized(k.Size) || k.OverTotal {
 				if _, err := os.Stat(in.lab.Path(record.LFSPath)); err == nil {
 					continue // it is about to be uploaded
 				}

@@ -47,6 +47,7 @@ func (f *freezer) keepOutUnpushable() error {
 	for _, k := range rest {
 		if total > f.MaxTotalSize && !strings.HasPrefix(k.Path, results.FileName) { // verdicts are checked against results
 			k.Reason = fmt.Sprintf("the outputs together are larger than %.4g MB", float64(f.MaxTotalSize)/(1<<20))
+			k.OverTotal = true
 			f.KeptOut, total = append(f.KeptOut, k), total-k.Size
 		}
 	}

@@ -135,7 +135,8 @@ func upload(p *refs.Place, run event.ID) error {
 	private, limit := source.PrivateHashes(p.FS(), logs.View("")), p.MaxFileSize()
 	var stored []Output
 	for _, o := range outputs {
-		wanted := (run == "" || o.Run == run) && limit > 0 && o.Size > limit && !slices.Contains(private, o.Hash) && o.Reason != record.ReadPrivateData
+		large := o.OverTotal || limit > 0 && o.Size > limit
+		wanted := (run == "" || o.Run == run) && large && !slices.Contains(private, o.Hash) && o.Reason != record.ReadPrivateData
 		if !wanted || !o.Here(p) || o.Stored(p) || slices.ContainsFunc(stored, func(s Output) bool { return s.Hash == o.Hash }) {
 			continue
 		}

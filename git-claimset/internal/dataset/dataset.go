@@ -19,6 +19,7 @@ import (
 	"claimset/git-claimset/canon"
 	"claimset/git-claimset/internal/fsutil"
 	"claimset/git-claimset/progress"
+	"claimset/git-claimset/prose"
 )
 
 // A Manifest holds the hash of each file of a folder, by its path there.
@@ -38,12 +39,12 @@ func (m Manifest) Bytes() (text []byte) {
 		if name != file {
 			text = append(text, '\\')
 		}
-		text = fmt.Appendf(text, "%s  %s\n", strings.TrimPrefix(string(m[file]), hashPrefix), name)
+		text = fmt.Appendf(text, "%s  %s\n", m[file].Hex(), name)
 	}
 	return text
 }
 
-// Parse is the inverse of Bytes. The caller has checked the hash of text.
+// Parse is the inverse of Bytes.
 func Parse(text string) Manifest {
 	m := Manifest{}
 	for line := range strings.Lines(text) {
@@ -66,6 +67,35 @@ func (m Manifest) Differences(now Manifest) (differences []string) {
 		case was != is:
 			differences = append(differences, fmt.Sprintf("%q has changed", file))
 		}
+	}
+	return differences
+}
+
+// Blinded returns a manifest that shows neither the names nor the hashes of the
+// files, which may identify people. Whoever has a file can still find it there.
+func (m Manifest) Blinded() Manifest {
+	blinded := make(Manifest, len(m))
+	for file, hash := range m {
+		blinded[blind(file)] = canon.Hash(hashPrefix + blind(file+string(hash)))
+	}
+	return blinded
+}
+
+func blind(text string) string { return canon.Sum([]byte(text)).Hex()[:16] }
+
+// BlindDifferences is Differences for a blinded m. It can only count the missing files.
+func (m Manifest) BlindDifferences(now Manifest) []string {
+	named, blinded := Manifest{}, now.Blinded()
+	for file := range now {
+		if was := m[blind(file)]; was == blinded[blind(file)] {
+			named[file] = now[file]
+		} else if was != "" {
+			named[file] = was
+		}
+	}
+	differences := named.Differences(now)
+	if missing := len(m) - len(named); missing > 0 {
+		differences = append(differences, prose.Count(missing, "file")+" missing")
 	}
 	return differences
 }

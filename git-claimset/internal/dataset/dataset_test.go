@@ -19,7 +19,12 @@ func TestManifestRoundTripAndDifferences(t *testing.T) {
 	if got := Parse(string(m.Bytes())); !maps.Equal(got, m) {
 		t.Errorf("read back %v, want %v", got, m)
 	}
-	got := Manifest{"same": a, "gone": a, "edited": a}.Differences(Manifest{"same": a, "added": a, "edited": b})
+	was, now := Manifest{"same": a, "gone": a, "edited": a}, Manifest{"same": a, "added": a, "edited": b}
+	got := Parse(string(was.Blinded().Bytes())).BlindDifferences(now)
+	if want := []string{`"added" is new`, `"edited" has changed`, "1 file missing"}; !slices.Equal(got, want) {
+		t.Errorf("blinded: got %q, want %q", got, want)
+	}
+	got = was.Differences(now)
 	if want := []string{`"added" is new`, `"edited" has changed`, `"gone" is missing`}; !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
 	}
