@@ -46,7 +46,7 @@ func (f *finder) compareTests(c claim, turn Turn, earlier, later []claim) {
 	}
 	against := slices.DeleteFunc(slices.Clone(earlier), func(other claim) bool {
 		// Until this test has an outcome, assume that its writer hopes for support.
-		return other.verdict().Result() == cmp.Or(outcome, event.Supported) || other.gaveNoResults() || f.fixedBy(other.test, c.test)
+		return other.verdict().Result() == cmp.Or(outcome, event.Supported) || f.harmless(other.test, c.test) || f.fixedBy(other.test, c.test)
 	})
 	if len(against) == 0 && len(c.runs) == 0 {
 		return
@@ -57,12 +57,14 @@ func (f *finder) compareTests(c claim, turn Turn, earlier, later []claim) {
 		return
 	}
 	remark := ""
-	if against[0].void != nil {
-		remark = "; it is void, but the repeat does not show a fix: it changes no code, or it changes the seeds"
+	if against[0].gaveNoResults() {
+		remark = "; it ran to its end, and the rule was then changed"
+	} else if against[0].void != nil {
+		remark = "; it is void, but the repeat does not show a fix: it changes no code, or it changes the seeds or the data"
 	}
 	f.add(c.test, Serious, TestedAgain, plansOf(against), "this is %s of %s, and before it %s%s", turn, c.hypothesis(), some(against, claim.outcome), remark).
 		about(c.hypothesis()).
-		try("every test stays beside the verdict; if a bug spoiled the earlier one, record it with deviate, fix the code, keep the seeds, and void that plan")
+		try("every test stays beside the verdict; if a bug spoiled the earlier one, fix the code, and repeat it on the same seeds and data with git claimset retry")
 }
 
 func plansOf(claims []claim) []event.ID {
@@ -99,6 +101,20 @@ func (t *test) gaveNoResults() bool {
 	return t.lostRun() == nil && !slices.ContainsFunc(t.runs, func(r *run) bool { return r.hasResults() || inWords && r.revealed() })
 }
 
+// harmless reports whether an earlier test gave no results, and cannot have shaped the
+// later plan. A run that succeeded may have printed its answer without recording it.
+func (f *finder) harmless(earlier, later *test) bool {
+	if !earlier.gaveNoResults() {
+		return false
+	}
+	a, b := cmp.Or(earlier.Plan.Decision, new(event.DecisionRule)), cmp.Or(later.Plan.Decision, new(event.DecisionRule))
+	sameRule := a.Supported == b.Supported && canon.Marshal(a.Parameters) == canon.Marshal(b.Parameters) && len(a.Rules) == len(b.Rules)
+	for i := 0; sameRule && i < len(a.Rules); i++ {
+		sameRule = canon.Marshal(a.Rules[i].Value) == canon.Marshal(b.Rules[i].Value)
+	}
+	return sameRule || !slices.ContainsFunc(earlier.runs, (*run).revealed)
+}
+
 // lostRun returns a deciding run that was closed without any of its outputs, or nil.
 // Whoever started it may have seen its results.
 func (t *test) lostRun() *run {
@@ -111,7 +127,7 @@ func (t *test) lostRun() *run {
 }
 
 // fixedBy reports whether earlier is void, and later differs from it as the fix of
-// a defect would. New seeds are no fix: they would be a second throw of the dice.
+// a defect would. New seeds or data are no fix, but a second throw of the dice.
 func (f *finder) fixedBy(earlier, later *test) bool {
 	if earlier.from != f.here || earlier.lostRun() != nil {
 		return false
@@ -129,11 +145,18 @@ func (f *finder) fixedBy(earlier, later *test) bool {
 	}
 	a, b := earlier.runs[0].body, later.runs[0].body
 	seedsKept := slices.Equal(a.Seeds, b.Seeds) && slices.Equal(optionsOf(a).Each, optionsOf(b).Each)
-	if !seedsKept || onlyNumbersDiffer(a, b) && !passesSeeds(b) {
+	if !seedsKept || onlyNumbersDiffer(a, b) && !passesSeeds(b) || newData(earlier, later) {
 		return false
 	}
 	return commandKey(a) != commandKey(b) || !f.sameComputation(a, b) ||
 		canon.Marshal(optionsOf(a)) != canon.Marshal(optionsOf(b)) && len(earlier.bound()) == 0
+}
+
+// newData reports whether a repeat read data that the void test had not, and that its
+// plan does not fix.
+func newData(earlier, later *test) bool {
+	before, after, planned := earlier.data(), later.data(), later.plannedFiles()
+	return len(before) > 0 && slices.ContainsFunc(after, func(file event.File) bool { return !hasHash(before, file.Hash) && !hasHash(planned, file.Hash) })
 }
 
 // passesSeeds reports whether a run declares seeds, and its command holds them all.

@@ -243,6 +243,37 @@ var scenarios = []struct {
 		s.run("RN2", 1, "2", `{"plan":"PL2"}`)
 	}},
 
+	{"one of two plans chosen after another test's run", "PL3 serious answer_known; PL3 note tested_again", func(s *study) {
+		s.add("H2", `{"statement":"A decoy."}`)
+		s.add("PL1", `{"hypotheses":["H2"]}`)
+		s.add("PL2", `{"decision":{"supported":"g > 5"}}`)
+		s.add("PL3", `{}`)
+		s.run("RN1", 1, "2", `{}`)
+		s.run("RN2", 1, "2", `{"plan":"PL3"}`)
+	}},
+	{"the best seed of another test's runs", "PL2 serious answer_known", func(s *study) {
+		s.add("H2", `{"statement":"A decoy."}`)
+		s.add("PL1", `{"hypotheses":["H2"],"runs":2,"decision":{"quantities":{"g":{"run":2}}}}`)
+		s.add("PL2", `{}`)
+		s.run("RN1", 1, "-2", `{}`)
+		s.run("RN2", 2, "2", `{}`)
+		s.run("RN3", 2, "2", `{"plan":"PL2"}`)
+	}},
+	{"hypothesis reworded after a look", "PL2 serious plan_changed", func(s *study) {
+		s.add("PL1", `{}`)
+		s.run("RN1", 1, "3", `{"label":"exploratory"}`)
+		s.add("H2 corrects=H1", `{"statement":"The cache always saves time."}`)
+		s.add("PL2 corrects=PL1", `{}`)
+		s.run("RN2", 2, "2", `{}`)
+	}},
+	{"void, with new data for a fix", "PL2 serious tested_again; PL1 note tested_again; PL1 note deviation; PL2 note data_seen", func(s *study) {
+		s.add("PL1", `{}`)
+		s.run("RN1", 1, "-2", `{"data":`+file("a.csv", "bad")+`}`)
+		s.add("DV1", `{}`)
+		s.add("PL2", `{}`)
+		s.run("RN2", 1, "2", `{"plan":"PL2","command":["./measure","b.csv"],"data":`+strings.Replace(file("a.csv", "bad")+file("b.csv", "good"), "][", ",", 1)+`}`)
+		s.add("DC1", voidsPL1)
+	}},
 	{"tested until it worked", "PL2 serious tested_again; PL1 note tested_again", func(s *study) { s.failThenRepeat(2, `{}`, false) }},
 	{"tested again as a new hypothesis", "PL2 serious tested_again; PL1 note tested_again", func(s *study) {
 		s.add("H2", `{"statement":"the cache saves more than a second"}`)
@@ -272,6 +303,12 @@ var scenarios = []struct {
 		s.run("RN1", 1, "", `{"exit_status":"failed","exit_code":1}`)
 		s.add("PL2", `{}`)
 		s.run("RN2", 1, "2", `{"plan":"PL2"}`)
+	}},
+	{"an earlier test that recorded nothing, and then another rule", "PL2 serious tested_again; PL1 note tested_again", func(s *study) {
+		s.add("PL1", `{}`)
+		s.run("RN1", 1, "", `{}`)
+		s.add("PL2", `{"decision":{"supported":"g < 0","not_supported":"g > 1"}}`)
+		s.run("RN2", 2, "-2", `{"plan":"PL2"}`)
 	}},
 	{"a plan left unfinished", "PL2 serious tested_again; PL1 note tested_again", func(s *study) {
 		s.add("PL1", `{"runs":3}`)

@@ -90,6 +90,7 @@ type index struct {
 	runByID   map[event.ID]*run     // of the record being checked
 	byClaim   map[claimKey][]claim  // of every source
 	byCommand map[string][]*run     // see commandKey
+	byShape   map[string][]*run     // see withoutNumbers
 	byData    map[canon.Hash][]*run // by each declared file
 	byPlan    map[event.ID][]*run   // exploratory runs, by the first ID of their plan
 	// byTarget holds every version of the approvals, checks, deviations, decisions
@@ -102,6 +103,7 @@ type index struct {
 	// These are filled when first needed.
 	sightings map[float64][]sighting
 	changes   map[[2]string]bool
+	choices   map[*test]bool
 }
 
 func newIndex(s Study) *index {
@@ -109,6 +111,7 @@ func newIndex(s Study) *index {
 		here: &source{Record: s.Record}, testOfRun: map[*run]*test{}, runByID: map[event.ID]*run{},
 		byClaim: map[claimKey][]claim{}, byCommand: map[string][]*run{}, byData: map[canon.Hash][]*run{},
 		byPlan: map[event.ID][]*run{}, byTarget: map[event.ID][]*event.Event{}, changes: map[[2]string]bool{},
+		byShape: map[string][]*run{}, choices: map[*test]bool{},
 		retractions: s.Record.Retractions(), correctedTerms: map[string][]event.ID{},
 	}
 	x.indexTargets()
@@ -185,6 +188,9 @@ func (x *index) addRun(r *run) {
 	}
 	key := commandKey(r.body)
 	x.byCommand[key] = append(x.byCommand[key], r)
+	if shape := withoutNumbers(r.body); r.body.Label == event.Confirmatory {
+		x.byShape[shape] = append(x.byShape[shape], r)
+	}
 	for _, file := range r.body.Data {
 		x.byData[file.Hash] = append(x.byData[file.Hash], r)
 	}

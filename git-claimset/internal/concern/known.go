@@ -26,14 +26,30 @@ func (f *finder) answerKnown(t *test) {
 }
 
 // couldInform reports whether r is an earlier run that the test may have been
-// chosen by. One that decided another plan is not, if this plan was fixed before it:
-// several planned tests may read the same computation.
+// chosen by. One that decided another plan is not, if this plan was fixed before it
+// and left its writer no choice: several planned tests may read one computation.
 func (f *finder) couldInform(r *run, t *test) bool {
-	if original := f.runByID[r.body.Reproduces()]; original != nil && r.from == f.here && f.testOfRun[original] != nil && t.follows(r) {
+	if original := f.runByID[r.body.Reproduces()]; original != nil && r.from == f.here && f.testOfRun[original] != nil &&
+		t.follows(r) && commandKey(original.body) == commandKey(r.body) {
 		r = original
 	}
 	other := f.testOfRun[r]
-	return other != t && t.follows(r) && r.revealed() && (other == nil || r.precedes(t.Version, t.from))
+	return other != t && t.follows(r) && r.revealed() && (other == nil || r.precedes(t.Version, t.from) || f.hadChoice(t))
+}
+
+// hadChoice reports whether the writer could pick the test from several that they had
+// seen decided elsewhere: by running one of a claim's plans, or one of several seeds.
+func (f *finder) hadChoice(t *test) bool {
+	if choice, known := f.choices[t]; known || !t.Decided() {
+		return choice
+	}
+	f.choices[t] = slices.ContainsFunc(t.claims(), func(c claim) bool {
+		return slices.ContainsFunc(f.otherTests(c), func(other claim) bool { return len(other.runs) == 0 })
+	}) || slices.ContainsFunc(f.byShape[withoutNumbers(t.runs[0].body)], func(r *run) bool {
+		repeated := func(own *run) bool { return commandKey(own.body) == commandKey(r.body) }
+		return f.testOfRun[r] != nil && t.follows(r) && !r.precedes(t.Version, t.from) && !slices.ContainsFunc(t.runs, repeated)
+	})
+	return f.choices[t]
 }
 
 // excused reports whether r decided an earlier test that t honestly repeats.

@@ -98,6 +98,11 @@ func (f *finder) changedSince(t *test, look *run, level Level) bool {
 		return false
 	}
 	changes := f.differences(version, t.Version)
+	for _, h := range t.Plan.Hypotheses {
+		if tested := r.AsOf(h, t.ID()); reworded(r.AsOf(h, version.ID), tested) && r.Before(look.ID, tested.ID) {
+			changes = append(changes, "the words of "+string(h))
+		}
+	}
 	code := t.Plan.Code
 	if len(t.runs) > 0 {
 		code = t.runs[0].body.Code
