@@ -8,6 +8,7 @@ import (
 	"claimset/git-claimset/event"
 	"claimset/git-claimset/internal/compare"
 	"claimset/git-claimset/internal/convention"
+	"claimset/git-claimset/internal/runtable"
 	"claimset/git-claimset/record"
 )
 
@@ -68,6 +69,12 @@ func CompareRuns(r *record.Record, ids []event.ID, contrasts []Contrast) Review 
 			remarks = append(remarks, fmt.Sprintf("%s has no results", id))
 		}
 		added := extraConditions(id, settings[i], settings, contrasts)
+		for _, argument := range runtable.Arguments(run.Command) { // as in the table of runs
+			asked := func(c Contrast) bool { return c.Factor == argument.Key || c.Unit == argument.Key }
+			if slices.ContainsFunc(contrasts, asked) && added.Get(argument.Key) == "" {
+				added.Set(argument.Key, argument.Value)
+			}
+		}
 		for _, c := range candidates {
 			o, conditions := *c.Observation, c.Conditions.Object()
 			for _, e := range added {

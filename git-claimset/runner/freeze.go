@@ -70,6 +70,8 @@ func (in *intent) freeze() error {
 	}
 	if in.Compress {
 		f.compress()
+	} else {
+		f.warnOfLargeTexts()
 	}
 	if err := f.keepOutUnpushable(); err != nil {
 		return err

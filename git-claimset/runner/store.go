@@ -56,6 +56,7 @@ func (in *intent) store() (s *stored, err error) {
 	var entries []results.Entry
 	if !in.Rows { // rows were written with the outputs
 		entries, s.problems = in.readResults()
+		warnOfManyResults(in.lab, len(entries))
 	}
 	s.change, err = in.lab.Store(func(tx *lab.Tx) error {
 		if _, err := os.Stat(in.lab.StatePath(in.file())); err != nil {

@@ -97,6 +97,7 @@ func (out *Comparison) Lines() (lines []string) {
 func Compare(contrasts []Contrast, observations []event.Observation, minUnits int) *Comparison {
 	out := new(Comparison)
 	for _, c := range contrasts {
+		c.Arm, c.Comparator = c.asRecorded(c.Arm, observations), c.asRecorded(c.Comparator, observations)
 		groups := c.groups(observations)
 		if len(groups) == 0 {
 			out.remark("nothing is compared: no result has %s=%s or %[1]s=%[3]s", c.Factor, c.Arm, c.Comparator)
@@ -224,4 +225,18 @@ func (out *Comparison) compare(c Contrast, g *group, minUnits int) {
 		d.Uncertainty = canon.Marshal([]canon.Object{{{Key: "kind", Value: `"se"`}, {Key: "value", Value: canon.Float(e.SE)}}})
 	}
 	out.Differences = append(out.Differences, d)
+}
+
+// asRecorded returns an arm that was typed like a version, such as 2.50, as a number,
+// unless some result has it as text.
+func (c Contrast) asRecorded(arm canon.Value, observations []event.Observation) canon.Value {
+	number := canon.Guess(arm.String())
+	if number == canon.AsTyped(arm.String()) || slices.ContainsFunc(observations, func(o event.Observation) bool { return o.Conditions.Get(c.Factor) == arm }) {
+		return arm
+	}
+	// 3.10 must not become the other arm, 3.1.
+	if canon.Equal(number, c.Arm) || canon.Equal(number, c.Comparator) {
+		return arm
+	}
+	return number
 }

@@ -8,6 +8,12 @@ import (
 	"claimset/git-claimset/internal/sweep"
 )
 
+// Arguments returns the settings on a command line.
+func Arguments(command []string) canon.Object {
+	settings, _ := parseArguments(command, nil)
+	return settings
+}
+
 // parseArguments reads the settings on a command line, so that a run needs no
 // --param to have its columns: "--lr 0.1", "--lr=0.1", "lr=0.1", and "--fp16"
 // alone for true. It leaves out those that a sweep's cell fills in, since they have

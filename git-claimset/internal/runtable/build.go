@@ -212,9 +212,8 @@ func (b *builder) makeNamesUnique() {
 			uses[key]++
 		}
 	}
-	taken := map[string]bool{}
-	// Facts keep their names first, then results.
-	for _, c := range slices.Concat(facts, b.results, b.parameters) {
+	taken := map[string]bool{RunColumn.Name: true}
+	for _, c := range slices.Concat(b.results, b.parameters) {
 		if _, key, isSetting := record.SplitSetting(c.Name); isSetting && c.Kind == Parameter && uses[key] == 1 {
 			c.Name = key
 		}
@@ -225,5 +224,10 @@ func (b *builder) makeNamesUnique() {
 			c.Name = string(c.Kind) + "." + c.Name
 		}
 		taken[c.Name] = true
+	}
+	for i, fact := range facts {
+		if taken[fact.Name] && fact != RunColumn {
+			b.table.Columns[i] = &Column{Name: "run." + fact.Name, Kind: Fact, Unit: fact.Unit, renames: fact}
+		}
 	}
 }

@@ -116,10 +116,10 @@ func (s *Selection) Priority() []int {
 	order, rank, count := make([]int, len(s.Shown)), make([]int, len(s.Shown)), map[Kind]int{}
 	for i, c := range s.Shown {
 		switch order[i] = i; {
-		case c == RunColumn || c == StatusColumn || c == s.SortedBy:
+		case c == RunColumn || c.is(StatusColumn) || c == s.SortedBy:
 		case s.chosen:
 			rank[i] = 1
-		case c == CommandColumn:
+		case c.is(CommandColumn):
 			rank[i] = len(s.Shown)
 		default:
 			count[c.Kind]++

@@ -4,6 +4,7 @@
 package runtable
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"time"
@@ -45,9 +46,16 @@ type Column struct {
 	Aliases  []string
 	Unit     string
 	Better   convention.Direction
+
+	// renames is the fact that this column stands for, if the user has taken its name.
+	renames *Column
 }
 
-// The facts. Every table has these same columns.
+// is reports whether c is a fact, under either name.
+func (c *Column) is(fact *Column) bool { return c == fact || c.renames == fact }
+
+// The facts. Every table has these columns. One whose name a parameter or result
+// has too is called run.NAME.
 var (
 	RunColumn     = &Column{Name: "run", Kind: Fact}
 	NameColumn    = &Column{Name: "name", Kind: Fact}
@@ -128,7 +136,7 @@ func (r *Row) Value(c *Column) canon.Value {
 		return r.values[c]
 	}
 	var text string
-	switch c {
+	switch cmp.Or(c.renames, c) {
 	case RunColumn:
 		text = r.ID()
 	case NameColumn:
@@ -193,7 +201,7 @@ func (t *Table) DefaultColumns() []*Column {
 	columns := []*Column{RunColumn}
 	addIf := func(c *Column, holds func(*Row) bool) {
 		if t.any(holds) {
-			columns = append(columns, c)
+			columns = append(columns, t.Columns[slices.Index(facts, c)])
 		}
 	}
 	addIf(NameColumn, func(r *Row) bool { return r.Value(NameColumn) != "" })

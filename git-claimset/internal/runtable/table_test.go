@@ -71,13 +71,14 @@ func TestQueries(t *testing.T) {
 
 func TestConditionsUnitsAndClashingNames(t *testing.T) {
 	r := study("0.21",
-		`"parameters": {"name": "a", "acc": 1, "c.yaml#lr": 1}`,
+		`"parameters": {"run_name": "first", "name": "a", "acc": 1, "c.yaml#lr": 1}`,
 		`[{"variable": "acc", "value": 1, "conditions": {"split": "val"}}, {"variable": "acc", "value": 2, "conditions": {"split": "test"}}, {"variable": "t", "value": 5, "unit": "s"}]`,
 		`"parameters": {"name": "b", "acc": 1, "c.yaml#lr": 2}`, `[{"variable": "t", "value": 7, "unit": "ms"}]`).View("")
 	for want, q := range map[string]Query{
-		"run parameter.name lr acc[split=val] acc[split=test] t t[unit=ms]|RN1 a 1 1 2 5 |RN2 b 2    7": {},
-		"run acc[split=test]|RN1 2": {Where: []string{"acc[split=test]>1"}, Columns: []string{"acc[split=test]"}},
-		"run split acc|RN1 val 1":   {Where: []string{"split=val"}, Columns: []string{"split,acc"}},
+		"run run.name name lr acc[split=val] acc[split=test] t t[unit=ms]|RN1 first a 1 1 2 5 |RN2  b 2    7": {},
+		"run acc[split=test]|RN1 2":     {Where: []string{"acc[split=test]>1"}, Columns: []string{"acc[split=test]"}},
+		"run name run.name|RN1 a first": {Where: []string{"name=a"}, Columns: []string{"name,run.name"}},
+		"run split acc|RN1 val 1":       {Where: []string{"split=val"}, Columns: []string{"split,acc"}},
 	} {
 		if got := text(t, r, q); got != want {
 			t.Errorf("%+v:\ngot  %s\nwant %s", q, got, want)
