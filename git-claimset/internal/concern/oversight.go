@@ -30,7 +30,10 @@ func (f *finder) approvals(t *test) {
 			f.add(t, Note, Oversight, ids(a.ID), "%s approved their own plan, in %s", person, a.ID)
 		}
 	}
-	if !r.NeedsApproval(t.ID()) && len(own) == 0 {
+	// The rules let a run through if it says that it started before the rejection.
+	if no := r.Rejection(t.ID()); no != nil && len(t.Runs) > 0 && r.Before(t.ID(), no.Decision) && r.Before(no.Decision, t.Runs[len(t.Runs)-1].ID) {
+		f.add(t, Serious, Oversight, ids(no.Decision), "%s rejected the plan in %s (%s) before its test was recorded", no.Person, no.Decision, quote(no.Why))
+	} else if !r.NeedsApproval(t.ID()) && len(own) == 0 {
 		f.approvalDropped(t)
 	}
 	if t.void != nil {

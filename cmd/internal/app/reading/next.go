@@ -19,7 +19,17 @@ func Next(s *app.Session) ([]report.Step, error) {
 	if err != nil {
 		return nil, err
 	}
-	return slices.Collect(steps(s, situation)), nil
+	var first []report.Step
+	if study := s.Place().Study; study != nil && study.Anchors() {
+		// Fetched commits are taken in when the lab is opened, unless that needs a replay.
+		fork, err := study.Fork()
+		if err != nil {
+			return nil, err
+		} else if len(fork.Theirs) > 0 {
+			first = []report.Step{{Step: "take in the work that was fetched, which may change the steps below", Command: situation.Command("sync")}}
+		}
+	}
+	return slices.AppendSeq(first, steps(s, situation)), nil
 }
 
 // assessedSituation loads the situation together with the strength of its evidence.
