@@ -73,9 +73,7 @@ func slurm(ts *testscript.TestScript, _ bool, _ []string) {
 	ts.Defer(func() {
 		_ = daemons.Process.Kill()
 		_ = daemons.Wait() // it was killed
-		if os.Getenv("CLAIMSET_SLURM_LOG") != "" {
-			ts.Logf("%s", &log)
-		}
+		ts.Logf("the end of Slurm's log:\n%s", log.String()[max(log.Len()-2000, 0):])
 		ts.Check(os.RemoveAll(dir))
 	})
 

@@ -133,9 +133,11 @@ func Mask(text string) string {
 }
 
 // urlPassword matches a password in a URL. It stops at column separators, because in a
-// table a host and port may be followed by an email address.
+// table a host and port may be followed by an email address. It also stops at bytes that
+// are not text, or it would match by chance in any large binary file.
 var urlPassword = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`://[^\s/?#"'<>\\,;|:@]*:[^\s/?#"'<>\\,;|]+@`)
+	const ends = `\x00-\x20\x7f\x{FFFD}/?#"'<>\\,;|`
+	return regexp.MustCompile(`://[^` + ends + `:@]*:[^` + ends + `]+@`)
 })
 
 var urlCredentials = sync.OnceValue(func() *regexp.Regexp {
