@@ -151,12 +151,16 @@ func SummaryOf(in ConcernInput) Summary {
 		Actors:         itemsOf(r, r.Current(event.TypeActor)),
 		Questions:      itemsOf(r, r.Current(event.TypeQuestion)),
 		OpenHypotheses: event.IDs(r.OpenHypotheses()),
-		PendingPlans:   convert(r.PendingTests(), (*record.Test).ID),
 		Tests:          convert(r.Tests(), func(t *record.Test) Verdict { return VerdictOf(t, code, open).With(found) }),
 		Outline:        OutlineOf(r),
 		Runs:           CountRuns(r), Attempts: open,
 		Decisions: itemsOf(r, decisions[max(len(decisions)-recentDecisions, 0):]),
 		Approvals: r.Approvals(),
+	}
+	for _, v := range s.Tests {
+		if !v.Decided {
+			s.PendingPlans = append(s.PendingPlans, v.Plan)
+		}
 	}
 	if in.Logs != nil {
 		s.AgentLogs = verify.AgentLogs(in.Logs)

@@ -34,6 +34,9 @@ type Verdict struct {
 	Decided      bool       `json:"decided"`
 	DecidingRuns []event.ID `json:"deciding_runs"`
 	RunsNeeded   int        `json:"runs_needed"`
+	// Withheld names the deciding runs that are withheld or, if the plan is not known
+	// to be decided, the withheld runs that may decide it.
+	Withheld []event.ID `json:"withheld_runs,omitempty"`
 	// Ruling holds what the plan's hypotheses share. Hypotheses is set where
 	// they have rules of their own, or were judged differently under one text.
 	Ruling
@@ -88,6 +91,7 @@ func VerdictOf(t *record.Test, code record.Code, open []record.Attempt) Verdict 
 		Approvals: t.Record().ApprovalsOf(t.ID()), Test: t, Each: t.Verdicts(),
 		Void: t.Void(), Repeats: convert(t.Repeats(), func(void *record.Voiding) event.ID { return void.Plan }),
 	}
+	v.findWithheld()
 	if t.IsEstimation() {
 		v.Estimation = estimationOf(t)
 		for _, e := range v.Estimates {
@@ -143,7 +147,7 @@ func (v Verdict) Lines() []string {
 		l.each("  ", convert(v.Concerns, Concern.String))
 		return l
 	}
-	l.add("Deciding runs: %s", event.Join(v.DecidingRuns, ", "))
+	l.add("Deciding runs: %s%s", event.Join(v.DecidingRuns, ", "), v.WhichIsWithheld())
 	if v.Estimation != nil {
 		l.each("  ", v.findings())
 	} else {
@@ -243,7 +247,12 @@ func (v Verdict) whyNoVerdict() Optional {
 }
 
 // Progress says how many of the deciding runs have been made.
-func (v Verdict) Progress() string { return v.Test.Progress() }
+func (v Verdict) Progress() string {
+	if len(v.Withheld) == 0 {
+		return v.Test.Progress()
+	}
+	return "it may have been decided by " + event.Join(v.Withheld, ", ") + v.WhichIsWithheld()
+}
 
 func (v Verdict) ruleLines() lines {
 	var l lines
@@ -309,7 +318,7 @@ func (v Verdict) Brief() string {
 	if v.Estimation != nil {
 		outcomes = v.findings()
 	}
-	text := fmt.Sprintf("%s decided by %s: %s", plan, event.Join(v.DecidingRuns, ", "), event.Join(outcomes, "; "))
+	text := fmt.Sprintf("%s decided by %s%s: %s", plan, event.Join(v.DecidingRuns, ", "), v.WhichIsWithheld(), event.Join(outcomes, "; "))
 	if len(v.Flags) > 0 {
 		text += "; flags: " + event.Join(convert(v.Flags, record.Flag.Words), ", ")
 	}
