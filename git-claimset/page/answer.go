@@ -18,14 +18,6 @@ type answer struct {
 	Disputes       list[*event.Event]
 }
 
-// An entry is an event with its HTML id.
-type entry struct {
-	*event.Event
-	Anchor event.ID
-}
-
-func (p *page) entry(e *event.Event) entry { return entry{e, p.anchor(e.ID)} }
-
 type question struct {
 	entry
 	Hypotheses  []*hypothesis
@@ -34,19 +26,22 @@ type question struct {
 
 type hypothesis struct {
 	entry
-	Body     *event.Hypothesis // nil if it is withheld
-	Standing event.Standing
-	// Tested is the version that Standing applies to, if it has been reworded since.
+	Body  *event.Hypothesis // nil if it is withheld
+	Badge badge
+	// Tested is the version that the standing applies to, if it has been reworded since.
 	Tested   *event.Event
 	Cautions list[report.Concern]
-	Rulings  []ruling
+	// Rulings begins with the one that stands, and ends with those that are void.
+	Rulings []ruling
 	// Statuses holds the findings that no ruling reports, and the latest status.
 	Statuses list[status]
 }
 
 type status struct {
 	*event.Status
-	ID      event.ID
+	ID, Anchor event.ID
+	// Why is the rationale, unless that may repeat what was withheld.
+	Why     string
 	Finding *graph.Finding
 }
 
@@ -77,25 +72,62 @@ func (p *page) answer() answer {
 }
 
 func (p *page) hypothesis(e *event.Event) *hypothesis {
-	h := &hypothesis{entry: p.entry(e), Body: event.As[event.Hypothesis](e)}
-	for _, t := range p.Tests.Items {
+	r, headline := p.Record, p.Concerns.Headline(e.ID)
+	h := &hypothesis{entry: p.entry(e), Body: event.As[event.Hypothesis](e), Cautions: p.cautions(p.Concerns.OfHypothesis(e.ID))}
+	p.hypotheses[r.Root(e.ID)] = h
+	if headline.Untested != nil {
+		h.Tested = headline.Words
+	}
+	for _, t := range slices.Backward(p.Tests.Items) {
 		for _, ruling := range t.Rulings {
-			if p.Record.Same(ruling.Hypothesis, e.ID) {
+			if r.Same(ruling.Hypothesis, e.ID) {
 				h.Rulings = append(h.Rulings, ruling)
 			}
 		}
 	}
-	_, latest := p.Record.Standing(e.ID)
-	headline := p.Concerns.Headline(e.ID)
-	if h.Standing, h.Cautions = headline.Standing, p.cautions(p.Concerns.OfHypothesis(e.ID)); headline.Untested != nil {
-		h.Tested = headline.Words
-	}
-	statuses := slices.DeleteFunc(p.Record.Statuses(e.ID), func(e *event.Event) bool {
+	slices.SortStableFunc(h.Rulings, func(a, b ruling) int { return a.rank(headline.Standing) - b.rank(headline.Standing) })
+
+	_, latest := r.Standing(e.ID)
+	h.Badge = p.headlineBadge(h, headline.Standing, latest)
+	statuses := slices.DeleteFunc(r.Statuses(e.ID), func(e *event.Event) bool {
 		reports := func(r ruling) bool { return r.Recorded == e && r.Result() == event.As[event.Status](e).To }
 		return e != latest && p.finding(e) == nil || slices.ContainsFunc(h.Rulings, reports)
 	})
 	h.Statuses = take(statuses, p.budget.details(), func(e *event.Event) status {
-		return status{event.As[event.Status](e), e.ID, p.finding(e)}
+		s := status{Status: event.As[event.Status](e), ID: e.ID, Anchor: p.anchor(e.ID), Finding: p.finding(e)}
+		if !p.repeatsWithheld(e) {
+			s.Why = s.Rationale
+		}
+		return s
 	})
+	for i, ruling := range h.Rulings {
+		if ruling.Recorded != nil {
+			h.Rulings[i].Anchor = p.anchor(ruling.Recorded.ID)
+		}
+	}
 	return h
+}
+
+// standing returns the ruling that gives a hypothesis its standing, or nil.
+func (h *hypothesis) standing(standing event.Standing) *ruling {
+	if len(h.Rulings) > 0 && h.Rulings[0].rank(standing) == 0 {
+		return &h.Rulings[0]
+	}
+	return nil
+}
+
+// headlineBadge returns the badge of a hypothesis whose latest status, which may be
+// nil, is given.
+func (p *page) headlineBadge(h *hypothesis, standing event.Standing, latest *event.Event) badge {
+	b, own := p.badge(standing, false, false), p.Concerns.OfHypothesis(h.ID)
+	if ruling := h.standing(standing); ruling != nil {
+		b = p.badge(standing, false, ruling.Badge.Tone == toneDoubtful || len(own.Serious()) > 0)
+		b.mark(ruling.Badge.Marks...)
+	} else if status := event.As[event.Status](latest); status != nil && status.To == standing {
+		if b = p.statusBadge(status); b.Tone == toneVoid {
+			b.mark(mark{"void", "bad", p.href(status.Plan)})
+		}
+		b.mark(p.changeMarks(own, latest.ID)...)
+	}
+	return b
 }

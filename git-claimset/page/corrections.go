@@ -7,9 +7,10 @@ import (
 	"claimset/git-claimset/report"
 )
 
-// A correction is one step from a version of an event to the next.
-type correction struct {
+// A change is one step from a version of an event to the next.
+type change struct {
 	report.Correction
+	Anchor  string
 	Type    event.Type
 	Private bool
 	Fields  list[difference]
@@ -20,14 +21,14 @@ type difference struct {
 	Edits list[report.Edit]
 }
 
-func (p *page) corrections() list[correction] {
+func (p *page) corrections() list[change] {
 	r := p.Record
 	corrects := slices.DeleteFunc(slices.Clone(r.Events()), func(e *event.Event) bool { return r.Root(e.ID) == e.ID || e.Supersedes == "" })
-	return take(corrects, p.budget.items(), func(e *event.Event) correction {
-		c := correction{Correction: report.CorrectionOf(r.Get(e.Supersedes), e), Type: e.Type, Private: p.private(e)}
-		if !c.Private {
-			c.Fields = take(c.Changes, p.budget.details(), func(change report.Change) difference {
-				return difference{change.Field, first(phrases(change.Edits()), p.budget.items())}
+	return take(corrects, p.budget.items(), func(e *event.Event) change {
+		c := change{Anchor: "change-" + string(e.ID), Correction: report.CorrectionOf(r.Get(e.Supersedes), e), Type: e.Type, Private: p.private(e)}
+		if c.Withheld = c.Withheld || p.repeatsWithheld(e); !c.Private && !c.Withheld {
+			c.Fields = take(c.Changes, p.budget.details(), func(c report.Change) difference {
+				return difference{c.Field, first(phrases(c.Edits()), p.budget.items())}
 			})
 		}
 		return c

@@ -42,6 +42,8 @@ type node struct {
 	Lines [2]string
 	Title string
 	X, Y  int
+
+	column int
 }
 
 type arrow struct {
@@ -110,7 +112,7 @@ func (p *page) drawing() drawing {
 		}
 	}
 	for _, n := range d.Nodes {
-		n.X = x[columnOf(l.events[n.ID].Type)]
+		n.X = x[n.column]
 	}
 	for _, edge := range edges {
 		if from, to := l.placed[edge.From], l.placed[edge.To]; from != nil && to != nil {
@@ -151,33 +153,74 @@ func (l *layout) place(e *event.Event, row int) {
 	}
 }
 
-func (p *page) node(e *event.Event) *node {
-	n := &node{ID: e.ID, Title: prose.Brief(p.gist(e), 300)}
+// asRun returns the version of a plan or a hypothesis that was tested, which may not
+// be its latest. It returns any other event as it is.
+func (p *page) asRun(e *event.Event) *event.Event {
+	r := p.Record
+	if t := r.Test(e.ID); t != nil {
+		return t.Version
+	}
+	h := p.hypotheses[r.Root(e.ID)]
+	if h == nil {
+		return e
+	}
+	if ruling := h.standing(h.Badge.Standing); ruling != nil {
+		return cmp.Or(r.AsOf(e.ID, ruling.Test.Plan), e)
+	}
+	return cmp.Or(h.Tested, e)
+}
+
+func (p *page) node(latest *event.Event) *node {
+	e := p.asRun(latest)
+	n := &node{ID: e.ID, Title: prose.Brief(p.gist(e), 300), column: columnOf(e.Type)}
 	text := n.Title
 	switch b := e.Body().(type) {
 	case *event.Status:
-		n.Tone, n.Tag = string(b.To), words(b.To)
+		if n.Tone, n.Tag = p.statusBadge(b).Tone, words(b.To); n.Tone == toneVoid {
+			n.Tag = "void"
+		}
 		if f := p.findings[e.ID]; f != nil {
 			text = f.Rank.String()
 		}
 	case *event.Result:
-		n.Tag, text = b.Value.String(), cmp.Or(event.Pairs(b.Conditions.Object()), b.Name())
+		if !p.repeatsWithheld(e) {
+			n.Tag, text = rounded(b.Value, p.thresholdsOf(e.ID)...), cmp.Or(event.Pairs(b.Conditions.Object()), b.Name())
+		}
 	case *event.Run:
 		n.Tag, text = string(b.Label), b.CommandLine()
 		if b.Imported() {
 			n.Tag = "imported"
 		}
 	case *event.Plan:
-		text = b.Design
+		if text = b.Design; p.Record.Test(e.ID).Void() != nil {
+			n.Tone, n.Tag = toneVoid, "void"
+		}
 	case *event.Decision, *event.Assumption:
 		n.Tag = string(e.Type)
 	}
-	if marks := p.Graph.Standing(e.ID).Marks(); len(marks) > 0 {
+	if e != latest {
+		n.Tone, n.Tag = "warn", "since changed"
+	}
+	if marks := p.Graph.Standing(e.ID).Marks(); len(marks) > 0 && n.Tone != toneVoid {
 		n.Tone, n.Tag = "warn", string(marks[0])
 	}
 	n.Tag = prose.Brief(n.Tag, max(lineLength-len(n.ID)-2, 4))
 	n.Lines = wrap(text)
 	return n
+}
+
+// thresholdsOf returns what the tests' rules compare a result with.
+func (p *page) thresholdsOf(result event.ID) (all []float64) {
+	for _, t := range p.Tests.Items {
+		for _, plot := range t.Plots.Items {
+			for _, e := range plot.Estimates {
+				if e.Result == result {
+					all = append(all, e.limits()...)
+				}
+			}
+		}
+	}
+	return all
 }
 
 // wrap breaks text into the two lines of a node.
@@ -193,6 +236,7 @@ func wrap(text string) [2]string {
 // arrowOf routes an edge through the gutters and the gaps between rows, so that
 // it passes behind no node.
 func arrowOf(edge graph.Edge, from, to *node) arrow {
+	edge.From, edge.To = from.ID, to.ID
 	a := arrow{Edge: edge, Back: from.X > to.X}
 	if a.Back {
 		from, to = to, from

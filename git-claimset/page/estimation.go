@@ -25,7 +25,7 @@ func (p *page) estimands(t *test) (list[estimand], []decision.Binding) {
 		return estimand{e.Name, decision.Describe(e.Name, q), take(e.Rows, p.budget.details(), func(c decision.Candidate) value {
 			number := decision.Field(c.Observation, q.Field)
 			bound = append(bound, decision.Binding{Name: e.Name, Matches: []decision.Candidate{c}, Value: number})
-			return value{e.Name, number, unitOf(c.Observation), event.Pairs(c.Conditions.Object()), c.ID}
+			return value{e.Name, rounded(number), unitOf(c.Observation), event.Pairs(c.Conditions.Object()), c.ID}
 		})}
 	})
 	return estimands, bound

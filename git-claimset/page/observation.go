@@ -2,11 +2,11 @@ package page
 
 import (
 	"slices"
-	"strconv"
 	"strings"
 
 	"claimset/git-claimset/canon"
 	"claimset/git-claimset/event"
+	"claimset/git-claimset/prose"
 )
 
 // observations are results that are listed together. What they share is
@@ -54,30 +54,57 @@ func unitOf(o *event.Observation) string {
 	return ""
 }
 
+// rounded formats a number of the record for people, with enough digits to tell it
+// from the others. Any other value is given as it was written.
+func rounded(v canon.Value, others ...float64) string {
+	if x, ok := v.Float(); ok {
+		return prose.NumberBeside(x, others...)
+	}
+	return v.String()
+}
+
+// neighbours returns the thresholds, and an observation's value and the ends of its
+// interval. None of these may be rounded to look like another.
+func neighbours(o *event.Observation, thresholds []float64) []float64 {
+	all := slices.Clone(thresholds)
+	for _, v := range []canon.Value{o.Value, o.Interval.Get("lower"), o.Interval.Get("upper")} {
+		if x, ok := v.Float(); ok {
+			all = append(all, x)
+		}
+	}
+	return all
+}
+
+// valueOf formats an observation's value with its unit.
+func valueOf(o *event.Observation, thresholds ...float64) string {
+	text := rounded(o.Value, neighbours(o, thresholds)...)
+	if unit := unitOf(o); unit != "" {
+		text += "\u00a0" + unit
+	}
+	return text
+}
+
 // spreadOf formats an observation's interval and uncertainty:
 // "95% confidence interval 0.15 to 0.21; ± 0.02 se".
-func spreadOf(o *event.Observation) string {
+func spreadOf(o *event.Observation, thresholds ...float64) string {
 	var parts []string
 	if lower, upper := o.Interval.Get("lower"), o.Interval.Get("upper"); lower != "" && upper != "" {
-		text := "interval " + lower.String() + " to " + upper.String()
+		others := neighbours(o, thresholds)
+		text := "interval " + rounded(lower, others...) + " to " + rounded(upper, others...)
 		if kind, ok := o.Interval.Get("kind").Text(); ok {
 			text = kind + " " + text
 		}
 		if level, ok := o.Interval.Get("level").Float(); ok && level < 1 {
-			text = number(100*level) + "% " + text
+			text = prose.NumberBeside(100*level, 100) + "% " + text
 		}
 		parts = append(parts, text)
 	}
 	for component := range o.Uncertainty.Items() {
-		size := "± " + component.Get("value").String()
+		size := "± " + rounded(component.Get("value"))
 		if plus := component.Get("plus"); plus != "" {
-			size = "+" + plus.String() + " −" + component.Get("minus").String()
+			size = "+" + rounded(plus) + " −" + rounded(component.Get("minus"))
 		}
 		parts = append(parts, size+" "+component.Get("kind").String())
 	}
 	return strings.Join(parts, "; ")
 }
-
-// number formats a number that the page computed. Numbers from the record are
-// printed as they were written.
-func number(x float64) string { return strconv.FormatFloat(x, 'g', 9, 64) }

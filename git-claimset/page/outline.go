@@ -1,6 +1,8 @@
 package page
 
 import (
+	"cmp"
+
 	"claimset/git-claimset/event"
 	"claimset/git-claimset/report"
 )
@@ -9,7 +11,7 @@ import (
 type outlineRow struct {
 	*event.Event
 	Depth     int
-	Standing  event.Standing // empty unless it is a hypothesis
+	Badge     badge // empty unless it is a hypothesis
 	Relations []string
 }
 
@@ -23,8 +25,9 @@ func (p *page) outline() list[outlineRow] {
 		for depth, b := range o.All() {
 			rows = append(rows, outlineRow{Event: r.Get(b.Question), Depth: min(depth, maxDepth), Relations: o.Relations(b.Question)})
 			for _, h := range b.Hypotheses {
-				standing, _ := r.Standing(h)
-				rows = append(rows, outlineRow{r.Get(h), min(depth, maxDepth) + 1, standing, o.Relations(h)})
+				if shown := p.hypotheses[r.Root(h)]; shown != nil {
+					rows = append(rows, outlineRow{cmp.Or(shown.Tested, shown.Event), min(depth, maxDepth) + 1, shown.Badge, o.Relations(h)})
+				}
 			}
 		}
 	}

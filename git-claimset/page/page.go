@@ -51,24 +51,24 @@ var templates embed.FS
 // Render returns the page of a study's main log. The same study always gives
 // the same bytes.
 func Render(s Study) ([]byte, error) {
-	evidence := assess(s.Graph)
+	s, evidence := s.withConcerns(), assess(s.Graph)
+	for budget := fullBudget; ; budget /= 2 {
+		p := newPage(s, s.Verified.Record, budget)
+		p.compose(evidence)
+		html, err := p.render("page.html", p)
+		if err != nil {
+			return nil, err
+		} else if len(html) < MaxSize || budget == 1 {
+			return []byte(html), nil
+		}
+	}
+}
+
+func (s Study) withConcerns() Study {
 	if s.Concerns == nil {
 		s.Concerns = report.FindConcerns(report.ConcernInput{Record: s.Verified.Record, Logs: s.Verified.Logs, Code: s.Code, Attempts: s.Attempts})
 	}
-	for budget := fullBudget; ; budget /= 2 {
-		p := compose(s, evidence, budget)
-		t, err := template.New("page.html").Funcs(p.funcs()).ParseFS(templates, "templates/*")
-		if err != nil {
-			return nil, err
-		}
-		var html bytes.Buffer
-		if err := t.Execute(&html, p); err != nil {
-			return nil, fmt.Errorf("writing the page: %w", err)
-		}
-		if html.Len() < MaxSize || budget == 1 {
-			return html.Bytes(), nil
-		}
-	}
+	return s
 }
 
 // Is reports whether a file's content is a page that Render made.
@@ -88,59 +88,57 @@ type page struct {
 	Outline      list[outlineRow]
 	Tests        list[*test]
 	Drawing      drawing
-	Runs         list[run]
-	Corrections  list[correction]
+	Runs         runs
+	Corrections  list[change]
 	Tally        tally
 	Journal      []chapter
 
-	budget  budget
-	anchors map[event.ID]bool // the events that have an HTML id on the page
-	figures *figureLoader
+	site        *Site // nil if the page is one file
+	budget      budget
+	figureBytes int64 // what is left for figures and charts
+	outputs     *outputs
+	retractions map[event.ID]record.Retraction
+	anchors     map[event.ID]bool        // the events that have an HTML id on the page
+	hypotheses  map[event.ID]*hypothesis // those shown, by their first ID
 }
 
-func compose(s Study, evidence evidence, budget budget) *page {
-	r := s.Verified.Record
-	p := &page{Study: s, evidence: evidence, Record: r, Title: cmp.Or(r.Init().WorkingTitle, "(title withheld)"), budget: budget, anchors: map[event.ID]bool{}}
-	p.figures = p.newFigureLoader()
-	p.Verification = p.verification()
-	p.Tests = take(r.Tests(), budget.items(), p.test)
-	p.Answer = p.answer()
-	p.Outline = p.outline()
-	p.Drawing = p.drawing()
-	p.Runs = p.runs()
-	p.Corrections = p.corrections()
-	p.Tally = p.tally()
-	p.Journal = p.journal()
+func newPage(s Study, r *record.Record, budget budget) *page {
+	p := &page{
+		Study: s, Record: r, Title: cmp.Or(r.Init().WorkingTitle, "(title withheld)"), budget: budget, figureBytes: budget.figureBytes(),
+		retractions: r.Retractions(), anchors: map[event.ID]bool{}, hypotheses: map[event.ID]*hypothesis{},
+	}
+	p.outputs = p.newOutputs()
 	return p
 }
 
-// anchor returns the HTML id for an event the first time that it is asked for,
-// and "" after that, since a broken record may use an ID twice.
-func (p *page) anchor(id event.ID) event.ID {
-	root := p.Record.Root(id)
-	if p.anchors[root] {
-		return ""
+// compose works out the sections. Those that come first get an event's anchor, and
+// the journal takes the events that are left.
+func (p *page) compose(evidence evidence) {
+	p.evidence = evidence
+	p.Verification = p.verification()
+	p.Corrections = p.corrections()
+	p.Tests = p.tests()
+	p.Answer = p.answer()
+	p.Outline = p.outline()
+	p.Drawing = p.drawing()
+	if p.site == nil {
+		p.Runs = p.runs()
 	}
-	p.anchors[root] = true
-	return root
+	p.Tally = p.tally()
+	p.Journal = p.journal()
 }
 
-// A link is an ID with the anchor that it leads to, if there is one.
-type link struct{ ID, To event.ID }
-
-// link links to any version of an event. A result that is not shown links to its
-// run, and a status to its hypothesis.
-func (p *page) link(id event.ID) link {
-	if root := p.Record.Root(id); p.anchors[root] {
-		return link{id, root}
+// render executes one of the templates.
+func (p *page) render(name string, data any) (template.HTML, error) {
+	t, err := template.New("").Funcs(p.funcs()).ParseFS(templates, "templates/*")
+	if err != nil {
+		return "", err
 	}
-	if run := p.Record.RunOf(id); p.anchors[run] {
-		return link{id, run}
+	var html strings.Builder
+	if err := t.ExecuteTemplate(&html, name, data); err != nil {
+		return "", fmt.Errorf("writing the page: %w", err)
 	}
-	if status := record.Body[event.Status](p.Record, id); status != nil && p.anchors[p.Record.Root(status.Target)] {
-		return link{id, p.Record.Root(status.Target)}
-	}
-	return link{ID: id}
+	return template.HTML(html.String()), nil
 }
 
 func (p *page) actor(id event.ID) string {
@@ -152,19 +150,18 @@ func (p *page) actor(id event.ID) string {
 
 func (p *page) funcs() template.FuncMap {
 	return template.FuncMap{
-		"link":   p.link,
-		"links":  func(ids []event.ID) list[link] { return take(ids, p.budget.details(), p.link) },
-		"actor":  p.actor,
-		"gist":   p.gist,
-		"clip":   p.budget.clip,
-		"count":  prose.Count,
-		"pairs":  event.Pairs,
-		"join":   strings.Join,
-		"words":  words,
-		"time":   formatTime,
-		"short":  func(hash any) string { return canon.Short(fmt.Sprint(hash)) },
-		"seeds":  func(seeds []canon.Value) string { return event.Join(seeds, ", ") },
-		"number": number,
+		"link":          p.link,
+		"links":         func(ids []event.ID) list[link] { return take(ids, p.budget.details(), p.link) },
+		"actor":         p.actor,
+		"gist":          p.gist,
+		"clip":          p.budget.clip,
+		"count":         prose.Count,
+		"pairs":         event.Pairs,
+		"join":          strings.Join,
+		"words":         words,
+		"time":          formatTime,
+		"laterVersions": p.laterVersions,
+		"seeds":         func(seeds []canon.Value) string { return event.Join(seeds, ", ") },
 	}
 }
 

@@ -25,10 +25,35 @@ func (p *page) private(e *event.Event) bool {
 	})
 }
 
+// repeatsWithheld reports whether e may give a value that was withheld: it is a result
+// of a withheld run, or a status whose rationale rests on a withheld run or result.
+func (p *page) repeatsWithheld(e *event.Event) bool {
+	r := p.Record
+	withheld := func(id event.ID) bool {
+		run := r.Get(r.RunOf(id))
+		return run != nil && run.Withheld() || id.Type() == event.TypeResult && r.Get(id) != nil && r.Get(id).Withheld()
+	}
+	if status := event.As[event.Status](e); status != nil {
+		return slices.ContainsFunc(status.Evidence, withheld)
+	}
+	return e.Type == event.TypeResult && withheld(e.ID)
+}
+
 // gist returns an event's content, or a placeholder if it is private.
 func (p *page) gist(e *event.Event) string {
 	if p.private(e) && !e.Withheld() {
 		return "(private)"
+	}
+	switch b := e.Body().(type) {
+	case *event.Result:
+		if p.repeatsWithheld(e) {
+			return "(its run is withheld)"
+		}
+		return p.budget.clip(b.Label() + " = " + valueOf(&b.Observation))
+	case *event.Status:
+		if b.Plan != "" || p.repeatsWithheld(e) { // a verdict's rationale repeats its values, with every digit
+			return string(b.Target) + " " + words(b.To)
+		}
 	}
 	return p.budget.clip(e.Body().Gist())
 }

@@ -1,95 +1,70 @@
 package page
 
 import (
-	"slices"
-
-	"claimset/git-claimset/event"
+	"strings"
+	"unicode/utf8"
 )
 
-// maxColumns is the most conditions, or variables, that a table sets side by side.
-const maxColumns = 6
-
-// A table holds a run's results. Where they measure a few variables under many
-// conditions, each variable is a column; otherwise each result is a row.
+// A table is any table of the page. Where it is too wide for a phone or for paper,
+// each row is set as a block in which every value has its heading.
 type table struct {
-	Keys    []string // the headings of the columns that tell the rows apart
-	Columns []string // and of those that hold numbers
+	Caption string
+	Columns []column
 	Rows    []row
 	More    int
-	Caption string // the conditions that all the results share
+}
+
+type column struct {
+	Heading string
+	Numeric bool
+	// Href and Sorted are for a table that can be sorted. Sorted is a value of aria-sort.
+	Href, Sorted string
 }
 
 type row struct {
-	Keys  []string
-	Cells []*cell // nil where there is no result
+	// Choice is what the row's check box stands for, if it has one.
+	Choice string
+	Faded  bool
+	Cells  []cell
 }
 
 type cell struct {
-	*event.Observation
-	ID, Anchor event.ID
+	*column
+	Text, Note, Mark string
+	Anchor, Link     string
 }
 
-// Unit returns the unit as it is printed.
-func (c *cell) Unit() string { return unitOf(c.Observation) }
-
-// Spread returns the interval and the uncertainty.
-func (c *cell) Spread() string { return spreadOf(c.Observation) }
-
-func tableOf(results list[*cell]) table {
-	t, ok := pivot(results.Items)
-	if !ok {
-		t = table{Keys: []string{"Result", "Variable"}, Columns: []string{"Value"}}
-		for _, c := range results.Items {
-			t.Rows = append(t.Rows, row{[]string{string(c.ID), c.Label()}, []*cell{c}})
-		}
+// add appends a row that has a cell for each column.
+func (t *table) add(r row) {
+	for i := range r.Cells {
+		r.Cells[i].column = &t.Columns[i]
 	}
-	t.More = results.More
-	return t
+	t.Rows = append(t.Rows, r)
 }
 
-// pivot gives each variable a column, and reports whether that suits the results.
-func pivot(results []*cell) (t table, ok bool) {
-	if len(results) == 0 {
-		return t, false
-	}
-	all := make(observations, len(results))
-	for i, c := range results {
-		all[i] = c.Observation
-	}
-	constant := all.constant()
-	t.Caption = event.Pairs(constant)
-	for _, c := range results {
-		for key := range c.Conditions.Members() {
-			if constant.Get(key) == "" {
-				t.Keys = include(t.Keys, key)
-			}
+// Class says whether the table is too wide for a phone, or even for a sheet of A4.
+func (t table) Class() string {
+	const (
+		phone, paper = 44, 105 // characters
+		padding      = 2
+		longestWord  = 24 // a longer one is broken
+	)
+	width := 0
+	for i, c := range t.Columns {
+		widest := 0
+		for word := range strings.FieldsSeq(c.Heading) {
+			widest = max(widest, utf8.RuneCountInString(word))
 		}
-		if t.Columns = include(t.Columns, c.Name()); len(t.Keys) > maxColumns || len(t.Columns) > maxColumns {
-			return t, false
+		for _, r := range t.Rows {
+			widest = max(widest, utf8.RuneCountInString(r.Cells[i].Text))
 		}
+		width += min(widest, longestWord) + padding
 	}
-	rows := map[string]int{}
-	for _, c := range results {
-		conditions := c.Conditions.Sorted()
-		if _, seen := rows[conditions]; !seen {
-			r := row{Cells: make([]*cell, len(t.Columns))}
-			for _, key := range t.Keys {
-				r.Keys = append(r.Keys, c.Conditions.Get(key).String())
-			}
-			rows[conditions], t.Rows = len(t.Rows), append(t.Rows, r)
-		}
-		place := &t.Rows[rows[conditions]].Cells[slices.Index(t.Columns, c.Name())]
-		if *place != nil {
-			return t, false
-		}
-		*place = c
+	switch {
+	case width > paper:
+		return "wide wider"
+	case width > phone:
+		return "wide"
 	}
-	return t, len(t.Rows) > 1 && 2*len(results) > len(t.Rows)*len(t.Columns)
-}
-
-func include(set []string, member string) []string {
-	if slices.Contains(set, member) {
-		return set
-	}
-	return append(set, member)
+	return ""
 }

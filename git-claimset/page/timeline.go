@@ -7,6 +7,7 @@ import (
 	"claimset/git-claimset/canon"
 	"claimset/git-claimset/event"
 	"claimset/git-claimset/record"
+	"claimset/git-claimset/report"
 )
 
 // A step is one point on a test's timeline. It has no time if it has not happened.
@@ -23,16 +24,16 @@ type step struct {
 
 // timeline returns the steps of a test in the order of the log, which is what
 // the rules go by: clocks may be wrong.
-func (p *page) timeline(t *record.Test) []step {
-	r := p.Record
+func (p *page) timeline(v report.Verdict) []step {
+	r, t := p.Record, v.Test
 	var steps []step
 	add := func(what string, e *event.Event, at event.Time, detail string) {
 		steps = append(steps, step{What: what, ID: e.ID, At: at, Detail: detail, order: 2 * r.Position(r.Root(e.ID))})
 	}
 	var firstRun *event.Event
 	start := 2 * len(r.Events())
-	if len(t.Runs) > 0 {
-		firstRun, start = t.Runs[0], 2*r.Position(t.Runs[0].ID)
+	if len(v.DecidingRuns) > 0 {
+		firstRun, start = r.Get(v.DecidingRuns[0]), 2*r.Position(v.DecidingRuns[0])
 	}
 	missing := func(what string) {
 		steps = append(steps, step{What: what, Overdue: firstRun != nil, order: start - 1})
@@ -59,9 +60,13 @@ func (p *page) timeline(t *record.Test) []step {
 	} else {
 		missing("No anchor")
 	}
-	for _, e := range t.Runs {
-		run := event.As[event.Run](e)
-		add("Run", e, run.StartedAt, string(run.ExitStatus))
+	for _, id := range v.DecidingRuns {
+		if e := r.Get(id); e.Withheld() {
+			add("Run", e, e.At, "withheld")
+		} else {
+			run := event.As[event.Run](e)
+			add("Run", e, run.StartedAt, string(run.ExitStatus))
+		}
 	}
 	for _, verdict := range t.Verdicts() {
 		if e := verdict.Recorded; e != nil {
@@ -72,7 +77,7 @@ func (p *page) timeline(t *record.Test) []step {
 		e := r.Get(void.Decision)
 		add("Void", e, e.At, "by "+p.actor(void.By)+", repeated by "+string(void.RepeatedBy))
 	}
-	if !t.Decided() {
+	if !v.Decided && len(v.Withheld) == 0 {
 		steps = append(steps, step{What: "Run to come", order: 2 * len(r.Events())})
 	}
 	slices.SortStableFunc(steps, func(a, b step) int { return cmp.Compare(a.order, b.order) })
@@ -83,7 +88,7 @@ func (p *page) approver(e *event.Event) string {
 	if a := event.As[event.Approval](e); a != nil && a.OnBehalfOf != "" {
 		return "by " + p.actor(a.OnBehalfOf) + ", as relayed by " + p.actor(e.By)
 	}
-	return "by " + p.actor(e.By)
+	return "by " + p.actor(e.By) + p.Record.ProofRemark(e)
 }
 
 func describeReceipt(r record.Receipt) string {
