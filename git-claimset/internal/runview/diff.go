@@ -9,6 +9,7 @@ import (
 	"claimset/git-claimset/event"
 	"claimset/git-claimset/internal/convention"
 	"claimset/git-claimset/internal/runtable"
+	"claimset/git-claimset/prose"
 	"claimset/git-claimset/record"
 	"claimset/git-claimset/results"
 	"claimset/git-claimset/rules"
@@ -62,6 +63,28 @@ type ResultChange struct {
 	Difference canon.Value `json:"difference,omitempty"`
 	// Judged is "better" or "worse" if a term says which way is better.
 	Judged string `json:"judged,omitempty"`
+}
+
+// Rounded returns the two values, each with enough digits to tell it from the other,
+// and their difference with its sign.
+func (c ResultChange) Rounded() (old, now, difference string) {
+	beside := func(v, other canon.Value) string {
+		x, isNumber := v.Float()
+		y, _ := other.Float()
+		switch {
+		case v == "":
+			return "(none)"
+		case !isNumber:
+			return v.String()
+		}
+		return prose.NumberBeside(x, y)
+	}
+	if x, ok := c.Difference.Float(); ok {
+		if difference = prose.Number(x); x > 0 {
+			difference = "+" + difference
+		}
+	}
+	return beside(c.Old, c.New), beside(c.New, c.Old), difference
 }
 
 // Diff compares the runs or cells that two IDs name. Two whole sweeps are compared

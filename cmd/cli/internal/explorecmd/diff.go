@@ -7,8 +7,6 @@ import (
 	"claimset/cmd/cli/internal/command"
 	"claimset/cmd/internal/app/explore"
 	"claimset/cmd/internal/table"
-	"claimset/git-claimset/canon"
-	"claimset/git-claimset/prose"
 	"claimset/git-claimset/report"
 )
 
@@ -103,31 +101,13 @@ func patchLines(patch string) (lines []string) {
 func resultLines(d *report.RunDiff) []string {
 	t := make(table.Table, 6)
 	for _, r := range d.Results {
-		difference := ""
-		if x, ok := r.Difference.Float(); ok {
-			if difference = prose.Number(x); x > 0 {
-				difference = "+" + difference
-			}
-		}
+		old, now, difference := r.Rounded()
 		for i, cell := range []table.Cell{
-			{Text: r.Name}, {Text: beside(r.Old, r.New), IsNumber: true}, {Text: "→"}, {Text: beside(r.New, r.Old), IsNumber: true},
+			{Text: r.Name}, {Text: old, IsNumber: true}, {Text: "→"}, {Text: now, IsNumber: true},
 			{Text: difference, IsNumber: true}, {Text: r.Judged},
 		} {
 			t[i].Cells = append(t[i].Cells, cell)
 		}
 	}
 	return t.Lines()
-}
-
-// beside formats a result with enough digits to tell it from the other.
-func beside(v, other canon.Value) string {
-	x, isNumber := v.Float()
-	y, _ := other.Float()
-	switch {
-	case v == "":
-		return "(none)"
-	case !isNumber:
-		return v.String()
-	}
-	return prose.NumberBeside(x, y)
 }

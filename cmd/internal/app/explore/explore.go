@@ -10,6 +10,7 @@ import (
 	"claimset/cmd/internal/app"
 	"claimset/git-claimset/event"
 	"claimset/git-claimset/prose"
+	"claimset/git-claimset/record"
 	"claimset/git-claimset/report"
 	"claimset/git-claimset/rules"
 	"claimset/refs/git"
@@ -21,6 +22,11 @@ func Runs(s *app.Session, q report.RunQuery) (*report.RunSelection, error) {
 	if err != nil {
 		return nil, err
 	}
+	return RunsIn(s, r, q)
+}
+
+// RunsIn is like Runs for a record that is already loaded.
+func RunsIn(s *app.Session, r *record.Record, q report.RunQuery) (*report.RunSelection, error) {
 	selection, err := report.SelectRuns(r, q)
 	if name, ok := errors.AsType[*report.RunNameError](err); ok {
 		usage := app.Usagef("%v", err).Try("name one of %s", strings.Join(prose.Abridge(name.Candidates), ", "))
@@ -55,6 +61,11 @@ func Diff(s *app.Session, from, to string) (*report.RunDiff, error) {
 	if err != nil {
 		return nil, err
 	}
+	return DiffIn(s, v, from, to)
+}
+
+// DiffIn is like Diff, and reads through the given viewer.
+func DiffIn(s *app.Session, v *report.RunViewer, from, to string) (*report.RunDiff, error) {
 	d, err := v.Diff(from, to)
 	if err != nil {
 		return nil, err

@@ -182,16 +182,9 @@ func (s *stream) copyNew(dir string, lines int) (err error) {
 	} else if err != nil {
 		return err
 	}
-	info, err := s.file.Stat()
-	if err != nil {
-		return err
-	}
-	if _, err := s.file.Seek(max(info.Size()-lookBack, 0), io.SeekStart); err != nil {
-		return err
-	}
-	end, err := io.ReadAll(io.LimitReader(s.file, lookBack))
+	end, err := readEnd(s.file)
 	if err == nil {
-		_, err = io.WriteString(s.to, lastLines(string(end), lines))
+		_, err = io.WriteString(s.to, lastLines(end, lines))
 	}
 	return err
 }

@@ -26,22 +26,22 @@ type Page struct {
 	HTML     []byte `json:"-"`
 }
 
-// Render verifies the study and returns its page.
-func Render(s *app.Session, o refs.VerifyOptions) (*Page, error) {
+// Verify verifies the study, and returns what its page is made from.
+func Verify(s *app.Session, o refs.VerifyOptions) (study page.Study, err error) {
 	place, err := s.Open()
 	if err != nil {
-		return nil, err
+		return study, err
 	}
-	study := page.Study{Code: place.Code}
+	study.Code = place.Code
 	if study.Verified, err = place.Verify(o); err != nil {
-		return nil, err
+		return study, err
 	}
 	if study.Verified.Unreadable() {
-		return nil, study.Verified.Errors[0]
+		return study, study.Verified.Errors[0]
 	}
 	if study.History = place.Study != nil; study.History {
 		if err := checkHistory(place, study.Verified); err != nil {
-			return nil, err
+			return study, err
 		}
 	}
 	in := place.ConcernInput(study.Verified.Logs, study.Verified.Record)
@@ -49,6 +49,15 @@ func Render(s *app.Session, o refs.VerifyOptions) (*Page, error) {
 	study.Graph = graph.New(study.Verified.Record, nil)
 	if !o.NoFiles {
 		study.Files, study.Graph = place.FS(), place.Graph(study.Verified.Record)
+	}
+	return study, nil
+}
+
+// Render verifies the study and returns its page.
+func Render(s *app.Session, o refs.VerifyOptions) (*Page, error) {
+	study, err := Verify(s, o)
+	if err != nil {
+		return nil, err
 	}
 	html, err := page.Render(study)
 	if err != nil {
