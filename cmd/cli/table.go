@@ -52,6 +52,7 @@ var table = [...][]*command.Verb{
 		explorecmd.Diff,
 		explorecmd.Plot,
 		explorecmd.Tail,
+		pagecmd.Open,
 		readcmd.List,
 		readcmd.Show,
 		readcmd.Why,

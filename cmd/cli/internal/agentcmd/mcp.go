@@ -79,7 +79,7 @@ git claimset mcp --tools core`,
 // isTool reports whether agents get the verb as a tool. They do not get those that
 // are a person's own, or that set up the guards around the record.
 func isTool(v *command.Verb) bool {
-	return v.Name == "studies" || v.Access != command.Standalone && !slices.Contains([]string{"confirm", "protect"}, v.Name)
+	return v.Name == "studies" || v.Access != command.Standalone && !slices.Contains([]string{"confirm", "open", "protect"}, v.Name)
 }
 
 func coreToolOf(v *command.Verb) mcp.Tool {
