@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -9,6 +10,8 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+
+	"claimset/git-claimset/event"
 )
 
 // testedPage marks a page whose console blocks TestDocs runs.
@@ -39,6 +42,9 @@ func TestDocs(t *testing.T) {
 				t.Skip("needs ssh-keygen")
 			}
 			t.Parallel()
+			if strings.Contains(string(text), "\nfrom sklearn") && exec.Command(testPython(), "-c", "import sklearn").Run() != nil {
+				t.Skip("needs scikit-learn in python3, or in $CLAIMSET_TEST_PYTHON")
+			}
 			if err := followPage(t.TempDir(), string(text)); err != nil {
 				t.Errorf("%s:%v", page, err)
 			}
@@ -69,6 +75,9 @@ func TestDocsNoticeAWrongPage(t *testing.T) {
 		}
 	}
 }
+
+// testPython returns the Python that has the modules which tests need.
+func testPython() string { return cmp.Or(os.Getenv("CLAIMSET_TEST_PYTHON"), "python3") }
 
 // An example is a command of a page and the output shown under it.
 type example struct {
@@ -125,6 +134,10 @@ func followPage(dir, page string) error {
 	}
 	// After each command the shell prints its exit code between two NULs.
 	script := "mkdir work && cd work\n"
+	// Only python3 is put first on PATH, since its environment may bring another git along.
+	if python := testPython(); python != "python3" {
+		script = "mkdir bin && printf '#!/bin/sh\\nexec \"%s\" \"$@\"\\n' " + event.ShellWords(python) + " >bin/python3 && chmod +x bin/python3 && PATH=$PWD/bin:$PATH\n" + script
+	}
 	for _, e := range all {
 		script += e.command + "\nprintf '\\000%d\\000' $?\n"
 	}

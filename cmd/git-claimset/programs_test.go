@@ -1,10 +1,8 @@
 package main
 
 import (
-	"cmp"
 	"errors"
 	"maps"
-	"os"
 	"os/exec"
 	"slices"
 	"strconv"
@@ -21,7 +19,7 @@ import (
 // recorded with the numbers that those programs held.
 func TestPrograms(t *testing.T) {
 	t.Parallel()
-	python := cmp.Or(os.Getenv("CLAIMSET_TEST_PYTHON"), "python3")
+	python := testPython()
 	cmds := maps.Clone(commands)
 	cmds["imports"] = imports
 	testscript.Run(t, testscript.Params{
