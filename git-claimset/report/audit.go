@@ -172,11 +172,11 @@ func (s AuditedStudy) lines() lines {
 	for _, claim := range s.Claims {
 		l = append(l, "")
 		l.add("  %s", claim.headline(""))
-		l.each("    ", convert(claim.Concerns, Concern.String))
+		l.each("    ", convert(claim.concerns(), Concern.String))
 		for _, t := range claim.Tests {
 			l.each("    ", t.lines(claim.ID))
 		}
-		if len(claim.Tests) == 0 && len(claim.Concerns) == 0 {
+		if len(claim.Tests) == 0 && len(claim.concerns()) == 0 {
 			l.add("    No test is planned.")
 		}
 		l.each("    Evidence: ", claim.Evidence)

@@ -91,7 +91,10 @@ func concernLine(c Concern) string { return string(c.Subject()) + " " + c.String
 // with adds what the concerns say of the hypothesis.
 func (h Hypothesis) with(found *Concerns) Hypothesis {
 	headline := found.Headline(h.ID)
-	h.Concerns, h.Serious = found.OfHypothesis(h.ID), headline.Serious
+	h.Serious = headline.Serious
+	if own := found.OfHypothesis(h.ID); len(own) > 0 {
+		h.Concerns = &own
+	}
 	if headline.Overruled != nil {
 		h.Verdict = headline.Standing
 	}

@@ -79,8 +79,15 @@ type Hypothesis struct {
 	Tested string `json:"tested,omitempty"`
 	// Serious counts the serious concerns about it and its tests. Concerns lists
 	// those, of either level, that belong to no test.
-	Serious  int         `json:"serious_concerns,omitempty"`
-	Concerns ConcernList `json:"concerns,omitempty"`
+	Serious  int          `json:"serious_concerns,omitempty"`
+	Concerns *ConcernList `json:"concerns,omitempty"` // a pointer keeps the type comparable
+}
+
+func (h Hypothesis) concerns() ConcernList {
+	if h.Concerns == nil {
+		return nil
+	}
+	return *h.Concerns
 }
 
 func hypothesisOf(r *record.Record, e *event.Event) Hypothesis {
@@ -234,7 +241,7 @@ func (s Summary) verdictConcerns() (all ConcernList) {
 		}
 	}
 	for _, h := range s.Hypotheses {
-		all = append(all, h.Concerns...)
+		all = append(all, h.concerns()...)
 	}
 	all.Sort()
 	return all
