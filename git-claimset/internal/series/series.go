@@ -127,7 +127,7 @@ func columnsOf(observations []event.Observation) (columns []string) {
 // Of joins into curves the observations that have a number as their condition x.
 // NotFinite holds those that were left out for being NaN or infinite.
 func Of(observations, notFinite []event.Observation, x string) (curves []*Curve) {
-	ignored := append(stamps(observations, x), x)
+	ignored := append(annotations(observations, x), x)
 	byKey := map[string]*Curve{}
 	locate := func(o event.Observation) (key string, conditions canon.Object, step float64, ok bool) {
 		conditions = o.Conditions.Object()
@@ -162,36 +162,62 @@ func Of(observations, notFinite []event.Observation, x string) (curves []*Curve)
 	return curves
 }
 
-// stamps returns the conditions that, like a time of day, change from step to step
-// without telling curves apart. Each of their values would otherwise start a curve.
-func stamps(observations []event.Observation, x string) (keys []string) {
-	type place struct {
-		key, variable string
-		step          canon.Value
-	}
-	at, values, separates := map[place]canon.Value{}, map[string]map[canon.Value]bool{}, map[string]bool{}
+// annotations returns the conditions that do not tell curves apart, but would break
+// one into pieces: a time of day, or a remark on a few rows.
+func annotations(observations []event.Observation, x string) (keys []string) {
+	values := map[string]map[canon.Value]bool{}
 	for _, o := range observations {
-		step := o.Conditions.Get(x)
 		for key, value := range o.Conditions.Members() {
 			if values[key] == nil {
 				values[key] = map[canon.Value]bool{}
 			}
-			if values[key][value] = true; key == x {
-				continue
-			}
-			p := place{key, o.Name(), step}
-			separates[key] = separates[key] || at[p] != "" && at[p] != value
-			at[p] = value
+			values[key][value] = true
 		}
 	}
 	steps := len(values[x])
 	for key, distinct := range values {
+		if key == x {
+			continue
+		}
+		separates, sparse := describeCondition(observations, key, x)
+		if sparse && distinctWithout(observations, key) {
+			keys = append(keys, key)
+			continue
+		}
 		// A condition that does tell curves apart has far fewer values than there are points.
-		if n := len(distinct); n > 1 && !separates[key] && (n > plot.MaxLines || n == steps) || n > max(steps, plot.MaxLines) {
+		if n := len(distinct); !separates && (n > plot.MaxLines || n > 1 && n == steps) || n > max(steps, plot.MaxLines) {
 			keys = append(keys, key)
 		}
 	}
 	return keys
+}
+
+// describeCondition reports whether a variable ever has two values of key at one step,
+// and whether some of a variable's points have key and others do not.
+func describeCondition(observations []event.Observation, key, x string) (separates, sparse bool) {
+	valueAt, hasKey := map[[2]string]canon.Value{}, map[string]bool{}
+	for _, o := range observations {
+		value, place := o.Conditions.Get(key), [2]string{o.Name(), string(o.Conditions.Get(x))}
+		if other, seen := valueAt[place]; seen && other != value {
+			separates = true
+		}
+		if has, seen := hasKey[o.Name()]; seen && has != (value != "") {
+			sparse = true
+		}
+		valueAt[place], hasKey[o.Name()] = value, value != ""
+	}
+	return separates, sparse
+}
+
+// distinctWithout reports whether the points would still all differ if key were left out.
+func distinctWithout(observations []event.Observation, key string) bool {
+	seen := map[string]bool{}
+	for _, o := range observations {
+		others := o.Conditions.Object()
+		others.Delete(key)
+		seen[o.Name()+string(canon.Marshal(others))] = true
+	}
+	return len(seen) == len(observations)
 }
 
 // WholeLines returns a table without a last line that has no end yet. Of a number

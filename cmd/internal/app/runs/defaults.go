@@ -1,6 +1,7 @@
 package runs
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -59,6 +60,9 @@ func ReadDefaults(s *app.Session) (d Defaults, err error) {
 }
 
 func parseDefaults(data []byte) (options canon.Map[[]string], err error) {
+	if len(bytes.TrimSpace(data)) == 0 {
+		return nil, nil
+	}
 	keys, err := datafile.Keys(DefaultsFile, data)
 	for _, e := range keys {
 		flag, name, isPair := strings.Cut(strings.TrimPrefix(e.Key, "run."), ".")
