@@ -168,19 +168,31 @@ func passesSeeds(r *event.Run) bool {
 // similarTests names earlier tests that read the same results for a hypothesis in
 // other words, and failed. Only a reader can tell whether the claim is the same.
 func (f *finder) similarTests(c claim) {
-	outcome := c.verdict().Result()
-	if outcome != event.Supported {
+	if c.verdict().Result() != event.Supported {
 		return
 	}
 	same := f.otherTests(c)
-	similar := slices.DeleteFunc(f.testsOf(c.measurementKey()), func(other claim) bool {
-		return other.IsEstimation() || len(other.runs) == 0 || !other.precedes(c.test) || other.verdict().Result() == outcome || other.gaveNoResults() ||
-			slices.ContainsFunc(same, func(known claim) bool { return known.test == other.test })
-	})
+	const enough = 4 // a study may test hundreds of claims by one measure
+	var similar []claim
+	for _, other := range f.failuresOf(c.measurementKey()) {
+		if len(similar) < enough && other.precedes(c.test) && !slices.ContainsFunc(same, func(known claim) bool { return known.test == other.test }) {
+			similar = append(similar, other)
+		}
+	}
 	if len(similar) > 0 {
-		f.add(c.test, Note, TestedAgain, plansOf(similar), "the same quantities were tested before, for a hypothesis in other words: %s", some(similar, claim.outcome)).
+		f.add(c.test, Note, TestedAgain, plansOf(similar), "the same quantities were tested before, for a hypothesis in other words; for example, %s", some(similar, claim.outcome)).
 			about(c.hypothesis())
 	}
+}
+
+// failuresOf returns the tests with a key that had results, and gave no support.
+func (f *finder) failuresOf(key claimKey) []claim {
+	if _, known := f.failures[key]; !known {
+		f.failures[key] = slices.DeleteFunc(f.testsOf(key), func(c claim) bool {
+			return c.IsEstimation() || len(c.runs) == 0 || c.gaveNoResults() || c.verdict().Result() == event.Supported
+		})
+	}
+	return f.failures[key]
 }
 
 // estimatedAgain names the other estimates of the same values.

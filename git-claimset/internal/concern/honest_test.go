@@ -145,7 +145,7 @@ func TestRealRecordsHaveNoSeriousConcern(t *testing.T) {
 
 // BenchmarkFind shows how the time grows with the number of claims.
 func BenchmarkFind(b *testing.B) {
-	for _, claims := range []int{50, 200, 800} {
+	for _, claims := range []int{25, 100, 400} {
 		input := newHonest(2, claims).input()
 		b.Run(fmt.Sprint(claims, " claims"), func(b *testing.B) {
 			for b.Loop() {

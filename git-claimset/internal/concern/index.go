@@ -39,8 +39,9 @@ func (s *source) own(id event.ID) event.ID {
 // A run is a readable run of any source.
 type run struct {
 	*event.Event
-	body *event.Run
-	from *source
+	body     *event.Run
+	from     *source
+	position int // among the events of its source
 }
 
 func (r *run) String() string { return r.from.name(r.ID) }
@@ -49,9 +50,17 @@ func (r *run) String() string { return r.from.name(r.ID) }
 // sources only clocks can tell, and a tie counts as earlier.
 func (r *run) precedes(e *event.Event, s *source) bool {
 	if r.from == s {
-		return s.Before(r.ID, e.ID)
+		return r.position < s.Position(e.ID)
 	}
 	return r.At <= e.At
+}
+
+// precedesRun is precedes for another run, and needs no look-up.
+func (r *run) precedesRun(other *run) bool {
+	if r.from == other.from {
+		return r.position < other.position
+	}
+	return r.At <= other.At
 }
 
 func (r *run) hasResults() bool { return r.body.Results != nil || len(r.from.Results(r.ID)) > 0 }
@@ -76,7 +85,7 @@ func (t *test) String() string { return t.from.name(t.ID()) }
 // precedes reports whether the first run of t came before that of other. Both must
 // have been run.
 func (t *test) precedes(other *test) bool {
-	return t != other && t.runs[0].precedes(other.runs[0].Event, other.from)
+	return t != other && t.runs[0].precedesRun(other.runs[0])
 }
 
 // An index lets each check find its events without reading the whole record.
@@ -97,12 +106,15 @@ type index struct {
 	// and statuses, by the first ID of the event that they are about.
 	byTarget    map[event.ID][]*event.Event
 	retractions map[event.ID]record.Retraction
+	approvalsOf map[event.ID][]record.Approval // by the first ID of their target
+	receipts    []record.Receipt               // in the order of their heads
 	// correctedTerms holds the terms that have been corrected, by their earlier names.
 	correctedTerms map[string][]event.ID
 
 	// These are filled when first needed.
 	sightings map[float64][]sighting
 	changes   map[[2]string]bool
+	failures  map[claimKey][]claim
 	choices   map[*test]bool
 }
 
@@ -122,6 +134,14 @@ func newIndex(s Study) *index {
 	}
 	if len(s.Record.All(event.TypePlan)) == 0 {
 		return x
+	}
+	x.approvalsOf, x.failures = map[event.ID][]record.Approval{}, map[claimKey][]claim{}
+	for _, a := range s.Record.Approvals() {
+		target := s.Record.Root(a.Target)
+		x.approvalsOf[target] = append(x.approvalsOf[target], a)
+	}
+	if s.Logs != nil {
+		x.receipts = slices.SortedStableFunc(slices.Values(s.Logs.Receipts), func(a, b record.Receipt) int { return a.Seq - b.Seq })
 	}
 	// Views of one study share their first events, and so does a copy of a study.
 	known := map[string]bool{}
@@ -157,7 +177,7 @@ func (x *index) addSource(s *source, known map[string]bool) (tests []*test) {
 	for _, e := range s.All(event.TypeRun) {
 		key := string(e.ID) + string(e.ContentHash)
 		if body := event.As[event.Run](e); body != nil && !known[key] {
-			known[key], fresh[e.ID] = true, &run{e, body, s}
+			known[key], fresh[e.ID] = true, &run{e, body, s, s.Position(e.ID)}
 			x.addRun(fresh[e.ID])
 		}
 	}

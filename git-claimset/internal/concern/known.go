@@ -187,10 +187,33 @@ const (
 
 // seenIn returns the runs that had c's value for its variable.
 func (f *finder) seenIn(c decision.Candidate) (runs []*run) {
-	subject, unique := c.Subject(), digits(c.Value) >= uniqueDigits
+	matches := matcher(c)
 	for _, s := range f.sightingsOf(c.Value) {
-		if (len(runs) == 0 || runs[len(runs)-1] != s.run) && (unique || s.Name() == c.Name() && (s.Conditions.IsNull() || c.Conditions.IsNull() || s.Subject() == subject)) {
+		if (len(runs) == 0 || runs[len(runs)-1] != s.run) && matches(s) {
 			runs = append(runs, s.run)
+		}
+	}
+	return runs
+}
+
+// matcher returns a test of whether a result with c's value is the same measurement.
+func matcher(c decision.Candidate) func(sighting) bool {
+	subject, unique := c.Subject(), digits(c.Value) >= uniqueDigits
+	return func(s sighting) bool {
+		return unique || s.Name() == c.Name() && (s.Conditions.IsNull() || c.Conditions.IsNull() || s.Subject() == subject)
+	}
+}
+
+// informing returns the latest runs that had c's value, and that t may have been
+// chosen by. A round value can be in thousands of runs, so their number is limited.
+func (f *finder) informing(c decision.Candidate, t *test) (runs []*run) {
+	const most = 20
+	matches := matcher(c)
+	for _, s := range slices.Backward(f.sightingsOf(c.Value)) {
+		if t.follows(s.run) && !slices.Contains(runs, s.run) && matches(s) && f.couldInform(s.run, t) && !f.excused(s.run, t) {
+			if runs = append(runs, s.run); len(runs) == most {
+				break
+			}
 		}
 	}
 	return runs
@@ -212,7 +235,7 @@ func (f *finder) sameValuesBefore(t *test) *run {
 	var suspects []*run
 	for _, c := range results {
 		precision += digits(c.Value)
-		runs := slices.DeleteFunc(f.seenIn(c), func(r *run) bool { return !f.couldInform(r, t) || f.excused(r, t) })
+		runs := f.informing(c, t)
 		if len(runs) == 0 {
 			return nil
 		}
@@ -249,9 +272,8 @@ func (f *finder) sameUnitsBefore(t *test) (earlier *run) {
 			continue
 		}
 		precise++
-		runs := f.seenIn(c)
-		if i := slices.IndexFunc(runs, func(r *run) bool { return f.couldInform(r, t) && !f.excused(r, t) }); i >= 0 {
-			seen, earlier = seen+1, runs[i]
+		if runs := f.informing(c, t); len(runs) > 0 {
+			seen, earlier = seen+1, runs[0]
 		}
 	}
 	if seen == 0 {

@@ -12,10 +12,7 @@ import (
 // approvals checks that a test had the oversight that its plan asked for.
 func (f *finder) approvals(t *test) {
 	r := f.Record
-	var own []record.Approval
-	if len(f.about(t.ID(), event.TypeApproval)) > 0 {
-		own = slices.DeleteFunc(r.ApprovalsOf(t.ID()), func(a record.Approval) bool { return r.Before(a.ID, t.ID()) || a.Confirmed != "" || a.Approver != "" })
-	}
+	own := slices.DeleteFunc(slices.Clone(f.approvalsOf[r.Root(t.ID())]), func(a record.Approval) bool { return r.Before(a.ID, t.ID()) || a.Confirmed != "" || a.Approver != "" })
 	direct := slices.ContainsFunc(own, func(a record.Approval) bool { return !a.Relayed && !f.wasAgent(a.By) })
 	for _, a := range own {
 		switch person := cmp.Or(a.OnBehalfOf, a.By); {

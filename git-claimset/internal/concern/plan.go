@@ -71,7 +71,7 @@ func (f *finder) pilotSincePlan(t *test) (pilot *run) {
 }
 
 // follows reports whether r came before the test's first run, or the test has none.
-func (t *test) follows(r *run) bool { return len(t.runs) == 0 || r.precedes(t.runs[0].Event, t.from) }
+func (t *test) follows(r *run) bool { return len(t.runs) == 0 || r.precedesRun(t.runs[0]) }
 
 func (t *test) readsVariableOf(r *run) bool {
 	results, _ := r.from.Candidates([]*event.Event{r.Event})

@@ -2,6 +2,7 @@ package concern
 
 import (
 	"slices"
+	"sort"
 	"strings"
 	"time"
 
@@ -112,13 +113,19 @@ func (f *finder) orderUnproven(t *test) {
 	if f.Logs == nil || len(t.runs) == 0 || t.runs[0] == f.draft {
 		return
 	}
-	receipts, first := f.Logs.Receipts, t.runs[0]
+	receipts, first := f.receipts, t.runs[0]
+	if record.WrittenIn(t.Version) == "" && record.WrittenIn(first.Event) == "" {
+		from := func(seq int) int {
+			return sort.Search(len(f.receipts), func(i int) bool { return f.receipts[i].Seq >= seq })
+		}
+		receipts = receipts[min(from(t.Version.Seq), from(first.Seq)):from(first.Seq)]
+	}
 	switch record.AnchorLevel(receipts, t.Version, first.Event) {
 	case record.NoService:
 		f.add(t, Note, OrderUnproven, ids(first.ID), "no push or timestamp shows that the plan came before %s: the order is the writer's word", first.ID)
 	case record.GitRemote:
 		then := record.AnchorBetween(receipts, t.Version, first.Event).Push()
-		for _, r := range slices.Backward(receipts) {
+		for _, r := range slices.Backward(f.Logs.Receipts) {
 			if now := r.Push(); now.Remote != "" {
 				if then.Remote != now.Remote && then.Remote != "" {
 					f.add(t, Note, OrderUnproven, ids(first.ID), "the plan was pushed to the remote %s before %s, but the study is now kept on %s, which did not see that order", then.Remote, first.ID, now.Remote)
