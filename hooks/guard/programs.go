@@ -75,6 +75,9 @@ func (s *shell) unwrap(name string, args []string) (inner *shell, command []stri
 		}
 	case "git-claimset", "claimset": // the tool is trusted, but not the command of a run
 		s.checkWriter(args)
+		if listing := scan(args, "env-from").value("env-from"); listing != "" {
+			s.sub().script(listing, "")
+		}
 		if i := slices.Index(args, "--"); i >= 0 && slices.ContainsFunc(args[:min(i, 2)], takesCommand) {
 			return s.sub(), args[i+1:], true
 		}
