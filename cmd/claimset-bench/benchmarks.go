@@ -27,6 +27,7 @@ var benchmarks = []struct {
 	{"run", (*bench).running},
 	{"jobs", (*bench).sideBySide},
 	{"table", (*bench).tabulating},
+	{"open", (*bench).serving},
 	{"audit", (*bench).auditing},
 	{"history", (*bench).longHistory},
 	{"libgit2", (*bench).builds},
