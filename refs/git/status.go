@@ -1,5 +1,7 @@
 package git
 
+import "strings"
+
 // A Status is a path that differs from the commit that is checked out.
 type Status struct {
 	Path      string
@@ -15,6 +17,25 @@ func (r *Repo) Status(pathspecs ...string) ([]Status, error) {
 		changed[i] = Status{Path: line[3:], Untracked: line[0] == '?'}
 	}
 	return changed, err
+}
+
+// Overlooked returns the files that git status does not look at, because they are marked
+// assume-unchanged or skip-worktree, with the blob that the index has for each.
+func (r *Repo) Overlooked() (map[string]OID, error) {
+	lines, err := r.command("ls-files", "-z", "-v", "--stage").Fields()
+	blobs := map[string]OID{}
+	for _, line := range lines {
+		if entry, path, _ := strings.Cut(line, "\t"); entry[0] != 'H' && entry[0] != 'M' {
+			blobs[path] = OID(strings.Fields(entry)[2]) // after the tag and the mode
+		}
+	}
+	return blobs, err
+}
+
+// BlobOf returns the ID that a file of the checkout would have if it were added.
+func (r *Repo) BlobOf(path string) (OID, error) {
+	id, err := r.command("hash-object", "--", path).Text()
+	return OID(id), err
 }
 
 // Ignored lists the ignored files below a folder; a whole folder is listed once.

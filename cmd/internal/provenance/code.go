@@ -55,8 +55,8 @@ func (w *Watch) status(dirty []string) (tracked, untracked []string, err error) 
 	return tracked, untracked, err
 }
 
-// beginCode notes the state of the code. It returns the scripts that the command
-// names and git does not track, and makes the job keep the small ones.
+// beginCode notes the state of the code. It returns the scripts whose content
+// neither the commit nor the patch has, and makes the job keep the small untracked ones.
 func (w *Watch) beginCode(job *runner.Job, scripts, dirty []string) (untrackedScripts []string, err error) {
 	if w.Commit == "" {
 		return nil, nil
@@ -67,6 +67,17 @@ func (w *Watch) beginCode(job *runner.Job, scripts, dirty []string) (untrackedSc
 	}
 	for _, file := range slices.Concat(modified, scripts) {
 		w.Contents[file] = contentOf(w.abs(file))
+	}
+	edited, err := w.hiddenEdits(scripts)
+	if err != nil {
+		return nil, err
+	}
+	if !w.shares { // no patch is kept
+		edited = append(edited, slices.DeleteFunc(slices.Clone(scripts), func(file string) bool { return !slices.Contains(modified, file) })...)
+	}
+	if len(edited) > 0 {
+		job.Code.Dirty = new(true)
+		w.place.Say(lab.Warning, "the record will not have the uncommitted changes to %s; a test should run committed code", listFiles(addNew(&untrackedScripts, edited)))
 	}
 	for _, file := range scripts {
 		w.Stamps[file] = lab.FileStamp(w.abs(file))
@@ -89,6 +100,26 @@ func (w *Watch) beginCode(job *runner.Job, scripts, dirty []string) (untrackedSc
 		w.place.Say(lab.Warning, "git does not track %s: if the command uses that code, the record does not have it", listFiles(unnamed))
 	}
 	return untrackedScripts, nil
+}
+
+// hiddenEdits returns the scripts with changes that git has been told to overlook.
+func (w *Watch) hiddenEdits(named []string) (edited []string, err error) {
+	overlooked, err := w.place.Code.Overlooked()
+	if err != nil {
+		return nil, err
+	}
+	for file, indexed := range overlooked {
+		// A sparse checkout leaves such files out.
+		if !hasScriptName(file) && !slices.Contains(named, file) || contentOf(w.abs(file)) == "" {
+			continue
+		}
+		if blob, err := w.place.Code.BlobOf(file); err != nil {
+			return nil, err
+		} else if blob != indexed {
+			edited = append(edited, file)
+		}
+	}
+	return edited, nil
 }
 
 // isCommitted reports whether the run's commit has a file, also by way of a symbolic
