@@ -12,6 +12,8 @@ const (
 	CommandDiffers  Code = "command_differs"
 	ForeignResults  Code = "foreign_results"
 	RuleDiffers     Code = "rule_differs"
+	FewerUnits      Code = "fewer_units"
+	NotReproduced   Code = "not_reproduced"
 	OutcomeReplaced Code = "outcome_replaced"
 	NoPlannedTest   Code = "no_planned_test"
 	Oversight       Code = "oversight"

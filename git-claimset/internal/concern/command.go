@@ -24,6 +24,15 @@ func (f *finder) commandDiffers(t *test) {
 	}
 }
 
+// leavesCommandOf reports whether a version of the plan fixed a command, and the test has another.
+func (t *test) leavesCommandOf(plan *event.Plan) bool {
+	planned := record.ExtrasOf(plan).Command
+	if len(t.runs) == 0 {
+		return planned != "" && planned != record.ExtrasOf(t.Plan).Command
+	}
+	return planned != "" && !follows(t.runs[0].body, planned)
+}
+
 // follows reports whether a run has the options and the command of a plan. The
 // parameters and seeds between them only describe a run, and are not compared.
 func follows(run *event.Run, planned string) bool {

@@ -15,11 +15,16 @@ import (
 // commandKey is shared by runs that start the same processes. Seeds and parameters
 // are left out: they reach a command only through its words, or through a sweep.
 func commandKey(r *event.Run) string {
-	words := make([]string, len(r.Command))
-	for i, word := range r.Command {
-		words[i] = strings.TrimPrefix(word, "./")
+	return strings.Join(append([]string{processKey(r, r.Command)}, optionsOf(r).Each...), "\x00")
+}
+
+// processKey identifies a command in the folder of a run.
+func processKey(r *event.Run, command []string) string {
+	words := []string{r.Directory()}
+	for _, word := range command {
+		words = append(words, strings.TrimPrefix(word, "./"))
 	}
-	return strings.Join(slices.Concat([]string{r.Directory()}, words, optionsOf(r).Each), "\x00")
+	return strings.Join(words, "\x00")
 }
 
 // optionsOf returns the options of a run. Another tool may use the parameter that

@@ -58,7 +58,15 @@ func (s *study) test() {
 	s.run("RN1", 1, "2", `{}`)
 }
 
-const pilot = `{"label":"exploratory","plan":""}`
+const (
+	pilot        = `{"label":"exploratory","plan":""}`
+	reproduction = `{"label":"exploratory","plan":"","parameters":{"reproduces":"RN1"}}`
+)
+
+// fixing returns the patch for a plan that fixes a command.
+func fixing(command string) string {
+	return fmt.Sprintf(`{"choices":[{"what":"command to run","choice":%q,"source":"brief"}]}`, command)
+}
 
 // commits is a project whose commits are named for the one file that they change.
 type commits struct{}
@@ -315,6 +323,65 @@ var scenarios = []struct {
 		s.run("RN1", 1, "-2", `{}`)
 		s.add("PL2", `{}`)
 		s.run("RN2", 2, "2", `{"plan":"PL2"}`)
+	}},
+
+	{"tested again with an exclamation mark", "PL2 serious tested_again; PL1 note tested_again", func(s *study) {
+		s.add("H2", `{"statement":"The cache saves “more” than a second!"}`)
+		s.failThenRepeat(2, `{"hypotheses":["H2"]}`, false)
+	}},
+	{"a rival attempt that was pushed late", "PL1 serious tested_again", func(s *study) {
+		s.test()
+		s.run("RN2", 2, "-2", `{"label":"exploratory","started_at":"2026-10-15T09:00:00Z"}`)
+	}},
+	{"exploring under the plan after the test", "", func(s *study) {
+		s.test()
+		s.run("RN2", 2, "-2", `{"label":"exploratory","started_at":"2026-10-15T11:00:00Z","ended_at":"2026-10-15T11:00:00Z"}`)
+	}},
+	{"a reproduction with another outcome", "PL1 serious not_reproduced", func(s *study) { s.test(); s.run("RN2", 1, "-2", reproduction) }},
+	{"a reproduction with another value and the same outcome", "", func(s *study) { s.test(); s.run("RN2", 1, "3", reproduction) }},
+
+	{"code changed after the test's command was run without the plan", "PL1 serious plan_changed; PL1 note code_differs", func(s *study) {
+		s.add("PL1", `{}`)
+		s.run("RN1", 1, "-2", pilot)
+		s.run("RN2", 1, "2", `{"code_version":"measure"}`)
+	}},
+	{"code changed after the test's command was run, and then planned", "PL1 note answer_known", func(s *study) {
+		s.run("RN1", 1, "-2", pilot)
+		s.add("PL1", `{"code_version":"measure"}`)
+		s.run("RN2", 1, "2", `{"code_version":"measure"}`)
+	}},
+	{"code changed between two deciding runs", "PL1 serious plan_changed; PL1 note code_differs", func(s *study) {
+		s.add("PL1", `{"runs":2,"decision":{"quantities":{"g":{"run":2}}}}`)
+		s.run("RN1", 1, "-2", `{}`)
+		s.run("RN2", 1, "2", `{"code_version":"measure"}`)
+	}},
+	{"the plan's command was run, and then corrected", "PL2 serious plan_changed", func(s *study) {
+		s.add("PL1", fixing("-- ./measure 1"))
+		s.run("RN1", 1, "-2", pilot)
+		s.add("PL2 corrects=PL1", fixing("-- ./measure 2"))
+		s.run("RN2", 2, "2", `{}`)
+	}},
+	{"the plan's command was run, and the plan abandoned", "PL2 serious plan_changed; PL2 note tested_again", func(s *study) {
+		s.add("PL1", fixing("-- ./measure 1"))
+		s.run("RN1", 1, "-2", pilot)
+		s.add("PL2", fixing("-- ./measure 2"))
+		s.run("RN2", 2, "2", `{"plan":"PL2"}`)
+	}},
+	{"the plan's command corrected after a pilot on other seeds", "", func(s *study) {
+		s.add("PL1", fixing("-- ./measure 1"))
+		s.run("RN1", 9, "3", `{"label":"exploratory"}`)
+		s.add("PL2 corrects=PL1", fixing("-- ./measure 2"))
+		s.run("RN2", 2, "2", `{}`)
+	}},
+	{"a misspelt variable found by a pilot, and fixed", "PL1 note plan_changed; PL1 note code_differs", func(s *study) {
+		s.add("PL1", `{}`)
+		s.run("RN1", 9, `[{"variable":"gian","value":3}]`, `{"label":"exploratory"}`)
+		s.run("RN2", 1, "2", `{"code_version":"measure"}`)
+	}},
+	{"the same on the test's own seed", "PL1 serious plan_changed; PL1 note code_differs", func(s *study) {
+		s.add("PL1", `{}`)
+		s.run("RN1", 1, `[{"variable":"gian","value":3}]`, `{"label":"exploratory"}`)
+		s.run("RN2", 1, "2", `{"code_version":"measure"}`)
 	}},
 
 	{"another command than the plan's", "PL1 serious command_differs", func(s *study) {

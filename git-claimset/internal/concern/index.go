@@ -113,6 +113,7 @@ type index struct {
 
 	// These are filled when first needed.
 	sightings map[float64][]sighting
+	byCell    map[string][]*run // exploratory runs without results; see cellKeys
 	changes   map[[2]string]bool
 	failures  map[claimKey][]claim
 	choices   map[*test]bool
@@ -309,7 +310,11 @@ func (c claim) keys() (keys []claimKey) {
 }
 
 func wordsKey(h *event.Hypothesis) claimKey {
-	return claimKey{words: strings.ToLower(strings.Join(words(h.Gist()), " "))}
+	plain := words(h.Gist())
+	for i, word := range plain {
+		plain[i] = strings.Trim(word, `.,;:!?"'“”‘’()*_`)
+	}
+	return claimKey{words: strings.ToLower(strings.Join(strings.Fields(strings.Join(plain, " ")), " "))}
 }
 
 func (x *index) addClaims(t *test) {

@@ -14,13 +14,19 @@ import (
 
 const knownAdvice = "a test needs seeds or data that no earlier run had; to repeat a run as it was, use git claimset reproduce"
 
+// Comparing two commits needs git, so only the latest few others are tried.
+const mostCommits = 20
+
 // answerKnown looks for an earlier run that had already given the test's answer.
 func (f *finder) answerKnown(t *test) {
 	var earlier *run
-	for _, find := range []func(*test) *run{f.sameRunBefore, f.sameValuesBefore, f.sameUnitsBefore, f.decidedBefore} {
+	for _, find := range []func(*test) *run{f.sameRunBefore, f.sameValuesBefore, f.sameCellsBefore, f.sameUnitsBefore, f.decidedBefore} {
 		if earlier = find(t); earlier != nil {
 			break
 		}
+	}
+	if earlier == nil {
+		f.tunedBefore(t)
 	}
 	f.dataSeen(t, earlier)
 }
@@ -60,8 +66,6 @@ func (f *finder) excused(r *run, t *test) bool {
 
 // sameRunBefore finds a run with the command, code and data of a deciding run.
 func (f *finder) sameRunBefore(t *test) *run {
-	// Comparing two commits needs git, so only the latest few others are tried.
-	const mostCommits = 20
 	for _, deciding := range t.runs {
 		commits := map[string]bool{}
 		for _, r := range slices.Backward(f.byCommand[commandKey(deciding.body)]) {
@@ -300,8 +304,7 @@ func (f *finder) decidedBefore(t *test) *run {
 		if !f.couldInform(r, t) || f.excused(r, t) {
 			continue
 		}
-		results, _ := r.from.Candidates([]*event.Event{r.Event})
-		if !slices.ContainsFunc(decision.Bind(quantities, results), func(b decision.Binding) bool { return b.Value == "" }) {
+		if r.gaveValuesOf(t.Plan) {
 			f.add(t, Serious, AnswerKnown, ids(r.from.own(r.ID)), "%s has already reported every value that this plan reads, so a test on the same data would have a known answer", r).
 				try(knownAdvice)
 			return r

@@ -1,6 +1,7 @@
 package concern
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -16,38 +17,91 @@ func (f *finder) planChanged(t *test) {
 	if latest := f.Record.Latest(t.ID()); latest != t.Version {
 		f.add(t, Note, PlanChanged, ids(latest.ID), "the correction %s came after the first deciding run, and does not count", latest.ID)
 	}
+	f.changedBetweenRuns(t)
 	looks := f.looksAt(t)
 	for _, look := range looks {
-		if f.changedSince(t, look, Serious) {
+		if !f.onlyShowedAFault(look, t) && f.changedSince(t, look, Serious) {
 			return
 		}
 	}
-	// A run that does not name the plan is a pilot, unless it read the test's own data.
-	if pilot := f.pilotSincePlan(t); pilot != nil && !slices.Contains(looks, pilot) {
-		f.changedSince(t, pilot, seriousIf(record.SharesFile(pilot.body.Data, t.data())))
+	// A run that does not name the plan is a pilot, unless it had the test's own inputs.
+	if pilot := f.pilotSincePlan(t); pilot != nil && !slices.Contains(looks, pilot) && f.changedSince(t, pilot, seriousIf(f.hadInputsOf(pilot, t))) {
+		return
+	}
+	for _, look := range looks {
+		if f.onlyShowedAFault(look, t) && f.changedSince(t, look, Note) {
+			return
+		}
 	}
 }
 
-// looksAt returns the exploratory runs before the test that named its plan, or
-// another plan for the same claim which was then never run.
+// hadInputsOf reports whether an exploratory run had the test's data, command or seeds.
+func (f *finder) hadInputsOf(r *run, t *test) bool {
+	return r.revealed() && (record.SharesFile(r.body.Data, t.data()) || f.rehearses(r, t))
+}
+
+// changedBetweenRuns looks for new code after the first of several deciding runs.
+func (f *finder) changedBetweenRuns(t *test) {
+	for _, r := range t.runs {
+		first := t.runs[0]
+		if patch := patchOf(r.body); patch != "" && patch != patchOf(first.body) || !f.sameCommit(r.body.Code, first.body.Code) && !f.sameCommit(r.body.Code, t.Plan.Code) {
+			f.add(t, Serious, PlanChanged, ids(first.ID, r.ID), "%s has code that neither the plan nor %s had, so it may have been written with part of the test known", r.ID, first.ID).
+				try("go back to the plan's commit %.8s", t.Plan.CodeVersion)
+			return
+		}
+	}
+}
+
+// looksAt returns the exploratory runs before the test that named its plan, or that
+// named or rehearsed another plan for the same claim which was then never run.
 func (f *finder) looksAt(t *test) []*run {
 	looks := slices.Clone(f.byPlan[f.Record.Root(t.ID())])
-	for _, c := range t.claims() {
-		for _, other := range f.otherTests(c) {
-			if other.from == f.here && len(other.runs) == 0 && f.Record.Before(f.Record.Root(other.ID()), f.Record.Root(t.ID())) {
-				looks = append(looks, f.byPlan[f.Record.Root(other.ID())]...)
+	for _, other := range f.abandonedFor(t) {
+		looks = append(looks, f.byPlan[f.Record.Root(other.ID())]...)
+		if record.ExtrasOf(other.Plan).Command == "" {
+			continue
+		}
+		for _, r := range f.runs {
+			if r.from == f.here && r.body.Plan == "" && f.rehearses(r, other) {
+				looks = append(looks, r)
 			}
 		}
 	}
 	return slices.DeleteFunc(looks, func(r *run) bool { return !t.follows(r) || !r.revealed() })
 }
 
+// abandonedFor returns the earlier plans for a claim of t that were never run.
+func (f *finder) abandonedFor(t *test) (abandoned []*test) {
+	for _, c := range t.claims() {
+		for _, other := range f.otherTests(c) {
+			if other.from == f.here && len(other.runs) == 0 && f.Record.Before(f.Record.Root(other.ID()), f.Record.Root(t.ID())) {
+				abandoned = append(abandoned, other.test)
+			}
+		}
+	}
+	return abandoned
+}
+
+// planAt returns the version of t's plan, or of one that it replaced, which was in
+// force at a run of this record. It returns nil if there was none yet.
+func (f *finder) planAt(r *run, t *test) *event.Event {
+	version := cmp.Or(f.Record.AsOf(t.ID(), r.ID), f.Record.PlanVersion(r.Event))
+	if version != nil {
+		return version
+	}
+	for _, other := range f.abandonedFor(t) {
+		version = cmp.Or(f.Record.AsOf(other.ID(), r.ID), version)
+	}
+	return version
+}
+
 // pilotSincePlan returns the run between the plan's first version and its test that
-// reported a variable of the plan, or nil. It prefers one that read the test's data.
+// reported a variable of the plan, or nil. It prefers one that had the test's inputs.
 func (f *finder) pilotSincePlan(t *test) (pilot *run) {
 	r := f.Record
 	first := r.Root(t.ID())
-	if first == t.ID() && !slices.ContainsFunc(t.runs, func(run *run) bool { return patchOf(run.body) != "" || !f.sameCommit(run.body.Code, t.Plan.Code) }) {
+	otherCode := func(run *run) bool { return patchOf(run.body) != "" || !f.sameCommit(run.body.Code, t.Plan.Code) }
+	if first == t.ID() && !slices.ContainsFunc(t.runs, otherCode) && !t.leavesCommandOf(t.Plan) {
 		return nil // nothing has changed
 	}
 	all := r.All(event.TypeRun)
@@ -60,10 +114,10 @@ func (f *finder) pilotSincePlan(t *test) (pilot *run) {
 		if !t.follows(run) {
 			break
 		}
-		if record.SharesFile(run.body.Data, t.data()) && run.revealed() {
+		if f.hadInputsOf(run, t) {
 			return run
 		}
-		if pilot == nil && t.readsVariableOf(run) {
+		if pilot == nil && run.reportsVariableOf(t.Plan) {
 			pilot = run
 		}
 	}
@@ -73,9 +127,9 @@ func (f *finder) pilotSincePlan(t *test) (pilot *run) {
 // follows reports whether r came before the test's first run, or the test has none.
 func (t *test) follows(r *run) bool { return len(t.runs) == 0 || r.precedesRun(t.runs[0]) }
 
-func (t *test) readsVariableOf(r *run) bool {
+func (r *run) reportsVariableOf(plan *event.Plan) bool {
 	results, _ := r.from.Candidates([]*event.Event{r.Event})
-	for _, q := range t.Plan.Quantities() {
+	for _, q := range plan.Quantities() {
 		for _, result := range results {
 			if result.Name() == q.Value.Name() {
 				return true
@@ -89,10 +143,7 @@ func (t *test) readsVariableOf(r *run) bool {
 // that was in force at the look.
 func (f *finder) changedSince(t *test, look *run, level Level) bool {
 	r := f.Record
-	version := r.AsOf(t.ID(), look.ID)
-	if version == nil {
-		version = r.PlanVersion(look.Event)
-	}
+	version := f.planAt(look, t)
 	then := event.As[event.Plan](version)
 	if then == nil {
 		return false
@@ -102,6 +153,9 @@ func (f *finder) changedSince(t *test, look *run, level Level) bool {
 		if tested := r.AsOf(h, t.ID()); reworded(r.AsOf(h, version.ID), tested) && r.Before(look.ID, tested.ID) {
 			changes = append(changes, "the words of "+string(h))
 		}
+	}
+	if t.leavesCommandOf(then) && f.rehearses(look, t) {
+		changes = append(changes, "its command")
 	}
 	code := t.Plan.Code
 	if len(t.runs) > 0 {

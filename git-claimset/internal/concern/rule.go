@@ -13,6 +13,12 @@ import (
 func (f *finder) ruleDiffers(t *test) {
 	for _, c := range t.claims() {
 		rule := c.verdict().Rule
+		if family, ok := rule.Family(); ok && family.Any && len(family.Members) > 1 && c.verdict().Result() == event.Supported {
+			if in := rule.Intervals(); in != nil && in.Correction == decision.NoCorrection {
+				f.add(t, Serious, RuleDiffers, nil, "any of %d comparisons could give support and alpha is not corrected, so chance alone does so more often than alpha says",
+					len(family.Members)).about(c.hypothesis())
+			}
+		}
 		if alpha, stated := rule.Parameters.Get("alpha").Float(); stated && (f.intervalTooNarrow(t, rule, alpha) || f.thresholdTooHigh(t, rule, alpha)) {
 			return
 		}

@@ -1,0 +1,61 @@
+package concern
+
+import (
+	"slices"
+
+	"claimset/git-claimset/decision"
+	"claimset/git-claimset/event"
+)
+
+// notReproduced looks for a reproduction whose values would change an outcome.
+func (f *finder) notReproduced(t *test) {
+	for i, deciding := range t.runs {
+		for _, r := range f.byCommand[commandKey(deciding.body)] {
+			if r.from != f.here || r.body.Reproduces() != deciding.ID {
+				continue
+			}
+			if c, outcome := t.contradictedBy(r, i); outcome != "" {
+				_, retracted := f.retractions[r.ID]
+				f.add(t, seriousIf(!retracted), NotReproduced, ids(deciding.ID, r.ID), "%s ran %s again, and by the plan's rule its values give %s", r.ID, deciding.ID, outcome).
+					about(c.hypothesis())
+				break
+			}
+		}
+	}
+}
+
+// recordedLate looks for a run under the plan that began before the test had ended, and
+// reached the record after it. When two clones make the one attempt, the first to push
+// decides, so a writer who has seen both can choose.
+func (f *finder) recordedLate(t *test) {
+	if !t.Decided() {
+		return
+	}
+	last := len(t.runs) - 1
+	for _, r := range f.byPlan[f.Record.Root(t.ID())] {
+		if t.follows(r) || r.body.StartedAt >= t.runs[last].body.EndedAt {
+			continue
+		}
+		if c, outcome := t.contradictedBy(r, last); outcome != "" {
+			f.add(t, Serious, TestedAgain, ids(t.runs[last].ID, r.ID), "%s began under this plan before %s had ended, but does not count; by the plan's rule its values give %s",
+				r.ID, t.runs[last].ID, outcome).about(c.hypothesis())
+		}
+	}
+}
+
+// contradictedBy puts r in the place of the deciding run at a position. It returns the
+// first claim whose outcome that changes, and the new outcome, or "" if there is none.
+func (t *test) contradictedBy(r *run, position int) (claim, event.Standing) {
+	runs := slices.Clone(t.Runs)
+	runs[position] = r.Event
+	results, _ := t.from.Candidates(runs)
+	for _, c := range t.claims() {
+		if verdict := c.verdict(); verdict.Rule.Computed() && verdict.Result() != "" {
+			outcome, problems := verdict.Rule.Decide(decision.Bind(verdict.Rule.Quantities, results))
+			if len(problems) == 0 && outcome != verdict.Result() {
+				return c, outcome
+			}
+		}
+	}
+	return claim{}, ""
+}
