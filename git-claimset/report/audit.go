@@ -10,6 +10,7 @@ import (
 	"claimset/git-claimset/canon"
 	"claimset/git-claimset/decision"
 	"claimset/git-claimset/event"
+	"claimset/git-claimset/experiment"
 	"claimset/git-claimset/graph"
 	"claimset/git-claimset/internal/concern"
 	"claimset/git-claimset/prose"
@@ -216,6 +217,10 @@ func (t AuditedTest) lines(hypothesis event.ID) lines {
 	for _, e := range t.Test.Runs {
 		run := event.As[event.Run](e)
 		l.add("  Run:      %s at %s%s: %s", e.ID, run.StartedAt, when(run.CodeVersion != "", ", commit "+canon.Short(run.CodeVersion)), prose.Brief(run.CommandLine(), 2*gistWidth))
+		// The seeds and the order of the arms can decide an outcome.
+		if options, err := experiment.OptionsOf(run); err == nil && len(options.Flags()) > 0 {
+			l.add("            with %s", event.ShellWords(options.Flags()...))
+		}
 	}
 	l.add("  Outcome:  %s", t.outcome(verdict))
 	l.each("            ", t.values(verdict.Rule))
