@@ -168,7 +168,7 @@ func passesSeeds(r *event.Run) bool {
 // similarTests names earlier tests that read the same results for a hypothesis in
 // other words, and failed. Only a reader can tell whether the claim is the same.
 func (f *finder) similarTests(c claim) {
-	if c.verdict().Result() != event.Supported {
+	if len(c.runs) == 0 || c.verdict().Result() != event.Supported { // a withheld run leaves only its verdict
 		return
 	}
 	same := f.otherTests(c)

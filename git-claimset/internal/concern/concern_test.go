@@ -291,6 +291,12 @@ var scenarios = []struct {
 		s.add("H2", `{"statement":"Over a second is saved."}`)
 		s.failThenRepeat(2, `{"hypotheses":["H2"]}`, false)
 	}},
+	{"the same, with both verdicts recorded", "PL2 note tested_again", func(s *study) {
+		s.add("H2", `{"statement":"Over a second is saved."}`)
+		s.failThenRepeat(2, `{"hypotheses":["H2"]}`, false)
+		s.add("ST1", `{"to":"not_supported"}`)
+		s.add("ST2", `{"target":"H2","plan":"PL2","evidence":["RN2"]}`)
+	}},
 	{"failed in another study", "PL1 serious tested_again", func(s *study) {
 		other := newStudy("0.21")
 		other.add("PL1", `{}`)
