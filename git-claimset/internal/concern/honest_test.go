@@ -5,6 +5,8 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 	"testing"
 
 	"claimset/git-claimset/event"
@@ -119,6 +121,26 @@ func TestHonestStudiesHaveNoSeriousConcern(t *testing.T) {
 		}
 		if serious := concern.Find(h.input()).All.Serious(); len(serious) > 0 {
 			t.Errorf("seed %d: %v", seed, serious)
+		}
+	}
+}
+
+// An audit reads records that do not verify, so no damage may crash it.
+func TestDamagedStudiesCanBeRead(t *testing.T) {
+	damages := []func(*labtest.Lab, string, event.ID){(*labtest.Lab).Withhold, (*labtest.Lab).Remove, (*labtest.Lab).Delay}
+	for seed := range uint64(3) {
+		whole := newHonest(seed, 2)
+		for _, e := range whole.Main.Events[1:] {
+			for _, damage := range damages {
+				s := &study{Lab: &labtest.Lab{Logs: whole.Clone(), Files: whole.Files}}
+				s.Main.Events = slices.Clone(s.Main.Events)
+				damage(s.Lab, "", e.ID)
+				for _, c := range concern.Find(s.input()).All {
+					if strings.Contains(c.Message, "%!") {
+						t.Errorf("seed %d, with %s damaged: %s", seed, e.ID, c)
+					}
+				}
+			}
 		}
 	}
 }
