@@ -10,10 +10,10 @@ import (
 	"testing"
 )
 
-// TestConformanceTable checks that docs/conformance.md has a row for every rule,
+// TestConformanceTable checks that docs/dev/conformance.md has a row for every rule,
 // and that each test it names exists.
 func TestConformanceTable(t *testing.T) {
-	page, err := os.ReadFile("../../docs/conformance.md")
+	page, err := os.ReadFile("../../docs/dev/conformance.md")
 	if err != nil {
 		t.Fatal(err)
 	}

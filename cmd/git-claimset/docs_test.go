@@ -23,12 +23,8 @@ const testedPage = "<!-- TestDocs runs the console blocks of this page. -->"
 // command must fail exactly when the page shows a line beginning with ERROR or
 // FAILED under it. A page may leave out the next step that ends a command.
 func TestDocs(t *testing.T) {
-	pages, err := filepath.Glob("../../docs/*.md")
-	if err != nil {
-		t.Fatal(err)
-	}
 	tested := 0
-	for _, page := range append(pages, "../../README.md") {
+	for _, page := range append(manualPages(t), "../../README.md") {
 		text, err := os.ReadFile(page)
 		if err != nil {
 			t.Fatal(err)
@@ -53,6 +49,18 @@ func TestDocs(t *testing.T) {
 	if tested == 0 {
 		t.Errorf("no page holds %s", testedPage)
 	}
+}
+
+// manualPages returns the paths of the pages for users and for maintainers.
+func manualPages(t *testing.T) (pages []string) {
+	for _, pattern := range []string{"../../docs/*.md", "../../docs/dev/*.md"} {
+		found, err := filepath.Glob(pattern)
+		if err != nil {
+			t.Fatal(err)
+		}
+		pages = append(pages, found...)
+	}
+	return pages
 }
 
 func TestDocsNoticeAWrongPage(t *testing.T) {

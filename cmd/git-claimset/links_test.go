@@ -26,12 +26,8 @@ func TestDocsLink(t *testing.T) {
 		}
 		return string(text)
 	}
-	pages, err := filepath.Glob("../../docs/*.md")
-	if err != nil {
-		t.Fatal(err)
-	}
-	for _, page := range append(pages, readme) {
-		if page != readme && !strings.Contains(read(readme), "](docs/"+filepath.Base(page)+") |") {
+	for _, page := range append(manualPages(t), readme) {
+		if page != readme && !strings.Contains(read(readme), "]("+strings.TrimPrefix(filepath.ToSlash(page), "../../")+")") {
 			t.Errorf("the README's table lacks %s", page)
 		}
 		for _, link := range pageLink.FindAllStringSubmatch(read(page), -1) {

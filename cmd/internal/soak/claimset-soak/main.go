@@ -2,7 +2,7 @@
 
 // Claimset-soak stresses git claimset with kills and with many clones, and checks
 // that nothing acknowledged is lost, duplicated, renumbered or left unpushed.
-// docs/recovery.md describes the method.
+// docs/dev/architecture.md describes the method.
 package main
 
 import (
