@@ -75,6 +75,7 @@ func (r Rounding) format(x float64) string { return r.formatLike(x, x) }
 // formatLike rounds x to the decimal place at which it would round model, as a
 // standard deviation is rounded like its mean.
 func (r Rounding) formatLike(x, model float64) string {
+	model = cmp.Or(model, x) // zero has no first digit to count from
 	if r.Percent {
 		x, model = x*100, model*100
 	}

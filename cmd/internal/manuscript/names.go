@@ -14,6 +14,8 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"claimset/cmd/internal/escape"
+	"claimset/git-claimset/canon"
+	"claimset/git-claimset/decision"
 	"claimset/git-claimset/event"
 	"claimset/git-claimset/prose"
 	"claimset/git-claimset/record"
@@ -139,13 +141,19 @@ func FirstNames(r *record.Record) []byte {
 tests_total: {count: tests}
 tests_supported: {count: supported}
 `)
+	taken := map[string]bool{}
 	key := func(parts ...string) string {
-		return strings.Map(func(c rune) rune {
+		name := strings.Map(func(c rune) rune {
 			if c < unicode.MaxASCII && (unicode.IsLetter(c) || unicode.IsDigit(c)) {
 				return unicode.ToLower(c)
 			}
 			return '_'
 		}, strings.Join(parts, "_"))
+		for taken[macro(name)] { // names may differ only in what was left out
+			name += "_b"
+		}
+		taken[macro(name)] = true
+		return name
 	}
 	for _, t := range r.Tests() {
 		if !t.Decided() || t.Void() != nil {
@@ -165,14 +173,21 @@ tests_supported: {count: supported}
 		var withInterval []event.ID
 		for _, q := range t.Plan.Quantities() {
 			result, _, err := quantityOf(t, q.Key)
-			if err != nil {
-				continue // it has no single value to name
+			if err != nil || result.Name() == decision.TooNarrow {
+				continue // it has no single value to name, or is the rule's own safeguard
 			}
-			fmt.Fprintf(&b, "%s: {result: %s, quantity: %q}\n", key(plan, q.Key), t.ID(), q.Key)
+			if !strings.HasPrefix(q.Value.Field, "interval.") {
+				fmt.Fprintf(&b, "%s: {result: %s, quantity: %q}\n", key(plan, q.Key), t.ID(), q.Key)
+			}
 			if _, _, has := result.interval(); has && !slices.Contains(withInterval, result.ID) {
 				withInterval = append(withInterval, result.ID)
-				fmt.Fprintf(&b, "%s: {result: %s, digits: %d}\n", key(plan, q.Key, "estimate"), result.ID, defaultDigits)
-				fmt.Fprintf(&b, "%s: {interval: %s, digits: %d}\n", key(plan, q.Key, "interval"), result.ID, defaultDigits)
+				about := []string{plan, strings.TrimPrefix(result.Name(), decision.DifferencePrefix)}
+				for _, value := range canon.Marshal(q.Value.Conditions).Members() {
+					about = append(about, value.String())
+				}
+				fmt.Fprintf(&b, "# %s\n", escape.Line(result.Label()))
+				fmt.Fprintf(&b, "%s: {result: %s, digits: %d}\n", key(append(about, "estimate")...), result.ID, defaultDigits)
+				fmt.Fprintf(&b, "%s: {interval: %s, digits: %d}\n", key(append(about, "interval")...), result.ID, defaultDigits)
 			}
 		}
 	}

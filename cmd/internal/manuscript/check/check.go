@@ -54,6 +54,8 @@ type Match struct {
 	Strength Strength   `json:"strength"`
 	// Chance is the share of nearby numbers, written to the same precision, that would match as well.
 	Chance float64 `json:"chance"`
+	// Doubt says why a match is weak, if that is not for chance alone.
+	Doubt string `json:"doubt,omitempty"`
 }
 
 // Options say what the manuscript should report.
@@ -124,7 +126,11 @@ func (c *checker) checkNumber(n *reading) {
 		return
 	}
 	strength, chance := n.strength(match)
-	c.Matches = append(c.Matches, Match{n.Position, n.Text, match.String(), match.x, match.runs, strength, chance})
+	doubt := n.doubt(match)
+	if doubt != "" {
+		strength = Weak
+	}
+	c.Matches = append(c.Matches, Match{n.Position, n.Text, match.String(), match.x, match.runs, strength, chance, doubt})
 	if strength == Strong && (match.fit > 0 || n.significant(3)) {
 		c.noteReported(match.runs)
 	}
@@ -157,7 +163,11 @@ func (r Report) Lines(all bool) (lines []string) {
 	counts := map[Strength]int{}
 	for _, m := range r.Matches {
 		if counts[m.Strength]++; all || m.Strength == Weak {
-			lines = append(lines, fmt.Sprintf("%s: %s match: %s is %s", m.Position, m.Strength, m.Text, m.Source))
+			line := fmt.Sprintf("%s: %s match: %s is %s", m.Position, m.Strength, m.Text, m.Source)
+			if m.Doubt != "" {
+				line += ", but " + m.Doubt
+			}
+			lines = append(lines, line)
 		}
 	}
 	outcome := "OK"

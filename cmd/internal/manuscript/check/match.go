@@ -13,6 +13,7 @@ import (
 	"claimset/cmd/internal/manuscript/document"
 	"claimset/git-claimset/canon"
 	"claimset/git-claimset/event"
+	"claimset/git-claimset/prose"
 	"claimset/git-claimset/record"
 )
 
@@ -38,6 +39,9 @@ type matcher struct {
 	// variables has the keywords of each variable, and names the values of each setting that are not numbers.
 	variables map[string][]string
 	names     map[string]map[string]bool
+	// tests has the sound runs that decided a plan, and tested their values by subject.
+	tests  map[event.ID]bool
+	tested map[string]*value
 }
 
 func newMatcher(r *record.Record) *matcher {
@@ -67,7 +71,26 @@ func newMatcher(r *record.Record) *matcher {
 			}
 		}
 	}
+	m.indexTests(r)
 	return m
+}
+
+func (m *matcher) indexTests(r *record.Record) {
+	m.tests, m.tested = map[event.ID]bool{}, map[string]*value{}
+	for _, t := range r.Tests() {
+		for _, run := range t.Runs {
+			m.tests[run.ID] = m.faults[run.ID] == ""
+		}
+	}
+	for _, v := range m.values {
+		if m.fromTest(v) {
+			m.tested[v.subject()] = v
+		}
+	}
+}
+
+func (m *matcher) fromTest(v *value) bool {
+	return slices.ContainsFunc(v.runs, func(run event.ID) bool { return m.tests[run] })
 }
 
 // constantSettings returns the numeric settings that have one value throughout,
@@ -115,7 +138,7 @@ func (m *matcher) read(n document.Number) *reading {
 	}
 	r.percent = slices.Contains([]string{"%", "percent", "per"}, n.Unit)
 	r.points = slices.Contains([]string{"point", "points", "pp", "percentage"}, n.Unit)
-	r.multiple = slices.Contains([]string{"×", "x", "times", "-fold"}, n.Unit) || n.InTable && r.words.hasAny("ratio speedup")
+	r.multiple = slices.Contains([]string{"×", "x", "times", "-fold"}, n.Unit) || n.Factor || n.InTable && r.words.hasAny("ratio speedup")
 	for _, words := range []wordSet{r.words, r.caption} {
 		if len(r.named) > 0 {
 			break
@@ -179,6 +202,8 @@ func (r *reading) couldBe(v *value, scale float64) bool {
 		return false
 	case v.kind == difference:
 		return r.points || r.unit != "" || r.words.hasAny("difference diff gain gap improvement drop") || !r.InTable && r.words.hasAny("by")
+	case v.kind == complement:
+		return r.mentions("error misclassified misclassification")
 	case v.kind == average:
 		return r.words.hasAny("average avg mean overall across")
 	case v.kind == summary && v.part == "median":
@@ -253,11 +278,15 @@ func (r *reading) candidates(low, high float64) iter.Seq[candidate] {
 }
 
 // best returns the value that best explains a number of this size, if any does.
-// A sound run comes before a faulty one, unless the words speak against it.
+// A sound run comes before a faulty one, and a test before its pilot, unless the words speak against it.
 func (r *reading) best(size float64) (best candidate, found bool) {
 	const slack = 1e-9 // a value that is halfway may have been rounded either way
 	rank := func(c candidate) []int {
-		return []int{min(c.fit, 0), -min(len(r.fault(c.runs)), 1), c.fit, -int(c.kind)}
+		planned := 0
+		if c.kind == setting || r.fromTest(c.value) {
+			planned = 1
+		}
+		return []int{min(c.fit, 0), -min(len(r.fault(c.runs)), 1), c.fit, planned, -int(c.kind)}
 	}
 	for c := range r.candidates(size-r.Step*(0.5+slack), size+r.Step*(0.5+slack)) {
 		switch {
@@ -270,6 +299,18 @@ func (r *reading) best(size float64) (best candidate, found bool) {
 		}
 	}
 	return best, found
+}
+
+// doubt returns a reason to think that the number is a slip although it matches, or "".
+func (r *reading) doubt(match candidate) string {
+	test := r.tested[match.subject()]
+	switch {
+	case test != nil && !r.fromTest(match.value) && !r.mentions("pilot exploratory exploration preliminary tuning earlier initial"):
+		return fmt.Sprintf("the planned test %s gives %s", test.runs[0], prose.Number(test.x*match.scale))
+	case len(r.named) > 0 && !r.named[match.variable] && match.kind != complement && (r.unit == "" || r.unit != match.unit):
+		return "the sentence names another variable"
+	}
+	return ""
 }
 
 // strength judges a match by the share of nearby numbers that would match as well.
@@ -297,7 +338,7 @@ func (r *reading) strength(match candidate) (Strength, float64) {
 func (r *reading) nearest() (nearest candidate, found bool) {
 	size, least := math.Abs(r.Value), math.Inf(1)
 	for c := range r.candidates(0, math.Inf(1)) {
-		if c.kind == setting || r.fault(c.runs) != "" {
+		if c.kind == setting || r.fault(c.runs) != "" || r.InTable && c.fit == contradicted {
 			continue
 		}
 		x := math.Abs(c.x) * c.scale

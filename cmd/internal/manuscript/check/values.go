@@ -28,6 +28,7 @@ const (
 	recorded               // a result, an end of its interval, or its uncertainty
 	repetition             // a result that is one of several seeds or trials
 	summary                // a mean, spread or interval over those repetitions
+	complement             // one less an accuracy, which is its error rate
 	average                // a mean over another setting
 	difference             // between two of the above that differ in one setting
 	ratio
@@ -47,6 +48,11 @@ type value struct {
 	// settings are those under which it holds. For a value that compares two, the
 	// setting in which they differ is listed twice.
 	settings canon.Object
+}
+
+// subject is the same for values that measure the same thing, whatever their runs.
+func (v *value) subject() string {
+	return v.part + " of " + v.variable + string(canon.Marshal(v.settings).Canonical())
 }
 
 func (v *value) String() string {
@@ -198,6 +204,9 @@ func derive(main []*value, faults map[event.ID]string) (all []*value) {
 			gs.add(v, s.Key, scope)
 		}
 		byRun[v.runs[0]] = append(byRun[v.runs[0]], v)
+		if 0 <= v.x && v.x <= 1 && wordsOf(v.variable).hasAny("accuracy acc") {
+			all = append(all, derived(1-v.x, complement, "error rate", "", v))
+		}
 	}
 	for _, g := range gs.inOrder {
 		if len(g.members) > 1 {
@@ -223,7 +232,7 @@ func derive(main []*value, faults map[event.ID]string) (all []*value) {
 func compareAll(values []*value, key string) (all []*value) {
 	for _, a := range values {
 		for _, b := range values {
-			if a == b || a.unit != b.unit || key == "" && a.variable == b.variable {
+			if a == b || a.unit != b.unit || key == "" && a.variable == b.variable || key != "" && hasOwnCounterpart(a, b, values, key) {
 				continue
 			}
 			of := func(k kind, part string, x float64) *value {
@@ -241,6 +250,17 @@ func compareAll(values []*value, key string) (all []*value) {
 		}
 	}
 	return all
+}
+
+// hasOwnCounterpart reports whether a and b come from different runs although one of
+// those measured both, as a pilot and its test do. Nobody compares across such runs.
+func hasOwnCounterpart(a, b *value, values []*value, key string) bool {
+	measured := func(in, other *value) bool {
+		return slices.ContainsFunc(values, func(v *value) bool {
+			return slices.Equal(v.runs, in.runs) && v.settings.Get(key) == other.settings.Get(key)
+		})
+	}
+	return !slices.Equal(a.runs, b.runs) && (measured(a, b) || measured(b, a))
 }
 
 var plainNumber = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\d+(\.\d+)?([eE][-+]?\d+)?`) })

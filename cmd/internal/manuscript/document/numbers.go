@@ -29,6 +29,8 @@ type Number struct {
 	InTable bool
 	// Spread is set if it follows ±.
 	Spread bool
+	// Factor is set if it follows words such as "a factor of".
+	Factor bool
 	// AfterName is set if it follows a capitalised name, as a version does.
 	AfterName bool
 	// Caption is the caption of its table, if that is known.
@@ -44,8 +46,10 @@ var (
 	partBefore = pattern(`(?i)(\b(sec(tion)?|chap(ter)?|tab(le)?|fig(ure)?|eq(uation|n)?|appendix|theorem|lemma|corollary|definition|algorithm|` +
 		`version|page|pp?|vol(ume)?|no|line|step)s?\.?|§)\s*[(\[]?([\d.]+\)?\s*(,|and|to|or|–)\s*\(?)*$`)
 	boundBefore = pattern(`(?i)([<>≤≥]=?|\b(at least|(more|less|fewer|greater) than|over|under|above|below|within|up to))\s*$`)
-	// A name such as Python, before its version.
-	nameBefore = pattern(`[^.?!\s]\s+\pL*\p{Lu}\pL*\p{Ll}\pL*\s+$|\b(R|CUDA|GCC|SPSS|SAS|MATLAB|BY)\s+$`)
+	// A name such as Python, before its version. Some well-known ones have no capital.
+	nameBefore = pattern(`[^.?!\s]\s+\pL*\p{Lu}\pL*\p{Ll}\pL*\s+$|\b(R|CUDA|GCC|SPSS|SAS|MATLAB|BY)\s+$|` +
+		`\b(scikit-\w+|sklearn|numpy|scipy|pandas|statsmodels|matplotlib|torch|transformers|lme4|ggplot2|dplyr|tidyverse)\s+$`)
+	factorBefore = pattern(`(?i)\b(factor|ratio|speed-?up)\s+(of|is|was)\s+(about\s+)?$`)
 	// A level of confidence is not a result.
 	levelAfter = pattern(`(?i)^\s*%\s*(CI|confidence|credible|interval)`)
 	// What follows a number that is part of an identifier, a time, a date or a fraction.
@@ -109,6 +113,7 @@ func (d *Document) addNumbers(at Position, text string, template Number) {
 			n.Unit = strings.ToLower(unit[1])
 		}
 		n.Spread = strings.HasSuffix(strings.TrimSpace(before), "±")
+		n.Factor = factorBefore().MatchString(before)
 		n.AfterName = !n.InTable && nameBefore().MatchString(before)
 		if d.elsewhere[at] || math.IsInf(n.Value, 0) || !n.mayBeMeasured(before, after) {
 			d.Skipped++
