@@ -120,3 +120,16 @@ func InCode(p *refs.Place, view *record.Record) (string, error) {
 	}
 	return "", err
 }
+
+// Mark records data as private, unless the record says so already.
+func Mark(tx *lab.Tx, by event.ID, data []event.File) error {
+	for _, file := range data {
+		if slices.Contains(tx.ViewOf(by).PrivateData(), file) {
+			continue
+		}
+		if _, err := tx.Append(lab.Draft{By: by, Body: record.MarkPrivate(file)}); err != nil {
+			return err
+		}
+	}
+	return nil
+}

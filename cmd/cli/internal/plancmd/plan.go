@@ -67,10 +67,11 @@ git claimset plan --kind exploratory --design "Try three cache sizes" --analysis
 		f.Each(&p.choices, "choice", "a part of the design and where it came from, as `WHAT|CHOICE|SOURCE[|REF]`; the sources are "+event.Join(event.ChoiceSources, ", "))
 		f.IntVar(&p.runs, "runs", p.runs, "the `N` first confirmatory runs decide the plan")
 		f.Switch(&p.RequiresApproval, "requires-approval", "refuse its runs until a person has approved it")
-		f.ID(&p.Approver, "approver", "as --requires-approval, and only the approval of this `ACTOR` counts")
+		f.ID(&p.Approver, "approver", "as --requires-approval, and only the approval of this `ACTOR` counts; give their ID or name")
 		f.Text(&p.NewData, "new-data", "`TEXT` that says what the test uses that exploration did not")
 		f.Each(&p.exclusions, "exclusion", "a rule that leaves units out of the analysis, as `NAME=RULE`")
 		f.Each(&p.DataFiles, "data", "data that exists already: a file, which is hashed, or a description")
+		f.Each(&p.PrivateData, "private-data", "as --data, and push only the results of every run that reads the `FILE`")
 		f.Each(&p.HoldoutFiles, "holdout", "a `FILE` that is kept for this test only")
 		f.IDs(&p.setup.Studied, "studied", "the terms for what is examined or compared")
 		f.IDs(&p.setup.Cases, "cases", "the terms for what or whom it is examined on")
@@ -137,7 +138,7 @@ func (p *planFlags) write(c *command.Call, words []string) (err error) {
 	c.Session().Warn(w.Warnings...)
 	c.Print(w.Plan, func() {
 		for _, e := range w.Change.Events {
-			if e.Type != event.TypeNote && e != w.Plan { // the note names the approver
+			if e.Type != event.TypeNote && e != w.Plan { // notes name the approver and the private data
 				c.Linef("%s", e.ID)
 			}
 		}

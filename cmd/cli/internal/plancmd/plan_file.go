@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"claimset/cmd/cli/internal/command"
+	"claimset/cmd/cli/internal/runcmd"
 	"claimset/cmd/internal/app"
 	"claimset/cmd/internal/app/plans"
 	"claimset/cmd/internal/planfile"
@@ -52,6 +53,8 @@ func (p *planFlags) setFlags(c *command.Call) error {
 	for _, given := range p.File.Flags {
 		var err error
 		switch i := slices.IndexFunc(flags, func(f command.Flag) bool { return f.Name == given.Name }); {
+		case i < 0 && isRunFlag(given.Name):
+			err = app.Usagef("a plan does not fix %s", given.Name).Try("give --%s to git claimset run --plan", given.Name)
 		case i < 0:
 			line := p.File.Line(given.Name)
 			return &planfile.Error{Line: line, Err: app.Usagef("a plan has no key %q", given.Name).Try("git claimset plan --template").Suggest(given.Name, names, "")}
@@ -65,6 +68,10 @@ func (p *planFlags) setFlags(c *command.Call) error {
 		}
 	}
 	return nil
+}
+
+func isRunFlag(name string) bool {
+	return slices.ContainsFunc(runcmd.Run.Flags(), func(f command.Flag) bool { return f.Name == name && !f.Common })
 }
 
 // locate gives the line of a mistake in the plan file. It returns any other error as it is.

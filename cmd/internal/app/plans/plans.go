@@ -11,6 +11,7 @@ import (
 	"claimset/cmd/internal/app/runs"
 	"claimset/cmd/internal/escape"
 	"claimset/cmd/internal/planfile"
+	"claimset/cmd/internal/privatedata"
 	"claimset/git-claimset/canon"
 	"claimset/git-claimset/event"
 	"claimset/git-claimset/experiment"
@@ -25,15 +26,18 @@ import (
 type Request struct {
 	event.Plan
 	DataFiles    []string // each a file, which is hashed, or a description
+	PrivateData  []string // files and folders, which are also marked as private
 	HoldoutFiles []string
 	Settings     []string // each FILE#KEY
 	Secondary    []string // the secondary outcomes
-	Approver     event.ID
+	Approver     event.ID // or a registered name
 	// Invocation is the command that the plan fixes, if it has a Command.
 	Invocation runs.Invocation
 	// File, if set, was read from FilePath. It adds the question, terms and hypotheses.
 	File     *planfile.File
 	FilePath string
+
+	private []event.File // PrivateData, once it is hashed
 }
 
 // Written is the outcome of a Request.
@@ -84,8 +88,8 @@ func Write(s *app.Session, p Request) (w Written, err error) {
 		return w, InPart(err, "run", "command")
 	}
 	write := s.Write
-	if p.File != nil {
-		write = s.WriteOnLatest // another clone may have recorded the same file
+	if p.File != nil || p.Approver != "" {
+		write = s.WriteOnLatest // another clone may have recorded the same file, or registered the approver
 	}
 	change, err := write(func(tx *lab.Tx, d lab.Draft) (err error) {
 		w, err = p.append(tx, d, extras)
@@ -98,6 +102,17 @@ func Write(s *app.Session, p Request) (w Written, err error) {
 		return w, nil
 	}
 	w.Warnings = append(w.Warnings, warnings...)
+	for _, data := range p.private {
+		if privatedata.IsCommitted(place, data) {
+			w.Warnings = append(w.Warnings, "the private "+escape.Line(data.Path)+" is committed with the code, so git push would publish it")
+		}
+		if s.DryRun {
+			continue
+		}
+		if err := privatedata.Remember(place, data); err != nil {
+			return w, err
+		}
+	}
 	// A plan of counts runs none of the project's code, so its state does not matter.
 	if p.Planned() && len(dirty) > 0 && !qualitative.OnlyCounts(&p.Plan) {
 		w.Warnings = append(w.Warnings, p.dirtyWarning(dirty, w.Plan.ID))
@@ -169,7 +184,14 @@ func (p *Request) append(tx *lab.Tx, d lab.Draft, extras record.PlanExtras) (w W
 		w.Warnings = append(w.Warnings, string(t.ID())+" has been run, so this correction does not change its verdict: to test again, write a new plan")
 	}
 	w.Warnings = append(w.Warnings, keepApproval(tx, d, plan)...)
-	w.Plan, err = appendPlan(tx, d, plan, p.Approver)
+	approver, err := findApprover(view, p.Approver)
+	if err != nil {
+		return w, InPart(err, "approver")
+	}
+	if err := privatedata.Mark(tx, d.By, p.private); err != nil {
+		return w, err
+	}
+	w.Plan, err = appendPlan(tx, d, plan, approver)
 	return w, InPart(err, partsAtFault(err)...)
 }
 
@@ -186,6 +208,32 @@ func keepApproval(tx *lab.Tx, d lab.Draft, plan *event.Plan) []string {
 	}
 	plan.RequiresApproval = true
 	return []string{string(d.Supersedes) + " requires approval, so this correction does too: only a person can drop that"}
+}
+
+// findApprover returns the actor who has this ID, or else the one person of this name.
+func findApprover(r *record.Record, given event.ID) (event.ID, error) {
+	if given == "" || r.Get(given) != nil {
+		return given, nil
+	}
+	var named []event.ID
+	var people []string
+	for _, e := range r.Current(event.TypeActor) {
+		if actor := event.As[event.Actor](e); actor != nil && actor.Kind == event.Human {
+			people = append(people, string(r.Root(e.ID))+" ("+actor.Name+")")
+			if strings.EqualFold(actor.Name, string(given)) {
+				named = append(named, r.Root(e.ID))
+			}
+		}
+	}
+	hint := "its people are " + strings.Join(people, ", ")
+	switch len(named) {
+	case 0:
+		return "", rules.Refuse(rules.L12, "the approver %s is not registered in this study", given).
+			Try("%s\nanother person joins with git claimset setup --me in their own clone; then git claimset sync here", hint)
+	case 1:
+		return named[0], nil
+	}
+	return "", rules.Refuse(rules.L12, "several people are called %s, so give the approver's ID", given).Try("%s", hint)
 }
 
 // appendPlan appends a plan, and the note that names its approver if it has one.
@@ -224,6 +272,16 @@ func (p *Request) hashFiles(s *app.Session) error {
 			data.Description = place.DataPath(text)
 		}
 		p.Data = append(p.Data, data)
+	}
+	for _, path := range p.PrivateData {
+		hash, err := place.HashData(path, false)
+		if err != nil {
+			return InPart(rules.Refuse(rules.Schema, "--private-data must name a file or folder: %v", err), "private-data")
+		}
+		p.private = append(p.private, event.File{Path: place.DataPath(path), Hash: hash})
+		if data := (event.DataSet{Description: place.DataPath(path), Hash: hash}); !slices.Contains(p.Data, data) {
+			p.Data = append(p.Data, data)
+		}
 	}
 	for _, path := range p.HoldoutFiles {
 		hash, err := place.HashData(path, false)

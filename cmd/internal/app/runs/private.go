@@ -35,17 +35,7 @@ func addPrivateData(s *app.Session, job *runner.Job, paths []string, isTest bool
 			return err
 		}
 	}
-	_, err := s.Write(func(tx *lab.Tx, d lab.Draft) error {
-		for _, data := range declared.Data {
-			if slices.Contains(tx.ViewOf(d.By).PrivateData(), data) {
-				continue
-			}
-			if err := app.AppendAll(tx, d, record.MarkPrivate(data)); err != nil {
-				return err
-			}
-		}
-		return nil
-	})
+	_, err := s.Write(func(tx *lab.Tx, d lab.Draft) error { return privatedata.Mark(tx, d.By, declared.Data) })
 	return err
 }
 
