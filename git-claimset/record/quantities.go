@@ -39,6 +39,7 @@ func (r *Record) tryQuantity(name string, q event.Quantity, mayBeTable bool) str
 	const recent = 20 // runs; older ones say little of today's script
 	variable, tried := decision.Variable(name, q), 0
 	var names []string
+	var row string // the warning, if the variable is really the value of a condition
 	for _, e := range slices.Backward(r.All(event.TypeRun)) {
 		if run := event.As[event.Run](e); run == nil || run.Label != event.Exploratory || len(r.Results(e.ID)) == 0 {
 			continue
@@ -59,6 +60,11 @@ func (r *Record) tryQuantity(name string, q event.Quantity, mayBeTable bool) str
 		}
 		for _, c := range candidates {
 			names = append(names, c.Name())
+			for key, value := range c.Conditions.Members() {
+				if row == "" && value.String() == variable {
+					row = fmt.Sprintf("in %s, %q is a value of the condition %s; did you mean the variable %q with %s=%s?", e.ID, variable, key, c.Name(), key, variable)
+				}
+			}
 		}
 	}
 	// An exploratory run need not have made the comparison to show what can be compared.
@@ -73,7 +79,7 @@ func (r *Record) tryQuantity(name string, q event.Quantity, mayBeTable bool) str
 	if near != "" {
 		return fmt.Sprintf("no exploratory result is called %q; did you mean %q?", variable, near)
 	}
-	return ""
+	return row
 }
 
 // closest returns the name that a word is most likely a misspelling of, or "".

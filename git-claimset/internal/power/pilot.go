@@ -21,6 +21,8 @@ type Pilot struct {
 	Result string   `json:"result"`
 	// Units is the number in each arm.
 	Units int `json:"units"`
+	// Across is the condition whose values were taken as the units, if they are names and so may be no repetitions.
+	Across string `json:"across,omitempty"`
 
 	Value, SD float64
 	Paired    bool
@@ -88,5 +90,9 @@ func (r Results) Noisiest(q event.Quantity) (p Pilot, compared bool, err error) 
 		return p, false, fmt.Errorf("the values of %q in %s differ in %s; say which is compared and which is the unit, with --compare and --unit", q.Name(), r.Run, strings.Join(varying, " and "))
 	}
 	s := stats.Summarise(values)
-	return Pilot{Run: r.Run, Result: q.Name(), Units: s.N, Value: s.Mean, SD: s.SD}, false, nil
+	p = Pilot{Run: r.Run, Result: q.Name(), Units: s.N, Value: s.Mean, SD: s.SD}
+	if len(varying) == 1 && first.Get(varying[0]).Kind() == canon.KindText {
+		p.Across = varying[0]
+	}
+	return p, false, nil
 }

@@ -82,7 +82,10 @@ func (a Answer) Lines() []string {
 func (a Answer) Warnings() (warnings []string) {
 	const few = 10
 	if a.N < compare.MinUnits {
-		warnings = append(warnings, fmt.Sprintf("--compare needs at least %d units for an interval", compare.MinUnits))
+		warnings = append(warnings, fmt.Sprintf("use at least %d units, since run --compare gives no interval for fewer", compare.MinUnits))
+	}
+	if a.Pilot != nil && a.Pilot.Across != "" {
+		warnings = append(warnings, fmt.Sprintf("each value of %s was taken as one unit; if those are not repetitions of one measurement, this size is wrong, and the pilot needs several seeds", a.Pilot.Across))
 	}
 	if a.Pilot != nil && a.Pilot.Units < few {
 		warnings = append(warnings, fmt.Sprintf("a standard deviation from %d units is rough, and the test may need more units than this", a.Pilot.Units))

@@ -130,7 +130,7 @@ func (v *Viewer) describe(t *runtable.Table, id string, rows []*runtable.Row) de
 	d.command.Set("directory", canon.Text(run.Directory()))
 	d.command.Set("status", canon.Text(first.Status()))
 	for option, value := range run.Parameters.Get(convention.ParamOptions).Members() {
-		if whole || option != "each" {
+		if whole || !slices.Contains([]string{"each", "compare", "unit"}, option) { // these are about the sweep, not a cell
 			d.command.Set("--"+strings.ReplaceAll(option, "_", "-"), value)
 		}
 	}

@@ -34,7 +34,8 @@ git claimset plot loss RN3/1 RN3/4 --log -o loss.svg`,
 		f.Switch(&logY, "log", "make the vertical axis logarithmic")
 		return func(c *command.Call) error {
 			if *output != "" && *output != "-" && !strings.EqualFold(filepath.Ext(*output), ".svg") {
-				return app.Usagef("a plot is written as SVG, and %s does not end in .svg", *output)
+				return app.Usagef("a plot is written as SVG, and %s does not end in .svg", *output).
+					Try("for LaTeX, convert it afterwards: rsvg-convert -f pdf -o plot.pdf plot.svg")
 			}
 			chart, err := explore.Chart(c.Session(), c.Arg(0), strings.Fields(strings.ReplaceAll(strings.Join(c.Args[1:], " "), ",", " ")))
 			if err != nil {

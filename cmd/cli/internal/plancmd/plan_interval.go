@@ -100,10 +100,41 @@ func (i *intervalFlags) members() (members []event.Quantity, err error) {
 
 // sayRule shows a rule that the user did not spell out.
 func sayRule(c *command.Call, d *event.DecisionRule) {
+	rule := decision.RuleFor(d, "")
+	if f, ok := rule.Family(); ok && len(f.Members) > 1 {
+		c.Say(lab.Info, "%s", familyInWords(f, d))
+	} else {
+		c.Say(lab.Info, "%s", ruleAsWritten(d))
+	}
+	c.Session().Warn(rule.FamilyWarnings()...)
+}
+
+// familyInWords describes the rule of several comparisons, whose expressions are too long to read.
+func familyInWords(f decision.Family, d *event.DecisionRule) string {
+	supports, refutes := "every", "any"
+	if f.Any {
+		supports, refutes = refutes, supports
+	}
+	region, opposite := fmt.Sprintf("%s %s", f.Region, f.Limit), "outside that"
+	switch f.Region {
+	case decision.Above:
+		opposite = "below it"
+	case decision.Below:
+		opposite = "above it"
+	case decision.Within:
+		region += " of zero"
+	}
+	text := fmt.Sprintf("the rule reads %s:", escape.Line(d.Parameters.Get("test").String()))
+	for _, q := range f.Members {
+		text += "\n  " + escape.Line(decision.Describe("", q))
+	}
+	return text + fmt.Sprintf("\nsupported if %s interval is wholly %s\nnot supported if %s interval is wholly %s\notherwise inconclusive", supports, region, refutes, opposite)
+}
+
+func ruleAsWritten(d *event.DecisionRule) string {
 	text := fmt.Sprintf("the rule (%s):\nsupported if: %s\nnot supported if: %s\notherwise inconclusive", d.Framework, d.Supported, d.NotSupported)
 	for _, q := range d.Quantities {
 		text += fmt.Sprintf("\nwhere %s is %s", q.Key, escape.Line(decision.Describe(q.Key, q.Value)))
 	}
-	c.Say(lab.Info, "%s\nwith %s", text, escape.Line(event.Pairs(d.Parameters)))
-	c.Session().Warn(decision.RuleFor(d, "").FamilyWarnings()...)
+	return text + "\nwith " + escape.Line(event.Pairs(d.Parameters))
 }

@@ -32,6 +32,9 @@ func RunsIn(s *app.Session, r *record.Record, q report.RunQuery) (*report.RunSel
 		usage := app.Usagef("%v", err).Try("name one of %s", strings.Join(prose.Abridge(name.Candidates), ", "))
 		if !name.Ambiguous {
 			usage = usage.Suggest(name.Name, name.Candidates, "")
+		} else if _, conditions, has := strings.Cut(name.Candidates[0], "["); has {
+			first, _, _ := strings.Cut(strings.TrimSuffix(conditions, "]"), ",")
+			usage = usage.Try("%s\nor choose by the condition, as in --where %s", usage.Hint, event.ShellWords(first))
 		}
 		return nil, usage
 	} else if err != nil {

@@ -23,6 +23,9 @@ func AdviseAfterWrite(s *app.Session) {
 	}
 	r := tx.ViewOf(s.Actor(tx.Main()))
 	sayRevisions(s, r, tx.Events)
+	if slices.ContainsFunc(tx.Events, func(e *event.Event) bool { return isOversight(r, e) }) {
+		return
+	}
 	situation, err := situationOf(s, tx.Logs, r)
 	if err != nil {
 		return
@@ -36,6 +39,20 @@ func AdviseAfterWrite(s *app.Session) {
 		}
 		break
 	}
+}
+
+// isOversight reports whether e binds a key, or is a person's approval of another
+// person's plan. The next step of the research is then not its writer's to take.
+func isOversight(r *record.Record, e *event.Event) bool {
+	if _, changesKey := record.KeyChangeIn(e); changesKey {
+		return true
+	}
+	approval := event.As[event.Approval](e)
+	if approval == nil || r.ActorKind(e.By) != event.Human {
+		return false
+	}
+	plan := r.Get(approval.Target)
+	return plan != nil && r.ActorKind(plan.By) == event.Human && !r.Same(plan.By, e.By)
 }
 
 // sayRevisions gives the label of each correction written. The result keeps the
