@@ -30,6 +30,10 @@ var benchmarks = []struct {
 	{"open", (*bench).serving},
 	{"audit", (*bench).auditing},
 	{"history", (*bench).longHistory},
+	{"released", (*bench).againstRelease},
+	{"outputs", (*bench).manyOutputs},
+	{"sweep", (*bench).manyCells},
+	{"concerns", (*bench).concerns},
 	{"libgit2", (*bench).builds},
 }
 
@@ -165,6 +169,7 @@ func (b *bench) longHistory() {
 	b.sh(project, `git gc -q; git-claimset setup --study "$1" --remote origin`, labtest.Study)
 	b.compare(fmt.Sprintf("`verify --remote`, %d commits, against hashing every version of the log", commits), b.timed(project, audit), b.hashingVersions(project), 0.8)
 	b.compare("the same with `--since`, 10 new commits, against the full audit", b.timed(project, audit+` --since "refs/heads/$1~10"`, studyDir), b.timed(project, audit), 0.1)
+	b.compare("`ci --since`, 10 new commits, against the full audit", b.timed(project, `git claimset ci --since "refs/heads/$1~10"`, studyDir), b.timed(project, audit), 0.1)
 }
 
 // hashingVersions hashes each committed version of the log once, on one processor.

@@ -20,9 +20,11 @@ func main() {
 	only := pflag.String("only", "", "measure only the work whose name holds this `WORD`")
 	quick := pflag.Bool("quick", false, "use tiny records, to see that the benchmark itself benchmarks")
 	pflag.StringVar(&b.program, "program", "", "the git-claimset to measure; by default one is built as install.sh would")
+	pflag.StringVar(&b.released, "released", "", "the git-claimset of commit "+firstRelease+"; by default it is built")
 	pflag.StringVar(&b.version, "spec-version", "0.21", "the version that the records are begun under")
 	pflag.StringVar(&b.mlflow, "mlflow", "", "a `PYTHON` that can import mlflow")
 	pflag.BoolVar(&b.keep, "keep", false, "leave the records behind, to profile on them")
+	pflag.BoolVar(&b.processorTime, "processor-time", false, "compare processor time, for a busy machine")
 	pflag.IntVar(&b.pairs, "pairs", 7, "how many times each side is measured")
 	pflag.Parse()
 	if *quick {

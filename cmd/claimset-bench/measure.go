@@ -15,8 +15,10 @@ import (
 // A bench is one run of the benchmark. After its first error it does nothing more.
 type bench struct {
 	program, version, mlflow string
+	released                 string
 	sizes                    [3]int // of the small, the large and the huge record
 	notes, commits, pairs    int
+	processorTime            bool
 	keep                     bool
 
 	home    string // the user's own, where Go has its caches
@@ -74,6 +76,9 @@ func (b *bench) sh(dir, script string, args ...string) sample {
 	out, err := cmd.CombinedOutput()
 	if err != nil {
 		b.err = fmt.Errorf("%s: %w\n%s", script, err, out)
+	}
+	if b.processorTime && err == nil {
+		return sample{cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime(), string(out)}
 	}
 	return sample{time.Since(start), string(out)}
 }
