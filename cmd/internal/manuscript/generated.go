@@ -36,6 +36,8 @@ type Generated struct {
 	Runs []event.ID
 	// AveragedOver is the setting over which a table's cells are means, if they are.
 	AveragedOver string
+	// Levels are those of a table's intervals, each once, in ascending order.
+	Levels []float64
 }
 
 // Named is the line of generated text that defines a name, and the runs that its value comes from.

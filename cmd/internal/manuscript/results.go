@@ -102,11 +102,14 @@ func varying(results []Result) (keys []string) {
 	return keys
 }
 
+// usualLevel is that of MeanInterval, and of an interval that states none.
+const usualLevel = 0.95
+
 // MeanInterval returns the 95% interval of the mean of at least two values, from Student's t.
 func MeanInterval(xs []float64) (lower, upper float64) {
 	mean, sd := stat.MeanStdDev(xs, nil)
 	n := float64(len(xs))
-	margin := distuv.StudentsT{Sigma: 1, Nu: n - 1}.Quantile(0.975) * sd / math.Sqrt(n)
+	margin := distuv.StudentsT{Sigma: 1, Nu: n - 1}.Quantile((1+usualLevel)/2) * sd / math.Sqrt(n)
 	return mean - margin, mean + margin
 }
 

@@ -55,6 +55,9 @@ func (t Table) write(r *record.Record, f Format) (*Generated, error) {
 	if out.AveragedOver, err = g.averagedOver(); err != nil {
 		return nil, err
 	}
+	if t.Intervals {
+		out.Levels = g.levels()
+	}
 	out.Body, err = t.layOut(g, f)
 	return out, err
 }
@@ -130,6 +133,19 @@ func (g grid) averagedOver() (string, error) {
 		return "", fmt.Errorf("the results in a cell differ in %s; name all but one of those in --rows, --columns or --where", strings.Join(keys, " and "))
 	}
 	return strings.Join(keys, ""), nil
+}
+
+// levels returns the confidence levels of the cells' intervals.
+func (g grid) levels() (levels []float64) {
+	for _, cell := range g.cells {
+		if level, stated := cell[0].Interval.Get("level").Float(); stated && len(cell) == 1 {
+			levels = append(levels, level)
+		} else if _, _, has := cell[0].interval(); has || len(cell) > 1 {
+			levels = append(levels, usualLevel)
+		}
+	}
+	slices.Sort(levels)
+	return slices.Compact(levels)
 }
 
 // summary returns the parts of a cell: a value, and then a spread or the ends of an interval.

@@ -13,6 +13,7 @@ import (
 	"claimset/cmd/internal/manuscript"
 	"claimset/cmd/internal/manuscript/check"
 	"claimset/cmd/internal/manuscript/document"
+	"claimset/git-claimset/decision"
 	"claimset/git-claimset/event"
 	"claimset/git-claimset/lab"
 	"claimset/git-claimset/record"
@@ -44,6 +45,11 @@ func Generate(s *app.Session, recipe manuscript.Recipe, output string) ([]byte, 
 	warnOfFaults(s, r, g)
 	if g.AveragedOver != "" {
 		s.Say(lab.Info, "each cell is a mean over %s", g.AveragedOver)
+	}
+	if n := len(g.Levels); n > 1 {
+		s.Say(lab.Warning, "the intervals are at different levels, from %s to %s: say so in the caption", decision.Percent(g.Levels[0]), decision.Percent(g.Levels[n-1]))
+	} else if n == 1 {
+		s.Say(lab.Info, "the intervals are at %s", decision.Percent(g.Levels[0]))
 	}
 	text := recipe.Wrap(g.Body)
 	return text, save(s, output, func(old []byte) ([]byte, error) {

@@ -151,7 +151,7 @@ func (m *matcher) read(n document.Number) *reading {
 	}
 	for key, names := range m.names {
 		for name := range names {
-			r.spoken[key] = r.spoken[key] || r.words[name]
+			r.spoken[key] = r.spoken[key] || r.words[name] && (n.InTable || !smallWords[name])
 		}
 	}
 	return r
@@ -305,7 +305,7 @@ func (r *reading) best(size float64) (best candidate, found bool) {
 func (r *reading) doubt(match candidate) string {
 	test := r.tested[match.subject()]
 	switch {
-	case test != nil && !r.fromTest(match.value) && !r.mentions("pilot exploratory exploration preliminary tuning earlier initial"):
+	case test != nil && match.kind <= summary && !r.fromTest(match.value) && !r.mentions("pilot exploratory exploration preliminary tuning earlier initial"):
 		return fmt.Sprintf("the planned test %s gives %s", test.runs[0], prose.Number(test.x*match.scale))
 	case len(r.named) > 0 && !r.named[match.variable] && match.kind != complement && (r.unit == "" || r.unit != match.unit):
 		return "the sentence names another variable"

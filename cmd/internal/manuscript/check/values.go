@@ -14,6 +14,7 @@ import (
 
 	"claimset/cmd/internal/manuscript"
 	"claimset/git-claimset/canon"
+	"claimset/git-claimset/decision"
 	"claimset/git-claimset/event"
 	"claimset/git-claimset/experiment"
 	"claimset/git-claimset/record"
@@ -88,6 +89,9 @@ func valuesOf(r *record.Record) []*value {
 			keys = []string{options.Unit}
 		}
 		for _, result := range manuscript.ResultsOf(r, run) {
+			if result.Name() == decision.TooNarrow { // a rule's safeguard, which no paper reports
+				continue
+			}
 			v, parts := valuesIn(result)
 			if all = append(all, parts...); v == nil {
 				continue

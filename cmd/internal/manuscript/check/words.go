@@ -40,6 +40,9 @@ func (s wordSet) hasAny(list string) bool { return slices.ContainsFunc(strings.F
 var commonWords = wordsOf(`the and for per with without from than that this are was were has have its their each all not
 	arm mean difference number value rate against`)
 
+// smallWords can be the value of a setting, but in a sentence they seldom are: "on" in "accuracy on iris".
+var smallWords = wordsOf("a all in no on with without")
+
 // keywords returns the words that tell a name or a statement from others.
 func keywords(text string) []string {
 	return slices.DeleteFunc(words(text), func(word string) bool { return len(word) < 3 || commonWords[word] })
