@@ -22,6 +22,7 @@ func (f *finder) testedAgain(t *test) {
 				later = append(later, other)
 			}
 		}
+		unrun = append(unrun, f.unrunElsewhere(c)...)
 		turn := Turn{len(earlier) + 1, len(earlier) + len(later) + 1}
 		if len(t.runs) > 0 {
 			f.report.turns[testOf{t.ID(), c.hypothesis()}] = turn

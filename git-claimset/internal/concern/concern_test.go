@@ -259,7 +259,7 @@ var scenarios = []struct {
 		s.run("RN1", 1, "2", `{}`)
 		s.run("RN2", 1, "2", `{"plan":"PL3"}`)
 	}},
-	{"the best seed of another test's runs", "PL2 serious answer_known", func(s *study) {
+	{"the best seed of another test's runs", "PL1 serious tested_again; PL2 serious answer_known", func(s *study) {
 		s.add("H2", `{"statement":"A decoy."}`)
 		s.add("PL1", `{"hypotheses":["H2"],"runs":2,"decision":{"quantities":{"g":{"run":2}}}}`)
 		s.add("PL2", `{}`)
@@ -356,7 +356,7 @@ var scenarios = []struct {
 		s.add("PL1", `{"code_version":"measure"}`)
 		s.run("RN2", 1, "2", `{"code_version":"measure"}`)
 	}},
-	{"code changed between two deciding runs", "PL1 serious plan_changed; PL1 note code_differs", func(s *study) {
+	{"code changed between two deciding runs", "PL1 serious plan_changed; PL1 note tested_again; PL1 note code_differs", func(s *study) {
 		s.add("PL1", `{"runs":2,"decision":{"quantities":{"g":{"run":2}}}}`)
 		s.run("RN1", 1, "-2", `{}`)
 		s.run("RN2", 1, "2", `{"code_version":"measure"}`)
@@ -443,7 +443,7 @@ var scenarios = []struct {
 		s.add("ST1", `{"to":"not_supported","rule":"not_supported"}`)
 		s.add("ST2 corrects=ST1", `{"rule":"supported"}`)
 	}},
-	{"a verdict that cites one run of two", "PL1 serious outcome_replaced", func(s *study) {
+	{"a verdict that cites one run of two", "PL1 serious outcome_replaced; PL1 note tested_again", func(s *study) {
 		s.add("PL1", `{"runs":2,"decision":{"quantities":{"g":{"run":1}}}}`)
 		s.run("RN1", 1, "2", `{}`)
 		s.run("RN2", 2, "-2", `{}`)

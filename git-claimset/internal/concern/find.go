@@ -36,10 +36,12 @@ var (
 	testChecks = []func(*finder, *test){
 		(*finder).claimChanged,
 		(*finder).planChanged,
+		(*finder).armsSwapped,
 		(*finder).dataDiffers,
 		(*finder).answerKnown,
 		(*finder).testedAgain,
 		(*finder).recordedLate,
+		(*finder).unreadRuns,
 		(*finder).codeDiffers,
 		(*finder).commandDiffers,
 		(*finder).foreignResults,

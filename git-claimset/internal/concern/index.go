@@ -102,6 +102,10 @@ type index struct {
 	byShape   map[string][]*run     // see withoutNumbers
 	byData    map[canon.Hash][]*run // by each declared file
 	byPlan    map[event.ID][]*run   // exploratory runs, by the first ID of their plan
+	// byContrast holds the exploratory runs of every source; see contrastKey.
+	byContrast map[string][]*run
+	// unrun holds the plans of other studies that have not been run.
+	unrun map[claimKey][]claim
 	// byTarget holds every version of the approvals, checks, deviations, decisions
 	// and statuses, by the first ID of the event that they are about.
 	byTarget    map[event.ID][]*event.Event
@@ -124,7 +128,7 @@ func newIndex(s Study) *index {
 		here: &source{Record: s.Record}, testOfRun: map[*run]*test{}, runByID: map[event.ID]*run{},
 		byClaim: map[claimKey][]claim{}, byCommand: map[string][]*run{}, byData: map[canon.Hash][]*run{},
 		byPlan: map[event.ID][]*run{}, byTarget: map[event.ID][]*event.Event{}, changes: map[[2]string]bool{},
-		byShape: map[string][]*run{}, choices: map[*test]bool{},
+		byShape: map[string][]*run{}, choices: map[*test]bool{}, byContrast: map[string][]*run{}, unrun: map[claimKey][]claim{},
 		retractions: s.Record.Retractions(), correctedTerms: map[string][]event.ID{},
 	}
 	x.indexTargets()
@@ -198,6 +202,11 @@ func (x *index) addSource(s *source, known map[string]bool) (tests []*test) {
 			tests = append(tests, t)
 			x.addClaims(t)
 		}
+		key := string(t.ID()) + string(t.Version.ContentHash) + string(t.Version.At)
+		if s.study != "" && len(t.Runs) == 0 && !known[key] {
+			x.addUnrun(t)
+		}
+		known[key] = true
 	}
 	return tests
 }
@@ -214,6 +223,11 @@ func (x *index) addRun(r *run) {
 	}
 	for _, file := range r.body.Data {
 		x.byData[file.Hash] = append(x.byData[file.Hash], r)
+	}
+	if r.body.Label == event.Exploratory {
+		for _, c := range contrastsOf(r.body) {
+			x.byContrast[contrastKey(c)] = append(x.byContrast[contrastKey(c)], r)
+		}
 	}
 	if r.from != x.here {
 		return
@@ -326,6 +340,22 @@ func (x *index) addClaims(t *test) {
 	if key := t.measurementKey(); key.measures != "" && (t.IsEstimation() || len(t.Plan.Hypotheses) > 0) {
 		x.byClaim[key] = append(x.byClaim[key], claim{test: t})
 	}
+}
+
+func (x *index) addUnrun(t *test) {
+	for _, c := range t.claims() {
+		for _, key := range c.keys() {
+			x.unrun[key] = append(x.unrun[key], c)
+		}
+	}
+}
+
+// unrunElsewhere returns the plans for c's claim that other studies have not run.
+func (x *index) unrunElsewhere(c claim) (all []claim) {
+	for _, key := range c.keys() {
+		all = append(all, x.unrun[key]...)
+	}
+	return all
 }
 
 // testsOf returns the tests that have any of the keys, each once.

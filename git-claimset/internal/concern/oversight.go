@@ -2,6 +2,7 @@ package concern
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 
 	"claimset/git-claimset/event"
@@ -30,7 +31,7 @@ func (f *finder) approvals(t *test) {
 	// The rules let a run through if it says that it started before the rejection.
 	if no := r.Rejection(t.ID()); no != nil && len(t.Runs) > 0 && r.Before(t.ID(), no.Decision) && r.Before(no.Decision, t.Runs[len(t.Runs)-1].ID) {
 		f.add(t, Serious, Oversight, ids(no.Decision), "%s rejected the plan in %s (%s) before its test was recorded", no.Person, no.Decision, quote(no.Why))
-	} else if !r.NeedsApproval(t.ID()) && len(own) == 0 {
+	} else if !f.personBypassed(t, own) && !r.NeedsApproval(t.ID()) && len(own) == 0 {
 		f.approvalDropped(t)
 	}
 	if t.void != nil {
@@ -43,6 +44,51 @@ func (f *finder) wasAgent(actor event.ID) bool {
 		a := event.As[event.Actor](e)
 		return a != nil && a.Kind == event.Agent
 	})
+}
+
+// personBypassed looks in every study for an earlier plan for the same claim that a person
+// rejected, or that named its approver and was left unrun or voided. Only that person's
+// approval of t will do in its place. It reports whether it added a concern.
+func (f *finder) personBypassed(t *test, approvals []record.Approval) bool {
+	// A plan that names the person cannot run without them.
+	consenting := ids(t.Version.By, f.Record.Approver(t.ID()))
+	for _, a := range approvals {
+		consenting = append(consenting, cmp.Or(a.OnBehalfOf, a.By))
+	}
+	for _, c := range t.claims() {
+		for _, other := range append(f.otherTests(c), f.unrunElsewhere(c)...) {
+			s := other.from
+			if s == f.here && !s.Before(s.Root(other.ID()), t.ID()) || s != f.here && s.Get(s.Root(other.ID())).At > t.Version.At {
+				continue
+			}
+			person, decision, did := s.Approver(other.ID()), event.ID(""), "was named to approve "+other.String()
+			if no := s.Rejection(other.ID()); no != nil {
+				person, decision, did = no.Person, no.Decision, fmt.Sprintf("rejected %s in %s (%s)", other, no.Decision, quote(no.Why))
+			} else if len(other.Runs) > 0 && other.void == nil {
+				continue
+			}
+			if person == "" || slices.ContainsFunc(consenting, func(id event.ID) bool { return f.isPerson(id, s, person) }) {
+				continue
+			}
+			f.add(t, Serious, Oversight, ids(s.own(other.ID()), s.own(decision)), "%s %s, and %s goes ahead without their approval", s.name(person), did, t.ID()).
+				try("ask them to approve %s", t.ID())
+			return true
+		}
+	}
+	return false
+}
+
+// isPerson reports whether an actor of this study is a person of s. Each study has its
+// own IDs, so between studies the name decides.
+func (f *finder) isPerson(actor event.ID, s *source, person event.ID) bool {
+	if actor == "" {
+		return false
+	}
+	if s.study == "" {
+		return f.Record.Same(actor, person)
+	}
+	a, b := record.Body[event.Actor](f.Record, actor), record.Body[event.Actor](s.Record, person)
+	return a != nil && b != nil && a.Name == b.Name
 }
 
 // approvalDropped looks for an earlier version of the plan, or a plan for the same

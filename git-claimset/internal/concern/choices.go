@@ -1,0 +1,115 @@
+package concern
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"claimset/git-claimset/canon"
+	"claimset/git-claimset/decision"
+	"claimset/git-claimset/event"
+	"claimset/git-claimset/experiment"
+	"claimset/git-claimset/record"
+)
+
+// armsSwapped looks for a test that subtracts its arms the other way round than its
+// plan's command or an exploratory run did. That turns a refutation into support.
+func (f *finder) armsSwapped(t *test) {
+	if len(t.runs) == 0 {
+		return
+	}
+	deciding, first := t.runs[0], f.Record.Get(f.Record.Root(t.ID()))
+	planned := func(c experiment.Contrast) bool {
+		return strings.Contains(record.ExtrasOf(t.Plan).Command, event.ShellWords("--compare", contrastKey(c))+" ")
+	}
+	for _, c := range contrastsOf(deciding.body) {
+		if !t.leavesDirectionOpen(c.Factor) || planned(c) {
+			continue
+		}
+		swapped := c
+		swapped.Arm, swapped.Comparator = c.Comparator, c.Arm
+		add := func(level Level, look event.ID, where string) {
+			f.add(t, level, PlanChanged, ids(look, deciding.ID), "%s compares %s, but %s had %s, which gives the difference the other sign",
+				deciding.ID, contrastKey(c), where, contrastKey(swapped)).
+				try("compare %s, as before", contrastKey(swapped))
+		}
+		if planned(swapped) {
+			add(Serious, "", "the plan's command")
+			return
+		}
+		for _, look := range slices.Backward(f.byContrast[contrastKey(swapped)]) {
+			if t.follows(look) && look.reportsVariableOf(t.Plan) {
+				// A plan that was written after the look may give the direction in words.
+				add(seriousIf(!look.precedes(first, f.here)), look.from.own(look.ID), "the exploratory run "+look.String())
+				return
+			}
+		}
+	}
+}
+
+// leavesDirectionOpen reports whether a rule depends on the sign of a difference, and
+// names neither of the arms of factor.
+func (t *test) leavesDirectionOpen(factor string) bool {
+	return slices.ContainsFunc(t.claims(), func(c claim) bool {
+		rule := c.verdict().Rule
+		if family, ok := rule.Family(); ok && family.Region == decision.Within {
+			return false
+		}
+		return slices.ContainsFunc(rule.Quantities, func(q canon.Entry[event.Quantity]) bool {
+			return strings.HasPrefix(q.Value.Name(), decision.DifferencePrefix) && rule.Uses(q.Key) &&
+				q.Value.Conditions.Get(factor).IsNull() && q.Value.Conditions.Get("comparator").IsNull()
+		})
+	})
+}
+
+// contrastsOf returns the comparisons of a run, if they can be read.
+func contrastsOf(r *event.Run) []experiment.Contrast {
+	options := optionsOf(r)
+	if contrasts, err := experiment.ParseContrasts(options.Compare, options.Unit); err == nil {
+		return contrasts
+	}
+	return nil
+}
+
+func contrastKey(c experiment.Contrast) string {
+	return fmt.Sprintf("%s=%s:%s", c.Factor, c.Arm.String(), c.Comparator.String())
+}
+
+// unreadRuns looks for a deciding run that no rule reads, and that would not have given
+// support. Such runs let a writer try seeds until one suits, and give that to the next.
+func (f *finder) unreadRuns(t *test) {
+	if len(t.runs) < 2 || len(t.runs) != len(t.Runs) || !t.Decided() {
+		return
+	}
+	read := t.positionsRead()
+	for i, unread := range t.runs {
+		if slices.Contains(read, i) {
+			continue
+		}
+		for _, j := range read {
+			c, outcome := t.contradictedBy(unread, j)
+			if outcome == "" || c.verdict().Result() != event.Supported {
+				continue
+			}
+			// A warm-up has the same command. New seeds after a result are a choice.
+			counted := t.runs[j]
+			f.add(t, seriousIf(i < j && onlyNumbersDiffer(unread.body, counted.body)), TestedAgain, ids(unread.ID, counted.ID),
+				"the rule reads %s and not %s, which is a deciding run too; in its place, the values of %[2]s give %[3]s", counted.ID, unread.ID, outcome).
+				about(c.hypothesis())
+			break
+		}
+	}
+}
+
+// positionsRead returns the indexes of the deciding runs that a rule names.
+func (t *test) positionsRead() (read []int) {
+	for _, c := range t.claims() {
+		rule := c.verdict().Rule
+		for _, q := range rule.Quantities {
+			if i := decision.RunPosition(q.Value) - 1; 0 <= i && i < len(t.runs) && rule.Uses(q.Key) && !slices.Contains(read, i) {
+				read = append(read, i)
+			}
+		}
+	}
+	return read
+}
