@@ -6,8 +6,8 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
-	"sync"
 
+	"claimset/git-claimset/lazy"
 	"claimset/refs/git"
 )
 
@@ -26,9 +26,7 @@ func (m *manager) calls(hook Name) bool {
 
 // readsOwnName matches a script that depends on its file name, and would stop
 // working if renamed.
-var readsOwnName = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)basename\W+(\$?0|__file__|sys\.argv)|\$\{0##|husky|overcommit`)
-})
+var readsOwnName = lazy.Regexp(`(?i)basename\W+(\$?0|__file__|sys\.argv)|\$\{0##|husky|overcommit`)
 
 // managerOf returns the manager of a shim's hook, or nil if the shim can be
 // installed.

@@ -11,6 +11,7 @@ import (
 
 	"claimset/git-claimset/event"
 	"claimset/git-claimset/lab"
+	"claimset/git-claimset/prose"
 	"claimset/git-claimset/rules"
 	"claimset/git-claimset/secret"
 	"claimset/git-claimset/source"
@@ -142,7 +143,7 @@ func (r *Request) putFiles(l *lab.Lab, tx *lab.Tx, dir string, parts []part) err
 			continue
 		}
 		if r.MaxPublicSize > 0 && int64(len(p.data)) > r.MaxPublicSize {
-			return rules.Refuse(rules.Limit, "a public source is committed, and its %s is larger than %s", p.Role, megabytes(r.MaxPublicSize)).
+			return rules.Refuse(rules.Limit, "a public source is committed, and its %s is larger than %s", p.Role, prose.Megabytes(r.MaxPublicSize)).
 				Try("capture it with --private, or raise git config claimset.maxFileSize if the remote allows")
 		}
 		if found := secret.Find(string(p.data)); found != "" && !l.AllowSecrets {

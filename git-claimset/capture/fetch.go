@@ -8,6 +8,7 @@ import (
 	"net/url"
 	"time"
 
+	"claimset/git-claimset/prose"
 	"claimset/git-claimset/rules"
 )
 
@@ -58,7 +59,7 @@ func get(ctx context.Context, address, userAgent string, maxSize int64) (*File, 
 	if response.StatusCode != http.StatusOK {
 		return nil, errors.New("the server answered " + response.Status)
 	}
-	tooLarge := rules.Refuse(rules.Limit, "%s is larger than %s", address, megabytes(maxSize)).Try("raise --max-size, or " + saveHint)
+	tooLarge := rules.Refuse(rules.Limit, "%s is larger than %s", address, prose.Megabytes(maxSize)).Try("raise --max-size, or " + saveHint)
 	if response.ContentLength > maxSize {
 		return nil, tooLarge
 	}

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"errors"
-	"fmt"
 	"mime"
 	"net/http"
 	"os"
@@ -19,6 +18,7 @@ import (
 
 	"claimset/git-claimset/canon"
 	"claimset/git-claimset/event"
+	"claimset/git-claimset/prose"
 	"claimset/git-claimset/rules"
 	"claimset/git-claimset/source"
 )
@@ -55,7 +55,7 @@ func Read(path string) (*File, error) {
 	case !info.Mode().IsRegular():
 		return nil, errors.New(path + " is not a file")
 	case info.Size() > MaxSize:
-		return nil, rules.Refuse(rules.Limit, "%s is larger than %s", path, megabytes(MaxSize)).
+		return nil, rules.Refuse(rules.Limit, "%s is larger than %s", path, prose.Megabytes(MaxSize)).
 			Try("register it with git claimset artefact, and capture its transcript")
 	}
 	data, err := os.ReadFile(path)
@@ -69,8 +69,6 @@ func sniff(data []byte) string {
 	format, _, _ := strings.Cut(http.DetectContentType(data), ";")
 	return format
 }
-
-func megabytes(size int64) string { return fmt.Sprintf("%.4g MB", float64(size)/(1<<20)) }
 
 // SetFormat sets the file's format from a media type, and its encoding if the type has
 // a charset.

@@ -25,6 +25,7 @@ import (
 	"claimset/git-claimset/bulk"
 	"claimset/git-claimset/canon"
 	"claimset/git-claimset/internal/limit"
+	"claimset/git-claimset/prose"
 	"claimset/git-claimset/results"
 )
 
@@ -164,7 +165,7 @@ func Load(name string) ([]byte, error) {
 }
 
 func tooLarge(limit int) error {
-	return fmt.Errorf("it is larger than the limit of %g MB", float64(limit)/(1<<20))
+	return fmt.Errorf("it is larger than the limit of %s", prose.Megabytes(int64(limit)))
 }
 
 // decoderFor returns the decoder for a named encoding, or for UTF-8 if the name

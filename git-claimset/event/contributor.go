@@ -1,16 +1,16 @@
 package event
 
 import (
-	"regexp"
 	"strings"
-	"sync"
+
+	"claimset/git-claimset/lazy"
 )
 
 const gitHubPrefix = "github-"
 
 var (
-	orcidPattern   = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(\d{4}-){3}\d{3}[\dX]$`) })
-	accountPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[a-z0-9][a-z0-9_-]*$`) })
+	orcidPattern   = lazy.Regexp(`^(\d{4}-){3}\d{3}[\dX]$`)
+	accountPattern = lazy.Regexp(`^[a-z0-9][a-z0-9_-]*$`)
 )
 
 // IsORCID reports whether s has the form of an ORCID iD.

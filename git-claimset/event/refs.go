@@ -1,11 +1,10 @@
 package event
 
 import (
-	"regexp"
 	"strings"
-	"sync"
 
 	"claimset/git-claimset/canon"
+	"claimset/git-claimset/lazy"
 )
 
 // A Ref is one reference in a body.
@@ -111,9 +110,7 @@ type Mark struct {
 
 func (m Mark) String() string { return "[[" + string(m.ID) + ":" + m.Text + "]]" }
 
-var markPattern = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\[\[((?:[A-Za-z0-9-]+\.)?TM[0-9]+):([^\]]+)\]\]`)
-})
+var markPattern = lazy.Regexp(`\[\[((?:[A-Za-z0-9-]+\.)?TM[0-9]+):([^\]]+)\]\]`)
 
 // ReplaceMarks returns text with each mark replaced by what replace makes of it.
 func ReplaceMarks(text string, replace func(Mark) string) string {

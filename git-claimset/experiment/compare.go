@@ -9,6 +9,7 @@ import (
 	"claimset/git-claimset/internal/compare"
 	"claimset/git-claimset/internal/convention"
 	"claimset/git-claimset/internal/runtable"
+	"claimset/git-claimset/internal/stats"
 	"claimset/git-claimset/record"
 )
 
@@ -19,7 +20,12 @@ type (
 	Difference = compare.Difference
 	// A Comparison is the outcome of some contrasts.
 	Comparison = compare.Comparison
+	// A Summary has the mean and the standard deviation of a sample.
+	Summary = stats.Summary
 )
+
+// Summarise describes a sample, which must not be empty.
+func Summarise(sample []float64) Summary { return stats.Summarise(sample) }
 
 // ParseContrasts reads each NAME=ARM:COMPARATOR. An arm with a colon is in double quotes.
 func ParseContrasts(texts []string, unit string) ([]Contrast, error) {

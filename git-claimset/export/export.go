@@ -12,6 +12,7 @@ import (
 
 	"claimset/git-claimset/canon"
 	"claimset/git-claimset/event"
+	"claimset/git-claimset/internal/litreview"
 	"claimset/git-claimset/prose"
 	"claimset/git-claimset/qualitative"
 	"claimset/git-claimset/record"
@@ -131,7 +132,7 @@ type builder struct {
 	listed      map[Item]bool
 	features    features
 	notClaimed  []*notClaimed
-	works       []*screenedWork // of a literature review
+	works       litreview.Works // of a literature review
 }
 
 // nextID returns the ID of the next member of a list.

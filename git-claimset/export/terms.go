@@ -1,23 +1,17 @@
 package export
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"claimset/git-claimset/canon"
 	"claimset/git-claimset/event"
 	"claimset/git-claimset/internal/evidence"
+	"claimset/git-claimset/lazy"
 	"claimset/git-claimset/qualitative"
 )
 
-// pattern compiles an expression on first use, which most commands never reach.
-func pattern(expr string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expr) })
-}
-
-var definitionID = pattern(`^\s*D[0-9]+\s*$`)
+var definitionID = lazy.Regexp(`^\s*D[0-9]+\s*$`)
 
 func fold(term string) string { return strings.ToLower(strings.TrimSpace(term)) }
 
@@ -59,7 +53,7 @@ func (b *builder) term(where, rule string, id event.ID) string {
 	return string(id)
 }
 
-var definitionMark = pattern(`\[\[D[0-9]+:[^\]]+\]\]`)
+var definitionMark = lazy.Regexp(`\[\[D[0-9]+:[^\]]+\]\]`)
 
 // rewriteMarks replaces the term IDs in text's [[ID:words]] marks with definition IDs.
 func (b *builder) rewriteMarks(where, text string) string {

@@ -29,6 +29,9 @@ func NumberBeside(x float64, others ...float64) string {
 	return withDigits(x, n)
 }
 
+// Megabytes formats a number of bytes for people: "12.5 MB".
+func Megabytes(size int64) string { return Number(float64(size)/(1<<20)) + " MB" }
+
 func withDigits(x float64, n int) string {
 	switch size := math.Abs(x); {
 	case x == 0:

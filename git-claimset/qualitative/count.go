@@ -3,12 +3,12 @@ package qualitative
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"claimset/git-claimset/canon"
 	"claimset/git-claimset/event"
+	"claimset/git-claimset/lazy"
 )
 
 // A Count asks how much of the coded material carries some codes.
@@ -47,7 +47,7 @@ func (c Count) WithDefaults() Count {
 // Variable returns the variable under which the count of this name is reported.
 func Variable(name string) string { return "count: " + name }
 
-var leadingYear = regexp.MustCompile(`^[0-9]{4}`)
+var leadingYear = lazy.Regexp(`^[0-9]{4}`)
 
 // ParseCount reads a count, and says what is wrong with it.
 func ParseCount(v canon.Value) (c Count, problems []string) {
@@ -75,7 +75,7 @@ func ParseCount(v canon.Value) (c Count, problems []string) {
 	}
 	for _, condition := range c.Where {
 		oneOf("a key of where", condition.Key, filters.Keys()...)
-		if strings.HasPrefix(condition.Key, "published_") && !leadingYear.MatchString(condition.Value.String()) {
+		if strings.HasPrefix(condition.Key, "published_") && !leadingYear().MatchString(condition.Value.String()) {
 			problem("%s must be a year or a date such as 2026-10-15, not %s", condition.Key, condition.Value)
 		}
 	}

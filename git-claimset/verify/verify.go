@@ -90,6 +90,16 @@ func (r *Report) Note(format string, args ...any) {
 	r.Notes = append(r.Notes, fmt.Sprintf(format, args...))
 }
 
+// Refusal returns nil if the record verifies. Otherwise it returns the error with
+// which to refuse work that needs such a record.
+func (r *Report) Refusal() error {
+	if r.OK {
+		return nil
+	}
+	first := r.Errors[0]
+	return rules.Refuse(first.Rule, "the record does not verify: %s", first.Message).Try("git claimset verify")
+}
+
 // Unreadable reports whether the record is of a version that the tool does not know.
 func (r *Report) Unreadable() bool {
 	return slices.ContainsFunc(r.Errors, func(v *rules.Violation) bool { return v.Rule == rules.L29 })

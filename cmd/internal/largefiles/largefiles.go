@@ -193,11 +193,9 @@ func (o Output) upload(p *refs.Place) error {
 	if err != nil {
 		return err
 	}
-	p.Say(lab.Info, "uploading %q (%s) to Git LFS", o.Path, megabytes(o.Size))
+	p.Say(lab.Info, "uploading %q (%s) to Git LFS", o.Path, prose.Megabytes(o.Size))
 	return p.Code.UploadLFS(remote, path, o.object())
 }
-
-func megabytes(size int64) string { return prose.Number(float64(size)/(1<<20)) + " MB" }
 
 func commitPointers(p *refs.Place, stored []Output) error {
 	_, err := p.Write(func(tx *lab.Tx) error {
@@ -223,7 +221,7 @@ func (o Output) Get(p *refs.Place) error {
 	if err != nil {
 		return err
 	}
-	p.Say(lab.Info, "fetching %q (%s) from Git LFS", o.Path, megabytes(o.Size))
+	p.Say(lab.Info, "fetching %q (%s) from Git LFS", o.Path, prose.Megabytes(o.Size))
 	temp := p.StatePath(lab.CacheDir, "download-"+lab.Nonce())
 	if err = o.download(p, remote, temp); err == nil {
 		err = o.check(temp)

@@ -4,14 +4,13 @@ package prereg
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"claimset/cmd/internal/escape"
 	"claimset/git-claimset/canon"
 	"claimset/git-claimset/event"
+	"claimset/git-claimset/lazy"
 	"claimset/git-claimset/record"
 )
 
@@ -104,7 +103,7 @@ func (s *Section) orElse(sentence string) {
 }
 
 // blockMarker matches the start of a heading, a list or a rule.
-var blockMarker = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(\d*)([#+=-]|[.)] )`) })
+var blockMarker = lazy.Regexp(`^(\d*)([#+=-]|[.)] )`)
 
 func plain(text string) string {
 	text = escape.Markdown(escape.Line(strings.Join(strings.Fields(text), " ")))

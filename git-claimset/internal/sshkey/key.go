@@ -63,9 +63,6 @@ type signature struct {
 	Value string `json:"value"`
 }
 
-// IsSignature reports whether an event's signature is of the kind that Verify checks.
-func IsSignature(v canon.Value) bool { return v != "" && v.Get("alg").String() == algorithm }
-
 // ErrUnsigned is the error of Verify for an event without a signature.
 var ErrUnsigned = errors.New("it is not signed")
 

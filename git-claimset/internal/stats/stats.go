@@ -34,7 +34,16 @@ func Summarise(sample []float64) Summary {
 // SE returns the standard error of the mean.
 func (s Summary) SE() float64 { return s.SD / math.Sqrt(float64(s.N)) }
 
-// An Estimate is a difference of means, with its standard error and degrees of freedom.
+// Interval returns the confidence interval of the mean at a level such as 0.95.
+// The sample must have at least two values.
+func (s Summary) Interval(level float64) (lower, upper float64) {
+	margin := s.estimate().Margin(level)
+	return s.Mean - margin, s.Mean + margin
+}
+
+func (s Summary) estimate() Estimate { return Estimate{s.Mean, s.SE(), float64(s.N - 1)} }
+
+// An Estimate is a mean or a difference of means, with its standard error and degrees of freedom.
 type Estimate struct{ Value, SE, DF float64 }
 
 // Paired estimates the mean of a[i] − b[i].
@@ -43,8 +52,7 @@ func Paired(a, b []float64) Estimate {
 	for i := range a {
 		differences[i] = a[i] - b[i]
 	}
-	s := Summarise(differences)
-	return Estimate{s.Mean, s.SE(), float64(s.N - 1)}
+	return Summarise(differences).estimate()
 }
 
 // Welch estimates the mean of a minus the mean of b, without assuming equal variances.

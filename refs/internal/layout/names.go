@@ -2,12 +2,11 @@ package layout
 
 import (
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"claimset/git-claimset/event"
+	"claimset/git-claimset/lazy"
 	"claimset/git-claimset/rules"
 	"claimset/refs/git"
 )
@@ -71,9 +70,7 @@ func BranchOf(ref string) string {
 	return ""
 }
 
-var PaperTag = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^` + Tags + BranchPrefix + `[a-z0-9-]+/[a-z0-9-]+/v[0-9]+$`)
-})
+var PaperTag = lazy.Regexp(`^` + Tags + BranchPrefix + `[a-z0-9-]+/[a-z0-9-]+/v[0-9]+$`)
 
 // A StudyTip is the tip of a study's local or remote-tracking branch. One study
 // may have several.

@@ -3,22 +3,21 @@ package command
 import (
 	"cmp"
 	"os"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/spf13/pflag"
 
 	"claimset/cmd/internal/app"
 	"claimset/git-claimset/event"
+	"claimset/git-claimset/lazy"
 )
 
 // idArgs are the names of the positionals that hold an ID.
 var idArgs = []string{"ID", "TARGET", "PLAN", "RUN", "HYPOTHESIS", "SOURCE", "APPROVAL", "ACTOR"}
 
 // markedTerm finds what a mark such as [[TM1.R2:hit rate]] names.
-var markedTerm = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\[\[[\w.-]+:`) })
+var markedTerm = lazy.Regexp(`\[\[[\w.-]+:`)
 
 // resolveLabels replaces each revision label on the command line by its ID, so
 // that no verb and no log sees one. Without a label it reads nothing.

@@ -27,9 +27,8 @@ func Publish(s *app.Session, r publish.Request, dir string) (*publish.Copy, erro
 	if err != nil {
 		return nil, err
 	}
-	if !verified.OK {
-		first := verified.Errors[0]
-		return nil, rules.Refuse(first.Rule, "the record does not verify: %s", first.Message).Try("git claimset verify")
+	if err := verified.Refusal(); err != nil {
+		return nil, err
 	}
 	for i, file := range r.Files {
 		r.Files[i] = outputPath(place, file)
