@@ -237,6 +237,23 @@ var scenarios = []struct {
 		s.add("PL1", readsMean)
 		s.run("RN2", 2, sweep("2=2.222", "3=3.333", "0=2.7775"), `{}`)
 	}},
+	{"accuracies on a few cases that recur on new seeds", "", func(s *study) {
+		s.run("RN1", 1, sweep("1=0.9583333333333334", "2=0.9722222222222222"), pilot)
+		s.run("RN2", 3, "0.9444444179534912", pilot)
+		s.add("PL1", readsMean)
+		s.run("RN3", 4, sweep("4=0.9583333333333334", "5=0.9722222222222222", "6=0.9444444179534912", "7=0.9444444179534912", "0=2"), `{}`)
+	}},
+	{"the seeds with the best of such accuracies", "PL1 serious answer_known", func(s *study) {
+		s.run("RN1", 1, sweep("1=0.9583333333333334"), pilot)
+		s.run("RN2", 3, "0.9722222222222222", pilot)
+		s.add("PL1", readsMean)
+		s.run("RN3", 4, sweep("1=0.9583333333333334", "3=0.9722222222222222", "0=2.7775"), `{}`)
+	}},
+	{"long values that recur under other seeds", "PL1 serious answer_known", func(s *study) {
+		s.run("RN1", 1, sweep("1=0.7310585786300049", "2=0.8807970285415649"), pilot)
+		s.add("PL1", readsMean)
+		s.run("RN2", 4, sweep("4=0.7310585786300049", "5=0.8807970285415649", "0=2.7775"), `{}`)
+	}},
 	{"known in another study", "PL1 serious answer_known", func(s *study) {
 		other := newStudy("0.21")
 		other.run("RN1", 1, "2", pilot)

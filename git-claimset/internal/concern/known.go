@@ -1,9 +1,7 @@
 package concern
 
 import (
-	"math"
 	"slices"
-	"strconv"
 	"strings"
 
 	"claimset/git-claimset/canon"
@@ -171,24 +169,6 @@ func (t *test) decidingResults() (results []decision.Candidate) {
 	return results
 }
 
-// digits counts the significant digits of a number, as a measure of how unlikely it
-// is that another run gives it by chance.
-func digits(value canon.Value) int {
-	number, ok := value.Float()
-	if !ok || number == 0 || number == 1 {
-		return 0
-	}
-	mantissa, _, _ := strings.Cut(strconv.FormatFloat(math.Abs(number), 'e', -1, 64), "e")
-	return len(strings.Replace(mantissa, ".", "", 1))
-}
-
-// Values with this many digits are taken not to agree by chance: for one variable
-// under the same conditions, and under any name.
-const (
-	unlikelyDigits = 4
-	uniqueDigits   = 8
-)
-
 // seenIn returns the runs that had c's value for its variable.
 func (f *finder) seenIn(c decision.Candidate) (runs []*run) {
 	matches := matcher(c)
@@ -202,10 +182,26 @@ func (f *finder) seenIn(c decision.Candidate) (runs []*run) {
 
 // matcher returns a test of whether a result with c's value is the same measurement.
 func matcher(c decision.Candidate) func(sighting) bool {
-	subject, unique := c.Subject(), digits(c.Value) >= uniqueDigits
+	subject, precision, seed := c.Subject(), digits(c.Value), c.Conditions.Get("seed")
+	isFraction := precision < writtenDigits(c.Value)
 	return func(s sighting) bool {
-		return unique || s.Name() == c.Name() && (s.Conditions.IsNull() || c.Conditions.IsNull() || s.Subject() == subject)
+		switch {
+		case precision >= uniqueDigits:
+			return true
+		case s.Name() != c.Name():
+			return false
+		case s.Conditions.IsNull() && isFraction && seed != "":
+			return wasGiven(s.body, seed)
+		}
+		return s.Conditions.IsNull() || c.Conditions.IsNull() || s.Subject() == subject
 	}
+}
+
+// wasGiven reports whether a run declares a seed, or has it in its command.
+func wasGiven(r *event.Run, seed canon.Value) bool {
+	return slices.Contains(r.Seeds, seed) || slices.ContainsFunc(r.Command, func(word string) bool {
+		return word == seed.String() || strings.HasSuffix(word, "="+seed.String())
+	})
 }
 
 // informing returns the latest runs that had c's value, and that t may have been
@@ -272,7 +268,7 @@ func (f *finder) sameValuesBefore(t *test) *run {
 func (f *finder) sameUnitsBefore(t *test) (earlier *run) {
 	precise, seen := 0, 0
 	for _, c := range t.relevantResults() {
-		if digits(c.Value) < unlikelyDigits {
+		if writtenDigits(c.Value) < unlikelyDigits {
 			continue
 		}
 		precise++
