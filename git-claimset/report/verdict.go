@@ -153,6 +153,7 @@ func (v Verdict) Lines() []string {
 	} else {
 		l.each("", v.outcomeLines())
 	}
+	l.each("  primary: ", v.comparisonLines())
 	l.each("  secondary: ", v.secondaryLines())
 	for _, flag := range v.Flags {
 		l.add("  flag: %s", flag.Words())
@@ -188,23 +189,49 @@ func (v Verdict) secondaryLines() (all []string) {
 	for _, variable := range variables {
 		var found []string
 		for _, c := range results {
-			if c.Name() != variable {
-				continue
+			if c.Name() == variable {
+				found = append(found, withInterval(c))
 			}
-			number := func(field string) string {
-				f, _ := decision.Field(c.Observation, field).Float()
-				return prose.Number(f)
-			}
-			text := c.Label() + " = " + number("value")
-			if decision.Field(c.Observation, "interval.lower") != "" && decision.Field(c.Observation, "interval.upper") != "" {
-				text += " (" + number("interval.lower") + " to " + number("interval.upper") + ")"
-			}
-			found = append(found, text)
 		}
 		if len(found) == 0 {
 			found = []string{variable + " is not among the results"}
 		}
 		all = append(all, prose.Abridge(found)...)
+	}
+	return all
+}
+
+// withInterval gives a result, and its interval if it has one.
+func withInterval(c decision.Candidate) string {
+	number := func(field string) string {
+		f, _ := decision.Field(c.Observation, field).Float()
+		return prose.Number(f)
+	}
+	text := c.Label() + " = " + number("value")
+	if decision.Field(c.Observation, "interval.lower") != "" && decision.Field(c.Observation, "interval.upper") != "" {
+		text += " (" + number("interval.lower") + " to " + number("interval.upper") + ")"
+	}
+	return text
+}
+
+// comparisonLines gives each comparison of a family as a paper would report it.
+func (v Verdict) comparisonLines() (all []string) {
+	if v.Test.Plan.Decision == nil {
+		return nil
+	}
+	family, _ := decision.RuleFor(v.Test.Plan.Decision, "").Family()
+	if len(family.Members) < 2 {
+		return nil
+	}
+	results, _ := v.Test.Record().Candidates(v.Test.Runs)
+	for _, member := range family.Members {
+		if b := decision.BindOne("", member, results); len(b.Matches) == 1 && b.Value != "" {
+			text := withInterval(b.Matches[0])
+			if level, stated := b.Matches[0].Interval.Get("level").Float(); stated {
+				text += " at " + decision.Percent(level)
+			}
+			all = append(all, text)
+		}
 	}
 	return all
 }
