@@ -101,6 +101,8 @@ func (p *page) hypothesis(e *event.Event) *hypothesis {
 		return s
 	})
 	for i, ruling := range h.Rulings {
+		// The headline, just above, has said it already.
+		h.Rulings[i].Badge.Marks = slices.DeleteFunc(slices.Clone(ruling.Badge.Marks), func(m mark) bool { return slices.Contains(h.Badge.Marks, m) })
 		if ruling.Recorded != nil {
 			h.Rulings[i].Anchor = p.anchor(ruling.Recorded.ID)
 		}

@@ -63,6 +63,15 @@ func rounded(v canon.Value, others ...float64) string {
 	return v.String()
 }
 
+// roundedPairs is like event.Pairs, and rounds the numbers.
+func roundedPairs(o canon.Object) string {
+	o = slices.Clone(o)
+	for i, e := range o {
+		o[i].Value = canon.Text(rounded(e.Value))
+	}
+	return event.Pairs(o)
+}
+
 // neighbours returns the thresholds, and an observation's value and the ends of its
 // interval. None of these may be rounded to look like another.
 func neighbours(o *event.Observation, thresholds []float64) []float64 {

@@ -1,6 +1,7 @@
 package page
 
 import (
+	"cmp"
 	"errors"
 	"io/fs"
 	"strings"
@@ -38,7 +39,7 @@ func (p *page) newOutputs() *outputs {
 		o.hideAll = "the list of files that are kept out of git cannot be read"
 	}
 	for _, file := range keptOut {
-		o.hidden[file.Hash] = "it is kept out of git"
+		o.hidden[file.Hash] = cmp.Or(o.hidden[file.Hash], "it is kept out of git")
 	}
 	return o
 }
@@ -56,10 +57,7 @@ func readKeptOut(files fs.FS) ([]record.KeptOut, error) {
 
 // whyHidden returns the reason why a file must not be shown, or "".
 func (o *outputs) whyHidden(hash canon.Hash) string {
-	if why := o.hidden[hash]; why != "" {
-		return why
-	}
-	return o.hideAll
+	return cmp.Or(o.hidden[hash], o.hideAll)
 }
 
 // Open implements fs.FS. The reader must still check the content against its hash.

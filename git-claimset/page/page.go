@@ -156,7 +156,7 @@ func (p *page) funcs() template.FuncMap {
 		"gist":          p.gist,
 		"clip":          p.budget.clip,
 		"count":         prose.Count,
-		"pairs":         event.Pairs,
+		"roundedPairs":  roundedPairs,
 		"join":          strings.Join,
 		"words":         words,
 		"time":          formatTime,

@@ -160,11 +160,10 @@ func TestBrokenRecordsGetAPage(t *testing.T) {
 
 // Each of these records would overfill a page, the first with 26,000 events.
 func TestSize(t *testing.T) {
-	const exploratory = `{"plan": null, "label": "exploratory"}`
 	for name, fill := range map[string]func(*labtest.Lab){
 		"results": func(l *labtest.Lab) {
 			for i := range 130 {
-				l.Run(id("RN%d", i+4), exploratory, sweep(100))
+				l.Run(id("RN%d", i+4), "{"+exploratory+"}", sweep(100))
 			}
 		},
 		"long texts": func(l *labtest.Lab) {

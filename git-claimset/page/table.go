@@ -21,6 +21,9 @@ type column struct {
 	Href, Sorted string
 }
 
+// Pieces divides the heading where a line may break, as in validation_loss.
+func (c column) Pieces() []string { return strings.SplitAfter(c.Heading, "_") }
+
 type row struct {
 	// Choice is what the row's check box stands for, if it has one.
 	Choice string
@@ -33,6 +36,12 @@ type cell struct {
 	Text, Note, Mark string
 	Anchor, Link     string
 }
+
+// longestWord is the most characters that a cell keeps on one line.
+const longestWord = 24
+
+// Short reports whether the cell's text is never broken.
+func (c cell) Short() bool { return utf8.RuneCountInString(c.Text) <= longestWord }
 
 // add appends a row that has a cell for each column.
 func (t *table) add(r row) {
@@ -47,16 +56,15 @@ func (t table) Class() string {
 	const (
 		phone, paper = 44, 105 // characters
 		padding      = 2
-		longestWord  = 24 // a longer one is broken
 	)
 	width := 0
 	for i, c := range t.Columns {
 		widest := 0
-		for word := range strings.FieldsSeq(c.Heading) {
+		for word := range strings.FieldsSeq(strings.Join(c.Pieces(), " ")) {
 			widest = max(widest, utf8.RuneCountInString(word))
 		}
 		for _, r := range t.Rows {
-			widest = max(widest, utf8.RuneCountInString(r.Cells[i].Text))
+			widest = max(widest, utf8.RuneCountInString(r.Cells[i].Text), len(r.Cells[i].Mark))
 		}
 		width += min(widest, longestWord) + padding
 	}
