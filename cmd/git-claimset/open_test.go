@@ -39,6 +39,7 @@ git claimset setup --study other --title 'Another study'
 git claimset setup --study s --title 'Tuning <b>it</b>'
 git add -A; git commit -qm Begin; git push -q origin main
 export CLAIMSET_STUDY=s
+git claimset actor --kind agent --name Bot --model 'a|b|1'
 git claimset actor --kind human --name Ada
 git claimset term loss --better lower
 for lr in 0.3 0.1 0.2; do git claimset run --series '{run_dir}/curve.csv' -- sh train.sh --lr $lr; done
@@ -49,7 +50,7 @@ $plan
 git claimset run --plan PL1 --series '{run_dir}/curve.csv' -- sh train.sh --lr 0.4
 git claimset verdict PL1 --record
 git claimset hypothesis 'Every model converges at once.' --question Q1 --supersedes H1
-$plan --requires-approval
+$plan --requires-approval --by AC1
 echo 'The patient in bed 4' >../interview.txt
 git claimset capture ../interview.txt --private --own
 git claimset run -- sh -c 'cp ../interview.txt "$CLAIMSET_RUN_DIR/copy.txt"; cat ../interview.txt'

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"claimset/git-claimset/event"
+	"claimset/git-claimset/internal/plot"
 	"claimset/git-claimset/internal/runtable"
 	"claimset/git-claimset/internal/runview"
 	"claimset/git-claimset/prose"
@@ -142,7 +143,15 @@ type curves struct {
 // curves overlays the curves of a table's first rows.
 func (p *page) curves(t *runtable.Table) (c curves) {
 	viewer := runview.Viewer{Record: p.Record, Files: p.outputs}
-	for _, chart := range viewer.Charts(t) {
+	all := viewer.Charts(t)
+	// Two points, such as the two values of a swept setting, are better read in a table.
+	charts := slices.DeleteFunc(slices.Clone(all), func(chart plot.Chart) bool {
+		return !slices.ContainsFunc(chart.Lines, func(l plot.Line) bool { return len(l.Points) > 2 })
+	})
+	if len(charts) == 0 && len(all) > 0 {
+		return c
+	}
+	for _, chart := range charts {
 		svg := chart.SVG()
 		if !p.spend(int64(len(svg))) {
 			viewer.Remarks = append(viewer.Remarks, "the page has no room for the curves of "+chart.Y)
