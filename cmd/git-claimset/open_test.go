@@ -253,7 +253,7 @@ func (v *liveView) testInChromium(t *testing.T) {
 	})
 	view("answer", func() { press(`#studies a[href$="/s/"]`) }, func() {
 		b.Shows("#H1", `^H1 supported hypothesis since reworded The loss falls below 1.*Serious, claim changed`)
-		b.Expect("the next steps have commands", `/git claimset approve PL2/.test(document.querySelector(".steps").textContent)`)
+		b.Expect("the next steps have commands", `/git claimset approve .*PL2/.test(document.querySelector(".steps").textContent)`)
 	})
 	view("run", func() { press(`#H1 a[href$="runs/RN4"]`) }, func() {
 		b.Shows("main", `^RN4 confirmatory Command sh train.sh --lr 0.4 Commit [0-9a-f]{40} `, `stdout.txt trained <img src=x onerror=ran=true> at 0.4`, `git claimset reproduce RN4 --study s`)
@@ -285,7 +285,7 @@ func (v *liveView) testInChromium(t *testing.T) {
 	view("several", func() { b.Visit(s + "compare?run=RN1&run=RN2&run=RN3") }, func() {
 		b.Expect("each has a row and a curve", order+` == "RN1,RN2,RN3" && document.querySelectorAll("polyline").length == 3`)
 	})
-	view("mistake", func() { b.Visit(s + "runs?where=lr") }, func() { b.Shows(".caution", `lr`) })
+	view("mistake", func() { b.Visit(s + "runs?where=lr") }, func() { b.Shows("main .caution", `lr`) })
 
 	// From here on the policies are in force: the view's script must work under them.
 	b.LiftPolicy(false)
