@@ -144,8 +144,10 @@ func TestMCPNeverWritesAsAPerson(t *testing.T) {
 	p.fails("move", `{"lab": "old", "to": "new", "by": "AC1"}`, refused)
 	p.fails("doctor", `{"close": "0123456789ab"}`, "not over MCP")
 	p.fails("actor", `{"kind": "human", "name": "Assistant", "supersedes": "AC2"}`, refused)
-	if _, err := p.session.CallTool(t.Context(), &sdk.CallToolParams{Name: "confirm"}); err == nil {
-		t.Error("confirm is a tool")
+	for _, verb := range []string{"confirm", "open"} {
+		if _, err := p.session.CallTool(t.Context(), &sdk.CallToolParams{Name: verb}); err == nil {
+			t.Errorf("%s is a tool", verb)
+		}
 	}
 	if n := p.sh(`test ! -e ran; grep -c '"by":"AC1"' claimset/s/lab/lab.jsonl`); n != "2\n" {
 		t.Errorf("the person wrote 2 events, but the log has %s", n)
