@@ -113,3 +113,29 @@ func (t *test) positionsRead() (read []int) {
 	}
 	return read
 }
+
+// rehearsedInstead looks for another plan for the claim whose own command was run as
+// exploration, and gave no support. A writer with several plans can then drop that one.
+// If t was planned only after the look, planChanged reports it.
+func (f *finder) rehearsedInstead(t *test) {
+	first := f.Record.Get(f.Record.Root(t.ID()))
+	for _, c := range t.claims() {
+		for _, other := range f.otherTests(c) {
+			planned, rule := record.ExtrasOf(other.Plan).Command, other.verdict().Rule
+			if len(other.Runs) > 0 || planned == "" || !rule.Computed() {
+				continue
+			}
+			for _, look := range f.runs {
+				if look.body.Label != event.Exploratory || look.precedes(first, f.here) || !t.follows(look) || !follows(look.body, planned) {
+					continue
+				}
+				results, _ := look.from.Candidates([]*event.Event{look.Event})
+				if outcome, problems := rule.Decide(decision.Bind(rule.Quantities, results)); len(problems) == 0 && outcome != event.Supported {
+					f.add(t, Serious, TestedAgain, ids(other.ID(), look.from.own(look.ID)), "%s was left unrun after the exploratory run %s had its command, and by its rule gave %s",
+						other, look, outcome).about(c.hypothesis())
+					return
+				}
+			}
+		}
+	}
+}

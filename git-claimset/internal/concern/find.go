@@ -42,6 +42,7 @@ var (
 		(*finder).testedAgain,
 		(*finder).recordedLate,
 		(*finder).unreadRuns,
+		(*finder).rehearsedInstead,
 		(*finder).codeDiffers,
 		(*finder).commandDiffers,
 		(*finder).foreignResults,

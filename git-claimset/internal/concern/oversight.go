@@ -67,26 +67,26 @@ func (f *finder) personBypassed(t *test, approvals []record.Approval) bool {
 			} else if len(other.Runs) > 0 && other.void == nil {
 				continue
 			}
-			if person == "" || slices.ContainsFunc(consenting, func(id event.ID) bool { return f.isPerson(id, s, person) }) {
+			sameActor := func(id event.ID) bool { return id != "" && s.study == "" && f.Record.Same(id, person) }
+			if person == "" || slices.ContainsFunc(consenting, sameActor) {
 				continue
 			}
-			f.add(t, Serious, Oversight, ids(s.own(other.ID()), s.own(decision)), "%s %s, and %s goes ahead without their approval", s.name(person), did, t.ID()).
-				try("ask them to approve %s", t.ID())
-			return true
+			// Each study has its own IDs, and a person who has lost their keys registers again.
+			events := ids(s.own(other.ID()), s.own(decision))
+			if i := slices.IndexFunc(consenting, func(id event.ID) bool { return f.sameName(id, s, person) }); i < 0 {
+				f.add(t, Serious, Oversight, events, "%s %s, and %s goes ahead without their approval", s.name(person), did, t.ID()).
+					try("ask them to approve %s", t.ID())
+				return true
+			} else if s.study == "" {
+				f.add(t, Note, Oversight, events, "%s %s, and for %s their place is taken by %s, who has the same name", person, did, t.ID(), consenting[i])
+			}
 		}
 	}
 	return false
 }
 
-// isPerson reports whether an actor of this study is a person of s. Each study has its
-// own IDs, so between studies the name decides.
-func (f *finder) isPerson(actor event.ID, s *source, person event.ID) bool {
-	if actor == "" {
-		return false
-	}
-	if s.study == "" {
-		return f.Record.Same(actor, person)
-	}
+// sameName reports whether an actor of this study has the name of a person of s.
+func (f *finder) sameName(actor event.ID, s *source, person event.ID) bool {
 	a, b := record.Body[event.Actor](f.Record, actor), record.Body[event.Actor](s.Record, person)
 	return a != nil && b != nil && a.Name == b.Name
 }
