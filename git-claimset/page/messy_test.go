@@ -240,10 +240,10 @@ func wideTables() *labtest.Lab {
 func checkWideTables(_ *testing.T, b *browsertest.Tab, _ browsertest.Mode) {
 	b.Expect("both are unfolded", `[...document.querySelectorAll("#runs table")].every(e => e.checkVisibility())`)
 	b.Expect("the tables have nine and fourteen columns", `[...document.querySelectorAll("#runs table")].map(e => e.rows[0].cells.length).join() == "9,14"`)
-	b.Expect("each value is on one line, with a heading that can be seen", `[...document.querySelectorAll("#runs td.n")].every(e => {
+	b.Expect("each value is on one line, with a heading that can be seen", `[...document.querySelectorAll("#runs td")].every(e => {
 		const text = document.createRange();
 		text.selectNodeContents(e);
-		return text.getClientRects().length == 1 && (e.closest("table").tHead.checkVisibility() || getComputedStyle(e, "::before").content.includes("validation_measure"))
+		return text.getClientRects().length == 1 && (e.closest("table").tHead.checkVisibility() || getComputedStyle(e, "::before").content.includes(e.dataset.th))
 	})`)
 }
 
@@ -263,6 +263,7 @@ func withheldRun() *labtest.Lab {
 
 func checkWithheld(_ *testing.T, b *browsertest.Tab, _ browsertest.Mode) {
 	b.Shows("#H1", `^H1 supported cannot be checked .* Decided by RN2, which is withheld: supported`)
+	b.Expect("only a rule that was checked is marked as met", `!document.querySelector("#H1 .met") && !!document.querySelector("#H2 .met")`)
 	b.Shows("#PL2", `Run RN2 .* withheld Verdict ST2`)
 	b.Expect("nothing is pending, and the value is nowhere", `!/pending|to come/i.test(document.body.textContent) && !document.body.innerHTML.includes("7.375")`)
 	expectGreen(b, "#H1", false)

@@ -32,6 +32,7 @@ type ruling struct {
 	record.Verdict
 	Test    *test
 	Badge   badge
+	Met     event.Standing // the outcome whose rule is known to be met
 	Anchor  event.ID       // of the status that records it
 	Finding *graph.Finding // nil until the verdict is recorded
 	Serious list[report.Concern]
@@ -123,6 +124,8 @@ func (p *page) ruling(t *test, verdict record.Verdict, bound []decision.Binding)
 	}
 	if unchecked {
 		r.Badge.mark(mark{"cannot be checked", "warn", p.href(t.Plan)})
+	} else if t.Decided {
+		r.Met = verdict.Result()
 	}
 	if status := event.As[event.Status](verdict.Recorded); status != nil && verdict.Outcome == "" && !unchecked && !p.repeatsWithheld(verdict.Recorded) {
 		r.Judged = status.Rationale
