@@ -19,6 +19,7 @@ import (
 	"claimset/git-claimset/event"
 	"claimset/git-claimset/internal/fsutil"
 	"claimset/git-claimset/lab"
+	"claimset/git-claimset/progress"
 	"claimset/git-claimset/prose"
 	"claimset/git-claimset/record"
 	"claimset/git-claimset/results"
@@ -41,7 +42,9 @@ type freezer struct {
 	listing  int // bytes that the outputs take in the event
 	skipped  []skippedFile
 	warnings []string
-	latest   time.Time // when an output was last written
+	latest   time.Time            // when an output was last written
+	sizes    map[canon.Hash]int64 // of the outputs
+	made     string               // the folder among the outputs that was created last
 }
 
 // A skippedFile is something in a run's folder that cannot be an output.
@@ -50,7 +53,7 @@ type skippedFile struct{ file, why string }
 // freeze copies and hashes the run's outputs. It can be repeated after an
 // interruption.
 func (in *intent) freeze() error {
-	f := &freezer{intent: in, from: in.lab.Path(in.pendingDir()), to: in.lab.Path(in.frozenDir())}
+	f := &freezer{intent: in, from: in.lab.Path(in.pendingDir()), to: in.lab.Path(in.frozenDir()), sizes: map[canon.Hash]int64{}}
 	in.Run.Outputs, in.Run.Results, in.KeptOut = nil, nil, nil
 	if err := errors.Join(os.RemoveAll(f.to), os.MkdirAll(f.to, 0o777)); err != nil {
 		return err
@@ -108,7 +111,7 @@ func (in *intent) freeze() error {
 }
 
 // flush syncs the copies to disk before the originals are removed. It syncs many
-// at once, so that the file system can batch the writes.
+// at once, so that the file system can batch the writes. An empty file has nothing to lose.
 func (f *freezer) flush() error {
 	const workers = 64
 	outputs := f.Run.Outputs
@@ -117,7 +120,9 @@ func (f *freezer) flush() error {
 	for w := range errs {
 		wg.Go(func() {
 			for i := w; i < len(outputs) && errs[w] == nil; i += workers {
-				errs[w] = flushFile(filepath.Join(f.to, outputs[i].Path))
+				if outputs[i].Hash != canon.EmptyHash {
+					errs[w] = flushFile(filepath.Join(f.to, outputs[i].Path))
+				}
 			}
 		})
 	}
@@ -199,8 +204,8 @@ func (f *freezer) copyFile(src, file string) (why string, err error) {
 	}
 	defer source.Close()
 	info, err := source.Stat()
-	if err == nil {
-		err = os.MkdirAll(filepath.Dir(to), 0o777)
+	if dir := filepath.Dir(to); err == nil && dir != f.made {
+		f.made, err = dir, os.MkdirAll(dir, 0o777)
 	}
 	if err != nil {
 		return "", err
@@ -209,13 +214,15 @@ func (f *freezer) copyFile(src, file string) (why string, err error) {
 		f.latest = info.ModTime()
 	}
 	var reason string
-	oversized := f.oversized(info.Size())
+	oversized, digest, copied := f.oversized(info.Size()), canon.NewDigest(), new(byteCount)
+	task := progress.Start("copying "+file, info.Size())
+	defer task.End()
 	err = writeNew(to, func(w io.Writer) (err error) {
 		content := io.LimitReader(source, info.Size())
 		if oversized { // it stays out of git whatever it holds
 			_, err = io.Copy(w, content)
 		} else {
-			reason, err = f.copyCheckingSecrets(file, w, content)
+			reason, err = f.copyCheckingSecrets(file, io.MultiWriter(w, digest, copied, task), content)
 		}
 		return err
 	})
@@ -227,12 +234,24 @@ func (f *freezer) copyFile(src, file string) (why string, err error) {
 	if err != nil {
 		return "", err
 	}
-	hash, size, err := fsutil.HashFile(os.DirFS(f.to), file)
+	hash, size := digest.Hash(), int64(*copied)
+	if oversized { // the system has copied or linked it unseen
+		hash, size, err = fsutil.HashFile(os.DirFS(f.to), file)
+	}
 	output := event.File{Path: file, Hash: hash}
+	f.sizes[hash] = size
 	f.keepOut(output, size, reason)
 	f.Run.Outputs = append(f.Run.Outputs, output)
 	f.listing += len(canon.Marshal(output)) + 1
 	return "", err
+}
+
+// A byteCount counts what is written to it.
+type byteCount int64
+
+func (n *byteCount) Write(p []byte) (int, error) {
+	*n += byteCount(len(p))
+	return len(p), nil
 }
 
 func (f *freezer) oversized(size int64) bool { return f.MaxFileSize > 0 && size > f.MaxFileSize }

@@ -30,7 +30,7 @@ func (f *freezer) writeRows() error {
 		return nil
 	}
 	if slices.ContainsFunc(entries, func(e results.Entry) bool { return e.Problem == "" && e.Statistic+e.Approximate != "" }) {
-		f.warn(`a row has no column for "statistic" or "approximate", so they stay in %s only; to tell results pushErr by them, make them conditions`, results.FileName)
+		f.warn(`a row has no column for "statistic" or "approximate", so they stay in %s only; to tell results apart by them, make them conditions`, results.FileName)
 	}
 	for _, name := range []string{results.RowsFile, results.RowsFile + event.Compressed} {
 		if err := f.renameConflicting(name); err != nil {
@@ -38,7 +38,8 @@ func (f *freezer) writeRows() error {
 		}
 	}
 	f.Run.Results = &event.Rows{Path: results.RowsFile, Count: count}
-	f.Run.Outputs = append(f.Run.Outputs, event.File{Path: results.RowsFile, Hash: canon.Sum(text)})
+	rows := event.File{Path: results.RowsFile, Hash: canon.Sum(text)}
+	f.Run.Outputs, f.sizes[rows.Hash] = append(f.Run.Outputs, rows), int64(len(text))
 	return os.WriteFile(filepath.Join(f.to, results.RowsFile), text, 0o666)
 }
 
@@ -84,10 +85,9 @@ func (f *freezer) renameConflicting(name string) error {
 func (f *freezer) compress() {
 	for i := range f.Run.Outputs {
 		output := &f.Run.Outputs[i]
-		info, err := os.Stat(filepath.Join(f.to, output.Path))
 		packed := output.Path + event.Compressed
 		// A private file is known by its hash, which must stay the same.
-		if err != nil || !results.Compressible(output.Path, info.Size()) || slices.Contains(f.Inputs, output.Path) ||
+		if !results.Compressible(output.Path, f.sizes[output.Hash]) || slices.Contains(f.Inputs, output.Path) ||
 			slices.Contains(f.Private, output.Hash) || f.findOutput(packed) != "" {
 			continue
 		}
@@ -127,7 +127,7 @@ func (f *freezer) pack(output *event.File, packed string) error {
 		return err
 	}
 	f.KeptOut = slices.DeleteFunc(f.KeptOut, func(k record.KeptOut) bool { return k.Path == output.Path })
-	*output = event.File{Path: packed, Hash: hash}
+	*output, f.sizes[hash] = event.File{Path: packed, Hash: hash}, size
 	f.keepOut(*output, size, reason)
 	if isRows {
 		f.Run.Results.Path = packed

@@ -1,9 +1,6 @@
 package runner
 
 import (
-	"os"
-	"path/filepath"
-
 	"claimset/git-claimset/lab"
 	"claimset/git-claimset/results"
 )
@@ -29,9 +26,8 @@ func warnOfManyResults(l *lab.Lab, n int) {
 // warnOfLargeTexts names the outputs that a later version of the format would compress.
 func (f *freezer) warnOfLargeTexts() {
 	for _, output := range f.Run.Outputs {
-		info, err := os.Stat(filepath.Join(f.to, output.Path))
-		if err == nil && info.Size() >= largeText && !f.oversized(info.Size()) && results.Compressible(output.Path, info.Size()) {
-			f.warn("%q takes %d MB in every checkout; compress it, or set up studies with --spec-version 0.23, which does", output.Path, info.Size()>>20)
+		if size := f.sizes[output.Hash]; size >= largeText && !f.oversized(size) && results.Compressible(output.Path, size) {
+			f.warn("%q takes %d MB in every checkout; compress it, or set up studies with --spec-version 0.23, which does", output.Path, size>>20)
 		}
 	}
 }

@@ -26,11 +26,7 @@ func (f *freezer) keepOutUnpushable() error {
 		if keptOut[output.Path] {
 			continue
 		}
-		info, err := os.Stat(filepath.Join(f.to, output.Path))
-		if err != nil {
-			return err
-		}
-		k := record.KeptOut{Path: output.Path, Hash: output.Hash, Size: info.Size()}
+		k := record.KeptOut{Path: output.Path, Hash: output.Hash, Size: f.sizes[output.Hash]}
 		if bad, err := f.malformedAttributes(k); err != nil {
 			return err
 		} else if bad {

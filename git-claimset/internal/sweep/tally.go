@@ -69,19 +69,18 @@ func (t *tally) hopeless() bool {
 // flush adds the finished cells up to the first unfinished one or, at the end,
 // all of them. The results so far are then recorded even if the tool is killed.
 func (t *tally) flush(all bool) error {
-	changed := false
+	before := len(t.results.Observations)
 	for ; t.next < len(t.cells) && (all || t.cells[t.next] != nil); t.next++ {
 		if t.cells[t.next] != nil {
 			if err := t.addToRun(t.next); err != nil {
 				return err
 			}
-			changed = true
 		}
 	}
-	if !changed {
-		return nil
+	if len(t.results.Observations) > before || all && t.finished > 0 {
+		return t.writeResults()
 	}
-	return t.writeResults()
+	return nil
 }
 
 func (t *tally) writeResults() error {
