@@ -61,6 +61,18 @@ func (r *Repo) WriteGrown(text string, oldSize int, memoFile string) (OID, error
 	return OID(id), err
 }
 
+// NewBatch returns a writer of many small blobs, or nil if git must set the
+// permissions of objects. Once a ref reaches the blobs, call ReleaseBatches.
+func (r *Repo) NewBatch(owner string) *pack.Batch {
+	if r.Enabled("core.sharedrepository") {
+		return nil
+	}
+	return r.store().NewBatch(owner)
+}
+
+// ReleaseBatches ends the protection of an owner's blobs from git repack.
+func (r *Repo) ReleaseBatches(owner string) error { return r.store().Release(owner) }
+
 var errChanged = errors.New("a file changed while it was being stored")
 
 // writeObject writes a loose object, which saves a process for each.

@@ -1,6 +1,7 @@
 // Package pack stores the versions of a large append-only file in git's object
 // database, without compressing the whole file or searching for a delta at each
-// commit. It writes loose objects, and packs as gitformat-pack(5) describes them.
+// commit. It also stores many small files at once. It writes loose objects, and
+// packs as gitformat-pack(5) describes them.
 package pack
 
 import (
@@ -48,6 +49,7 @@ const (
 type builder struct {
 	entries []packEntry
 	size    int
+	keptFor string // if it is set, the text of the pack's .keep file
 }
 
 type packEntry struct {
@@ -111,6 +113,11 @@ func (s Store) writePack(p *builder) (name string, err error) {
 	}
 	defer os.Remove(index)
 	name = hex.EncodeToString(checksum)
+	if p.keptFor != "" {
+		if err := s.keep(name, p.keptFor); err != nil {
+			return "", err
+		}
+	}
 	if _, err := os.Stat(s.packPath(name, ".idx")); err == nil {
 		return name, nil
 	}

@@ -46,6 +46,10 @@ func (s *Study) commitEach(changes []*lab.Change, texts lab.Texts) error {
 		if err != nil {
 			return err
 		}
+		if len(c.Outputs) >= manyOutputs {
+			// A pack that stays kept does no harm, and is released after the next such run.
+			_ = s.Code.ReleaseBatches(s.Branch())
+		}
 		s.warnIfLarge(c)
 		if i == len(changes)-1 {
 			s.lastCommit, s.lastTexts = commit, maps.Clone(texts)
@@ -107,13 +111,18 @@ func (s *Study) StoreFile(file string) (entry git.Entry, hash canon.Hash, err er
 	if err != nil {
 		return entry, "", err
 	}
-	if entry.Mode = git.File; info.Mode()&0o100 != 0 {
-		entry.Mode = git.Executable
-	}
+	entry.Mode = modeOf(info)
 	digest, task := canon.NewDigest(), progress.Start("storing "+file, info.Size())
 	defer task.End()
 	entry.ID, err = s.Code.WriteBlob(io.TeeReader(f, io.MultiWriter(digest, task)), info.Size())
 	return entry, digest.Hash(), err
+}
+
+func modeOf(info os.FileInfo) git.Mode {
+	if info.Mode()&0o100 != 0 {
+		return git.Executable
+	}
+	return git.File
 }
 
 // keepOutOfGit handles the files of a change that are never committed: it backs up

@@ -10,6 +10,7 @@ import (
 	"claimset/git-claimset/progress"
 	"claimset/refs/git"
 	"claimset/refs/internal/layout"
+	"claimset/refs/internal/pack"
 )
 
 // savedOutputsFile lists the blobs that hold the outputs of changes whose commit
@@ -41,7 +42,7 @@ func (s *Study) saveOutputs(changes []*lab.Change) error {
 		for _, output := range c.Outputs {
 			id := ids[output.Hash]
 			if id == "" {
-				entry, _ := s.storeIntact(output) // the caller reports why the commit failed
+				entry, _ := s.storeIntact(output, nil) // the caller reports why the commit failed
 				id = entry.ID
 			}
 			if id != "" {
@@ -55,12 +56,26 @@ func (s *Study) saveOutputs(changes []*lab.Change) error {
 	return lab.ReplaceDurably(s.Lab.StatePath(savedOutputsFile), string(canon.Marshal(list)))
 }
 
-// storeIntact stores an output. The entry is zero if the file is not as it was hashed.
-func (s *Study) storeIntact(output event.File) (git.Entry, error) {
-	if info, err := os.Lstat(s.Lab.Path(output.Path)); errors.Is(err, os.ErrPermission) {
+// From manyOutputs on, the files of up to smallOutput bytes are stored in a batch.
+// Larger ones stay loose, so that git looks for deltas between them.
+const manyOutputs, smallOutput = 100, 32 << 10
+
+// storeIntact stores an output, in batch if it is small and that is not nil. The
+// entry is zero if the file is not as it was hashed.
+func (s *Study) storeIntact(output event.File, batch *pack.Batch) (git.Entry, error) {
+	info, err := os.Lstat(s.Lab.Path(output.Path))
+	if errors.Is(err, os.ErrPermission) {
 		return git.Entry{}, err
 	} else if err != nil || !info.Mode().IsRegular() {
 		return git.Entry{}, nil
+	}
+	if batch != nil && info.Size() <= smallOutput {
+		content, err := os.ReadFile(s.Lab.Path(output.Path))
+		if err != nil || canon.Sum(content) != output.Hash {
+			return git.Entry{}, err
+		}
+		id, err := batch.Add(string(content))
+		return git.Entry{Mode: modeOf(info), ID: git.OID(id)}, err
 	}
 	entry, hash, err := s.StoreFile(layout.LabDir + "/" + output.Path)
 	if err != nil || hash != output.Hash {
@@ -76,12 +91,16 @@ func (s *Study) storeOutputs(outputs []event.File, edits git.Edits) error {
 	if err != nil {
 		return err
 	}
+	var batch *pack.Batch
+	if len(outputs) >= manyOutputs {
+		batch = s.Code.NewBatch(s.Branch())
+	}
 	task := progress.Start("storing outputs", len(outputs))
 	defer task.End()
 	for _, output := range outputs {
 		task.Add(1)
 		file := layout.LabDir + "/" + output.Path
-		entry, err := s.storeIntact(output)
+		entry, err := s.storeIntact(output, batch)
 		if err = errors.Join(err, s.OverrideAttributes(file)); err != nil {
 			return err
 		}
@@ -95,7 +114,10 @@ func (s *Study) storeOutputs(outputs []event.File, edits git.Edits) error {
 			s.Lab.Say(lab.Alert, "%s was changed after its run and no copy is left, so the run is committed without it, and verify will say so", file)
 		}
 	}
-	return nil
+	if batch == nil {
+		return nil
+	}
+	return batch.Flush()
 }
 
 // hasObject reports whether an unreachable object has survived git gc.
