@@ -25,6 +25,7 @@ func main() {
 	pflag.StringVar(&b.mlflow, "mlflow", "", "a `PYTHON` that can import mlflow")
 	pflag.BoolVar(&b.keep, "keep", false, "leave the records behind, to profile on them")
 	pflag.BoolVar(&b.processorTime, "processor-time", false, "compare processor time, for a busy machine")
+	pflag.IntVar(&b.commits, "commits", b.commits, "the commits of the audited study; the long history has ten times as many")
 	pflag.IntVar(&b.pairs, "pairs", 7, "how many times each side is measured")
 	pflag.Parse()
 	if *quick {
