@@ -132,4 +132,4 @@ var table = [...][]*command.Verb{
 }
 
 // everyday names the verbs that take a study from start to paper, in that order.
-var everyday = []string{"setup", "actor", "question", "hypothesis", "plan", "run", "runs", "verdict", "next", "summary", "verify", "page", "export"}
+var everyday = []string{"setup", "actor", "question", "hypothesis", "plan", "run", "verdict", "runs", "next", "summary", "verify", "page", "export"}

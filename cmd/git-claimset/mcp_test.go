@@ -31,7 +31,7 @@ func newMCPProject(t *testing.T, script string, env ...string) *mcpProject {
 	measure, err := filepath.Abs("../demo/measure.sh")
 	p.check(err)
 	p.sh(`printf %s "$1" >.gitconfig; git init -q --bare remote.git; git init -q project; cd project
-		git remote add origin ../remote.git; cp "$2" .; git add .; git commit -qm Begin; `+script, gitConfig, measure)
+		git remote add origin ../remote.git; cp "$2" .; echo 1 >pilot.txt; echo 2 >held-out.txt; git add .; git commit -qm Begin; `+script, gitConfig, measure)
 	p.dir = filepath.Join(home, "project")
 	p.serve(env)
 	return p
@@ -108,12 +108,12 @@ func TestMCPCarriesOutTheDemo(t *testing.T) {
 	p.does("question", `{"text": "How much space do deltas save on a slowly changing table?"}`, `"id":"Q1"`)
 	p.does("term", `{"term": "delta compression", "kind": "method", "definition": "Storing a version of a file as its difference from another"}`)
 	p.does("hypothesis", `{"statement": "Deltas shrink the table's history to under half its size.", "question": "Q1"}`)
-	p.does("run", `{"seed": ["1"], "command": ["sh", "measure.sh", "1"]}`, `"label":"exploratory"`, "without deltas: ")
+	p.does("run", `{"data": ["pilot.txt"], "command": ["sh", "measure.sh", "pilot.txt"]}`, `"label":"exploratory"`, "without deltas: ")
 	p.does("plan", `{"hypotheses": ["H1"], "studied": ["TM1"], "framework": "deterministic", "runs": 1, "requires_approval": true,
 		"design": "30 versions of a new random table (seed 2)", "analysis": "Compare the sizes of the two packs",
 		"quantity": ["whole=pack size without deltas", "deltas=pack size with deltas"],
 		"supported": ["deltas < whole / 2"], "not_supported": ["deltas >= whole / 2"]}`, "next: ask a person to approve PL1")
-	const test = `{"plan": "PL1", "seed": ["2"], "command": ["sh", "measure.sh", "2"]}`
+	const test = `{"plan": "PL1", "command": ["sh", "measure.sh", "held-out.txt"]}`
 	p.fails("run", test, `"rule":"L23"`)
 	p.does("approve", `{"target": "PL1", "on_behalf_of": "AC2", "words": "Yes."}`)
 	p.does("run", test, `"label":"confirmatory"`)

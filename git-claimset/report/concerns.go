@@ -33,9 +33,15 @@ func FindAllConcerns(in ConcernInput) concern.Reports { return concern.FindAll(i
 // AllConcerns returns the result of FindAllConcerns as one list.
 func AllConcerns(in ConcernInput) ConcernList { return concern.FindAll(in).All() }
 
-// ConcernWarnings returns the serious concerns of a list as warnings for verify.
-func ConcernWarnings(r *record.Record, list ConcernList) []*rules.Violation {
-	return convert(list.Serious(), func(c Concern) *rules.Violation { return c.Violation(r, "concern") })
+// ConcernWarnings returns the serious concerns of a list as warnings for verify. It
+// leaves out lost attempts: verify warns of an open one under L16, until it is closed.
+func ConcernWarnings(r *record.Record, list ConcernList) (warnings []*rules.Violation) {
+	for _, c := range list.Serious() {
+		if c.Code != concern.LostAttempt {
+			warnings = append(warnings, c.Violation(r, "concern"))
+		}
+	}
+	return warnings
 }
 
 // WarningsAfterWrite returns what the writer of some new events should hear about
@@ -111,11 +117,11 @@ func (h Hypothesis) headline(prefix string) string {
 	if h.Verdict != "" {
 		tag = string(h.Verdict) + " by its planned test, although its status says " + tag
 	}
-	if h.Serious > 0 {
-		tag += "; " + prose.Count(h.Serious, "serious concern")
-	}
 	if h.Tested != "" {
 		item.Text = h.Tested
+	}
+	if h.Serious > 0 {
+		item.Text = "[" + prose.Count(h.Serious, "serious concern") + "] " + item.Text
 	}
 	return item.tagged(strings.TrimSpace(prefix+" "+tag)).String() + when(h.Tested != "", " (reworded since, and untested: "+prose.Brief(h.Text, 2*gistWidth)+")")
 }

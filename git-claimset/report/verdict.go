@@ -161,9 +161,12 @@ func (v Verdict) Lines() []string {
 	for _, e := range v.Test.Deviations() {
 		l.add("  deviation %s: %s", e.ID, Gist(e))
 	}
+	for _, turn := range v.Turns {
+		l.add("  Test %d of %d of %s", turn.Value.Number, turn.Value.Of, turn.Key)
+	}
 	for _, c := range v.Concerns {
 		listed := func(e *event.Event) bool { return slices.Contains(c.Events, e.ID) }
-		if c.Code != concern.Deviation || !slices.ContainsFunc(v.Test.Deviations(), listed) {
+		if !isAboutSetUp(c) && (c.Code != concern.Deviation || !slices.ContainsFunc(v.Test.Deviations(), listed)) {
 			l.add("  %s", c)
 		}
 	}
@@ -177,6 +180,15 @@ func (v Verdict) Lines() []string {
 		l.add("It repeats the void %s, and was planned after those runs were seen", event.Join(v.Repeats, ", "))
 	}
 	return l
+}
+
+// isAboutSetUp reports whether a concern comes from how the study is kept, such as
+// in desk mode. It is then the same for every test.
+func isAboutSetUp(c Concern) bool { return c.Code == concern.OrderUnproven }
+
+// Remarks returns the concerns that Lines leaves out, since they are not about this test alone.
+func (v Verdict) Remarks() []string {
+	return convert(slices.DeleteFunc(slices.Clone(v.Concerns), func(c Concern) bool { return !isAboutSetUp(c) }), Concern.String)
 }
 
 // secondaryLines gives the results of each secondary outcome, or says that it has none.
@@ -250,9 +262,6 @@ func (v Verdict) outcomeLines() lines {
 	}
 	for _, own := range v.Hypotheses {
 		outcome(own.Key+": ", own.Value)
-	}
-	for _, turn := range v.Turns {
-		l.add("  Test %d of %d of %s", turn.Value.Number, turn.Value.Of, turn.Key)
 	}
 	return l
 }

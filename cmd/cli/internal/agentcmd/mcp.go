@@ -27,6 +27,9 @@ var coreTools = []string{
 var rareFlags = []string{
 	"lab", "allow-secrets", // of most commands
 	"studied", "cases", "procedure", "lens", "context", "addresses", "comment", "review", "criterion", "decision", // of plan
+	"template", "secondary", "diagnostic", "exclusion", "within", "any",
+	"appends", "results-match", "measure", "header", "encoding", "series", "x", "output", // of run
+	"config-from", "env-from", "no-defaults", "no-pin", "via", "sbatch", "wait", "resumable", "resume", "grace",
 }
 
 // shortUsage describes, in the core tools, the flags that most of them repeat.

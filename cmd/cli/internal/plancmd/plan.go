@@ -40,7 +40,7 @@ These frameworks need parameters:
   equivalence   alpha, test, lower_bound, upper_bound, sample
   bayesian      prior, threshold, sample`,
 	Example: `git claimset plan --hypotheses H1 --design "Five seeds" --analysis "Paired difference" --on "difference in loss" --below 0 --min-units 5
-git claimset plan --template >plan.md
+git claimset plan --template > plan.md
 git claimset plan --from plan.md
 git claimset plan --hypotheses H1 --design "Three data sets" --analysis "Paired differences" --on "difference in loss" --for-each ds=a,b,c --below 0 --correct holm --each ds=a,b,c --each seed=1..10 --each m=new,old --compare m=new:old --unit seed -- ./eval {ds} {seed} {m}
 git claimset plan --hypotheses H1 --design "200 new queries" --analysis "Median latency" --framework deterministic --quantity t="median ms" --supported "t < 50" --not-supported "t >= 50"

@@ -16,7 +16,7 @@ and the receipt that dates it. It says only what the record held when the plan w
 written. For a plan that has been run, it is the version that decided the test.
 
 With --deviations it prints the statement that journals ask for afterwards.`,
-	Example: `git claimset prereg PL1 >preregistration.md
+	Example: `git claimset prereg PL1 > preregistration.md
 git claimset prereg PL1 --deviations`,
 	Args: []command.Arg{{Name: "PLAN", Help: "a confirmatory or estimation plan"}},
 	Declare: func(f *command.Flags) command.Action {

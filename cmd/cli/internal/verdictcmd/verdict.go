@@ -54,6 +54,9 @@ func (v *verdictFlags) run(c *command.Call) error {
 	}
 	c.PrintView(verdict)
 	c.Session().Warn(verdict.Warnings...)
+	for _, remark := range verdict.Remarks() {
+		c.Say(lab.Info, "%s", remark)
+	}
 	if missing := verdict.Unrecorded(); len(missing) > 0 && !v.record {
 		next := "git claimset verdict " + string(plan) + " --record"
 		if !missing[0].Rule.Computed() {
