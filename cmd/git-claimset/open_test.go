@@ -16,7 +16,7 @@ import (
 	"strings"
 	"testing"
 
-	"claimset/git-claimset/page/browsertest"
+	"claimset/cmd/internal/browsertest"
 )
 
 // liveProject has two studies. In the first are runs with curves, a figure and a page

@@ -1,4 +1,4 @@
-package page_test
+package pages_test
 
 import (
 	"net/url"
@@ -8,9 +8,9 @@ import (
 	"strings"
 	"testing"
 
+	"claimset/cmd/internal/browsertest"
 	"claimset/git-claimset/canon"
 	"claimset/git-claimset/labtest"
-	"claimset/git-claimset/page/browsertest"
 )
 
 // markup would leave elements of the class "made" if any part of it were obeyed.

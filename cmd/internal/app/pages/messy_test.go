@@ -1,4 +1,4 @@
-package page_test
+package pages_test
 
 import (
 	"fmt"
@@ -7,11 +7,11 @@ import (
 	"strings"
 	"testing"
 
+	"claimset/cmd/internal/browsertest"
 	"claimset/git-claimset/canon"
 	"claimset/git-claimset/event"
-	"claimset/git-claimset/internal/compare"
+	"claimset/git-claimset/experiment"
 	"claimset/git-claimset/labtest"
-	"claimset/git-claimset/page/browsertest"
 )
 
 // messyCases are what real studies hold and the demo does not. Each is checked on a
@@ -195,8 +195,8 @@ func comparison() *labtest.Lab {
 			Conditions: canon.Value(fmt.Sprintf(`{"seed": %d, "model": %q}`, i/2+1, []string{"fp32", "int8"}[i%2])),
 		})
 	}
-	contrast := compare.Contrast{Factor: "model", Arm: `"int8"`, Comparator: `"fp32"`, Unit: "seed"}
-	results = append(results, compare.Compare([]compare.Contrast{contrast}, results, 0).Results()...)
+	contrast := experiment.Contrast{Factor: "model", Arm: `"int8"`, Comparator: `"fp32"`, Unit: "seed"}
+	results = append(results, experiment.Compare([]experiment.Contrast{contrast}, results, 0).Results()...)
 	l := labtest.Begin("0.21")
 	l.Add(id("PL1"), `{"decision": {"parameters": {"margin": -1.05}, "supported": "upper < margin", "not_supported": "lower > -1", "quantities": {"g": null,
 		"lower": {"variable": "difference in latency", "field": "interval.lower"}, "upper": {"variable": "difference in latency", "field": "interval.upper"}}}}`)
