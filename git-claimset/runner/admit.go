@@ -154,10 +154,8 @@ func headerHash(e *event.Event) canon.Hash {
 
 func (r *Runner) preRunWarnings(logs *record.Logs, view *record.Record, by event.ID, run *event.Run) []string {
 	plan := record.Body[event.Plan](view, run.Plan)
-	warnings := record.SettingWarnings(plan, run)
-	if r.Concerns == nil {
-		warnings = append(warnings, view.Twins(run, "")...)
-	} else if run.Label == event.Confirmatory {
+	warnings := append(view.Twins(run, ""), record.SettingWarnings(plan, run)...)
+	if r.Concerns != nil && run.Label == event.Confirmatory {
 		warnings = append(warnings, r.Concerns(logs, view, by, run)...)
 	}
 	if run.Label == event.Confirmatory {

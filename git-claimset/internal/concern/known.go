@@ -84,11 +84,8 @@ func (f *finder) sameRunBefore(t *test) *run {
 			if !slices.Equal(r.body.Seeds, deciding.body.Seeds) {
 				seeds = " (their seeds differ, but the command was not given them)"
 			}
-			format := "%s had already run the command of this test, with the same code and data%s"
-			if r.body.Label == event.Exploratory {
-				format = "exploratory run %s had the same command, code and data as this test%s"
-			}
-			f.add(t, Serious, AnswerKnown, ids(r.from.own(r.ID), deciding.ID), format, r, seeds).try(knownAdvice)
+			f.add(t, Serious, AnswerKnown, ids(r.from.own(r.ID), deciding.ID), "%s had already run the command of this test, with the same code and data%s", r, seeds).
+				try(knownAdvice)
 			return r
 		}
 	}
