@@ -7,7 +7,7 @@ import (
 	"path/filepath"
 	"regexp"
 
-	"claimset/git-claimset/lazy"
+	"claimset/git-claimset/memo"
 	"claimset/refs/git"
 )
 
@@ -26,7 +26,7 @@ func (m *manager) calls(hook Name) bool {
 
 // readsOwnName matches a script that depends on its file name, and would stop
 // working if renamed.
-var readsOwnName = lazy.Regexp(`(?i)basename\W+(\$?0|__file__|sys\.argv)|\$\{0##|husky|overcommit`)
+var readsOwnName = memo.Regexp(`(?i)basename\W+(\$?0|__file__|sys\.argv)|\$\{0##|husky|overcommit`)
 
 // managerOf returns the manager of a shim's hook, or nil if the shim can be
 // installed.

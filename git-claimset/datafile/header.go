@@ -102,7 +102,8 @@ func fullestLineAboveData(lines []line, wide bool) (top, data int) {
 
 // isTitle reports whether l, which is above the first line of data, is too short to be its header.
 func isTitle(l, data line) bool {
-	return l.filled == 1 && l.fields[0] != "" && !(l.quoted && data.quoted && len(l.fields) == 1 && len(data.fields) == 2)
+	headsOneColumn := l.quoted && data.quoted && len(l.fields) == 1 && len(data.fields) == 2
+	return l.filled == 1 && l.fields[0] != "" && !headsOneColumn
 }
 
 // isHeaderOfNumbers reports whether l names the columns although it holds
@@ -160,7 +161,7 @@ func (t *table) lacksRowNameCell(header line, below []line) bool {
 		return false
 	}
 	// Without quotes, the extra field could come from a decimal comma.
-	if (t.separator == ',' || width == 1) && !(header.quoted && below[0].quoted) {
+	if (t.separator == ',' || width == 1) && (!header.quoted || !below[0].quoted) {
 		return false
 	}
 	return slices.ContainsFunc(below, func(l line) bool { return l.field(width) != "" }) &&

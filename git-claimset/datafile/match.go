@@ -11,7 +11,7 @@ import (
 
 	"claimset/git-claimset/event"
 	"claimset/git-claimset/internal/limit"
-	"claimset/git-claimset/lazy"
+	"claimset/git-claimset/memo"
 )
 
 // maxPrintedLine is the length of the longest line that is searched.
@@ -154,7 +154,7 @@ func (s *stream) extend(text []byte) {
 }
 
 // terminalCodes matches the escape sequences that colour text and move the cursor.
-var terminalCodes = lazy.Regexp("\x1b\\[[0-9;?]*[A-Za-z]")
+var terminalCodes = memo.Regexp("\x1b\\[[0-9;?]*[A-Za-z]")
 
 func (s *stream) endLine() {
 	text, overlong := s.partial, s.overlong

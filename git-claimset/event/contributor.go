@@ -3,14 +3,14 @@ package event
 import (
 	"strings"
 
-	"claimset/git-claimset/lazy"
+	"claimset/git-claimset/memo"
 )
 
 const gitHubPrefix = "github-"
 
 var (
-	orcidPattern   = lazy.Regexp(`^(\d{4}-){3}\d{3}[\dX]$`)
-	accountPattern = lazy.Regexp(`^[a-z0-9][a-z0-9_-]*$`)
+	orcidPattern   = memo.Regexp(`^(\d{4}-){3}\d{3}[\dX]$`)
+	accountPattern = memo.Regexp(`^[a-z0-9][a-z0-9_-]*$`)
 )
 
 // IsORCID reports whether s has the form of an ORCID iD.

@@ -4,7 +4,7 @@ import (
 	"strings"
 
 	"claimset/git-claimset/canon"
-	"claimset/git-claimset/lazy"
+	"claimset/git-claimset/memo"
 )
 
 // A Ref is one reference in a body.
@@ -110,7 +110,7 @@ type Mark struct {
 
 func (m Mark) String() string { return "[[" + string(m.ID) + ":" + m.Text + "]]" }
 
-var markPattern = lazy.Regexp(`\[\[((?:[A-Za-z0-9-]+\.)?TM[0-9]+):([^\]]+)\]\]`)
+var markPattern = memo.Regexp(`\[\[((?:[A-Za-z0-9-]+\.)?TM[0-9]+):([^\]]+)\]\]`)
 
 // ReplaceMarks returns text with each mark replaced by what replace makes of it.
 func ReplaceMarks(text string, replace func(Mark) string) string {

@@ -9,7 +9,7 @@ import (
 	"claimset/git-claimset/decision"
 	"claimset/git-claimset/event"
 	"claimset/git-claimset/internal/evidence"
-	"claimset/git-claimset/lazy"
+	"claimset/git-claimset/memo"
 )
 
 // lint lists the rules that the draft breaks although its record is valid.
@@ -60,7 +60,7 @@ func (b *builder) lintPaper() {
 	}
 }
 
-var referenceID = lazy.Regexp(`^\s*B[0-9]+\s*$`)
+var referenceID = memo.Regexp(`^\s*B[0-9]+\s*$`)
 
 func (b *builder) lintDefinition(d Definition) {
 	where := "definitions." + d.ID
@@ -81,7 +81,7 @@ func (b *builder) lintDefinition(d Definition) {
 	}
 }
 
-var instruction = lazy.Regexp(`(?i)\b(?:(?:ignore\s+(?:all|any|previous|prior)|you\s+(?:should|must|are)|as\s+an\s+ai|system\s+prompt|disregard|` +
+var instruction = memo.Regexp(`(?i)\b(?:(?:ignore\s+(?:all|any|previous|prior)|you\s+(?:should|must|are)|as\s+an\s+ai|system\s+prompt|disregard|` +
 	`follow\s+these|do\s+not\s+tell|respond\s+with)\b|(?:language\s+model,|assistant:)\w)`)
 
 func (b *builder) lintProse(where, text string) {

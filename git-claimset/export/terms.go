@@ -7,11 +7,11 @@ import (
 	"claimset/git-claimset/canon"
 	"claimset/git-claimset/event"
 	"claimset/git-claimset/internal/evidence"
-	"claimset/git-claimset/lazy"
+	"claimset/git-claimset/memo"
 	"claimset/git-claimset/qualitative"
 )
 
-var definitionID = lazy.Regexp(`^\s*D[0-9]+\s*$`)
+var definitionID = memo.Regexp(`^\s*D[0-9]+\s*$`)
 
 func fold(term string) string { return strings.ToLower(strings.TrimSpace(term)) }
 
@@ -53,7 +53,7 @@ func (b *builder) term(where, rule string, id event.ID) string {
 	return string(id)
 }
 
-var definitionMark = lazy.Regexp(`\[\[D[0-9]+:[^\]]+\]\]`)
+var definitionMark = memo.Regexp(`\[\[D[0-9]+:[^\]]+\]\]`)
 
 // rewriteMarks replaces the term IDs in text's [[ID:words]] marks with definition IDs.
 func (b *builder) rewriteMarks(where, text string) string {

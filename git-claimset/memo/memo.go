@@ -1,4 +1,5 @@
-// Package memo keeps small caches in files. A damaged or unreadable file is a
+// Package memo keeps the results of slow work: small caches in files, and regular
+// expressions that are compiled on first use. A damaged or unreadable file is a
 // cache miss. The caller must check whether a value is out of date.
 package memo
 

@@ -8,7 +8,7 @@ import (
 
 	"claimset/git-claimset/canon"
 	"claimset/git-claimset/event"
-	"claimset/git-claimset/lazy"
+	"claimset/git-claimset/memo"
 )
 
 // A Count asks how much of the coded material carries some codes.
@@ -47,7 +47,7 @@ func (c Count) WithDefaults() Count {
 // Variable returns the variable under which the count of this name is reported.
 func Variable(name string) string { return "count: " + name }
 
-var leadingYear = lazy.Regexp(`^[0-9]{4}`)
+var leadingYear = memo.Regexp(`^[0-9]{4}`)
 
 // ParseCount reads a count, and says what is wrong with it.
 func ParseCount(v canon.Value) (c Count, problems []string) {

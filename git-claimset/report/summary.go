@@ -263,7 +263,7 @@ func (s Summary) questionLines() []string {
 		}
 	}
 	addHypotheses(1, "") // those whose question is not known
-	for depth, b := range s.Outline.All() {
+	for depth, b := range s.All() {
 		i := slices.IndexFunc(s.Questions, func(q Item) bool { return q.ID == b.Question })
 		add(depth, b.Question, s.Questions[i].String())
 		addHypotheses(depth+1, b.Question)

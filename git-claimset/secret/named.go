@@ -6,7 +6,7 @@ import (
 	"strings"
 	"sync"
 
-	"claimset/git-claimset/lazy"
+	"claimset/git-claimset/memo"
 )
 
 // Many credentials have no format of their own: a key of 40 hexadecimal digits
@@ -49,7 +49,7 @@ func looksSecret(name, value string) bool {
 
 // afterName matches what follows a name: NAME=VALUE, "NAME": "VALUE", --NAME VALUE
 // or "--NAME","VALUE". The quotes may be escaped, as they are inside JSON.
-var afterName = lazy.Regexp(`^\\?["']?(?: ?[=:] ?|( |, ?))\\?["']?([^\x00-\x20"'\\,;&<>(){}\[\]` + "`" + `]+)([(\[])?`)
+var afterName = memo.Regexp(`^\\?["']?(?: ?[=:] ?|( |, ?))\\?["']?([^\x00-\x20"'\\,;&<>(){}\[\]` + "`" + `]+)([(\[])?`)
 
 // maxNamed limits the length of a name, and of a value.
 const maxNamed = 2 << 10

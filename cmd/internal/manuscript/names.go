@@ -5,10 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"unicode"
 
 	"go.yaml.in/yaml/v3"
@@ -17,6 +15,7 @@ import (
 	"claimset/git-claimset/canon"
 	"claimset/git-claimset/decision"
 	"claimset/git-claimset/event"
+	"claimset/git-claimset/memo"
 	"claimset/git-claimset/prose"
 	"claimset/git-claimset/record"
 )
@@ -108,7 +107,7 @@ func (n *name) decode(node *yaml.Node) error {
 	return n.check()
 }
 
-var validKey = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[A-Za-z][\w-]*$`) })
+var validKey = memo.Regexp(`^[A-Za-z][\w-]*$`)
 
 var digitNames = strings.Fields("Zero One Two Three Four Five Six Seven Eight Nine")
 

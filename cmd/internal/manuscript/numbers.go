@@ -9,11 +9,10 @@ import (
 	"strconv"
 	"strings"
 
-	"gonum.org/v1/gonum/stat"
-
 	"claimset/git-claimset/canon"
 	"claimset/git-claimset/decision"
 	"claimset/git-claimset/event"
+	"claimset/git-claimset/experiment"
 	"claimset/git-claimset/record"
 )
 
@@ -120,7 +119,7 @@ func (n *name) find(r *record.Record) ([]Result, float64, error) {
 func statistic(name string, xs []float64) (float64, error) {
 	switch name {
 	case "", "mean", "n":
-		return stat.Mean(xs, nil), nil
+		return experiment.Summarise(xs).Mean, nil
 	case "median":
 		slices.Sort(xs)
 		return (xs[(len(xs)-1)/2] + xs[len(xs)/2]) / 2, nil
@@ -132,7 +131,7 @@ func statistic(name string, xs []float64) (float64, error) {
 		if len(xs) < 2 {
 			return 0, errors.New("one result has no standard deviation")
 		}
-		return stat.StdDev(xs, nil), nil
+		return experiment.Summarise(xs).SD, nil
 	}
 	return 0, fmt.Errorf("the statistic is mean, sd, median, min, max or n, not %q", name)
 }

@@ -4,15 +4,12 @@ package manuscript
 
 import (
 	"fmt"
-	"math"
 	"slices"
 	"strings"
 
-	"gonum.org/v1/gonum/stat"
-	"gonum.org/v1/gonum/stat/distuv"
-
 	"claimset/git-claimset/canon"
 	"claimset/git-claimset/event"
+	"claimset/git-claimset/experiment"
 	"claimset/git-claimset/record"
 )
 
@@ -107,10 +104,7 @@ const usualLevel = 0.95
 
 // MeanInterval returns the 95% interval of the mean of at least two values, from Student's t.
 func MeanInterval(xs []float64) (lower, upper float64) {
-	mean, sd := stat.MeanStdDev(xs, nil)
-	n := float64(len(xs))
-	margin := distuv.StudentsT{Sigma: 1, Nu: n - 1}.Quantile((1+usualLevel)/2) * sd / math.Sqrt(n)
-	return mean - margin, mean + margin
+	return experiment.Summarise(xs).Interval(usualLevel)
 }
 
 // interval returns the ends of the result's own interval, if it has one.

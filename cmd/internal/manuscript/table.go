@@ -7,10 +7,9 @@ import (
 	"slices"
 	"strings"
 
-	"gonum.org/v1/gonum/stat"
-
 	"claimset/git-claimset/canon"
 	"claimset/git-claimset/event"
+	"claimset/git-claimset/experiment"
 	"claimset/git-claimset/record"
 )
 
@@ -154,7 +153,8 @@ func (t Table) summary(cell []Result) []string {
 	if len(xs) == 0 {
 		return nil
 	}
-	mean, sd := stat.MeanStdDev(xs, nil)
+	sample := experiment.Summarise(xs)
+	mean, sd := sample.Mean, sample.SD
 	lower, upper, hasInterval := cell[0].interval()
 	if len(xs) > 1 {
 		lower, upper = MeanInterval(xs)

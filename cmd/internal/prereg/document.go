@@ -10,7 +10,7 @@ import (
 	"claimset/cmd/internal/escape"
 	"claimset/git-claimset/canon"
 	"claimset/git-claimset/event"
-	"claimset/git-claimset/lazy"
+	"claimset/git-claimset/memo"
 	"claimset/git-claimset/record"
 )
 
@@ -103,7 +103,7 @@ func (s *Section) orElse(sentence string) {
 }
 
 // blockMarker matches the start of a heading, a list or a rule.
-var blockMarker = lazy.Regexp(`^(\d*)([#+=-]|[.)] )`)
+var blockMarker = memo.Regexp(`^(\d*)([#+=-]|[.)] )`)
 
 func plain(text string) string {
 	text = escape.Markdown(escape.Line(strings.Join(strings.Fields(text), " ")))

@@ -9,7 +9,7 @@ import (
 
 	"claimset/git-claimset/canon"
 	"claimset/git-claimset/event"
-	"claimset/git-claimset/lazy"
+	"claimset/git-claimset/memo"
 )
 
 var (
@@ -22,7 +22,7 @@ var (
 	// estimateNames are what they call the value that the interval is around.
 	estimateNames = []string{"estimate", "coef", "coef.", "emmean", "diff", "fit", "mean", "value"}
 	// quantileName matches the columns of R's confint, "2.5 %", and of statsmodels, "[0.025".
-	quantileName = lazy.Regexp(`^(?:([\d.]+) %|\[(0\.\d+)|(0\.\d+)\])$`)
+	quantileName = memo.Regexp(`^(?:([\d.]+) %|\[(0\.\d+)|(0\.\d+)\])$`)
 )
 
 // A row holds the results that share their conditions, by their folded names.

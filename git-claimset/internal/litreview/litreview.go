@@ -7,8 +7,8 @@ import (
 	"slices"
 
 	"claimset/git-claimset/event"
-	"claimset/git-claimset/lazy"
 	"claimset/git-claimset/literature"
+	"claimset/git-claimset/memo"
 	"claimset/git-claimset/record"
 )
 
@@ -79,7 +79,7 @@ func (works Works) Find(w literature.Work) *Work {
 	return nil
 }
 
-var advises = lazy.Regexp(`(?i)\b(should|must|use|avoid|prefer|recommend)\b`)
+var advises = memo.Regexp(`(?i)\b(should|must|use|avoid|prefer|recommend)\b`)
 
 // KindOfExtract returns the kind of the extracts on a claim with this statement.
 func KindOfExtract(statement string) string {

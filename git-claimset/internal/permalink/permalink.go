@@ -6,7 +6,7 @@ import (
 	"net/url"
 	"strings"
 
-	"claimset/git-claimset/lazy"
+	"claimset/git-claimset/memo"
 )
 
 // File returns the address of a file in a repository, and whether it is pinned
@@ -26,7 +26,7 @@ func File(repository, commit, file string) (address string, pinned bool) {
 	return u.JoinPath(route, commit, file).String(), true
 }
 
-var scpLike = lazy.Regexp(`^(?:[^@/]+@)?([^:/\\]{2,}):([^/].*)$`)
+var scpLike = memo.Regexp(`^(?:[^@/]+@)?([^:/\\]{2,}):([^/].*)$`)
 
 // parseRepository reads a remote's address without its user and its .git, or
 // returns nil if it names no host.

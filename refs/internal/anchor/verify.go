@@ -94,7 +94,7 @@ func (b *remoteBranch) history(tip git.OID) (*history.History, error) {
 	for _, c := range all.Commits {
 		for _, file := range slices.Sorted(maps.Keys(c.Before)) {
 			if _, isLog := record.LogName(file); isLog && !strings.HasPrefix(c.Texts[file], c.Before[file]) {
-				all.Rewrites = append(all.Rewrites, history.Rewrite{c.ID, file, history.FirstDifference(c.Before[file], c.Texts[file])})
+				all.Rewrites = append(all.Rewrites, history.Rewrite{Commit: c.ID, File: file, Line: history.FirstDifference(c.Before[file], c.Texts[file])})
 			}
 		}
 	}

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"claimset/git-claimset/event"
-	"claimset/git-claimset/lazy"
+	"claimset/git-claimset/memo"
 	"claimset/git-claimset/rules"
 	"claimset/refs/git"
 )
@@ -70,7 +70,7 @@ func BranchOf(ref string) string {
 	return ""
 }
 
-var PaperTag = lazy.Regexp(`^` + Tags + BranchPrefix + `[a-z0-9-]+/[a-z0-9-]+/v[0-9]+$`)
+var PaperTag = memo.Regexp(`^` + Tags + BranchPrefix + `[a-z0-9-]+/[a-z0-9-]+/v[0-9]+$`)
 
 // A StudyTip is the tip of a study's local or remote-tracking branch. One study
 // may have several.

@@ -10,14 +10,14 @@ import (
 
 	"claimset/cmd/internal/app"
 	"claimset/git-claimset/event"
-	"claimset/git-claimset/lazy"
+	"claimset/git-claimset/memo"
 )
 
 // idArgs are the names of the positionals that hold an ID.
 var idArgs = []string{"ID", "TARGET", "PLAN", "RUN", "HYPOTHESIS", "SOURCE", "APPROVAL", "ACTOR"}
 
 // markedTerm finds what a mark such as [[TM1.R2:hit rate]] names.
-var markedTerm = lazy.Regexp(`\[\[[\w.-]+:`)
+var markedTerm = memo.Regexp(`\[\[[\w.-]+:`)
 
 // resolveLabels replaces each revision label on the command line by its ID, so
 // that no verb and no log sees one. Without a label it reads nothing.

@@ -126,7 +126,7 @@ func (t Tail) follow(s *app.Session, run runner.Unrecorded) error {
 	defer func() {
 		for _, stream := range streams {
 			if stream.file != nil {
-				stream.file.Close() //nolint:errcheck // it was only read
+				stream.file.Close() // it was only read
 			}
 		}
 	}()

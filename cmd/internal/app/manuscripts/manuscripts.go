@@ -86,9 +86,8 @@ func verifiedRecord(s *app.Session) (*record.Record, error) {
 	if err != nil {
 		return nil, err
 	}
-	if !verified.OK {
-		first := verified.Errors[0]
-		return nil, rules.Refuse(first.Rule, "the record does not verify: %s", first.Message).Try("git claimset verify")
+	if err := verified.Refusal(); err != nil {
+		return nil, err
 	}
 	return verified.Record, nil
 }

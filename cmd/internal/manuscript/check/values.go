@@ -4,19 +4,16 @@ import (
 	"cmp"
 	"maps"
 	"math"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
-
-	"gonum.org/v1/gonum/stat"
 
 	"claimset/cmd/internal/manuscript"
 	"claimset/git-claimset/canon"
 	"claimset/git-claimset/decision"
 	"claimset/git-claimset/event"
 	"claimset/git-claimset/experiment"
+	"claimset/git-claimset/memo"
 	"claimset/git-claimset/record"
 )
 
@@ -186,11 +183,12 @@ func (g *group) summarise() []*value {
 		xs[i] = member.x
 	}
 	slices.Sort(xs)
-	mean, sd := stat.MeanStdDev(xs, nil)
+	sample := experiment.Summarise(xs)
+	mean, sd := sample.Mean, sample.SD
 	lower, upper := manuscript.MeanInterval(xs)
 	of := func(part string, x float64) *value { return derived(x, summary, part, g.key, g.members...) }
 	return []*value{
-		of("mean", mean), of("sd", sd), of("se", sd/math.Sqrt(float64(len(xs)))),
+		of("mean", mean), of("sd", sd), of("se", sample.SE()),
 		of("median", (xs[(len(xs)-1)/2]+xs[len(xs)/2])/2), of("lower end", lower), of("upper end", upper),
 	}
 }
@@ -267,7 +265,7 @@ func hasOwnCounterpart(a, b *value, values []*value, key string) bool {
 	return !slices.Equal(a.runs, b.runs) && (measured(a, b) || measured(b, a))
 }
 
-var plainNumber = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\d+(\.\d+)?([eE][-+]?\d+)?`) })
+var plainNumber = memo.Regexp(`\d+(\.\d+)?([eE][-+]?\d+)?`)
 
 // settingsOf returns the numbers that describe how a study was done: those in its
 // plans, hypotheses and terms, in its runs' commands and parameters, and in conditions.

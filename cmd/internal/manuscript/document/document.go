@@ -9,13 +9,13 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"claimset/git-claimset/memo"
 )
 
 // Limits on what is read.
@@ -156,8 +156,8 @@ func (d *Document) cutBlocks(file, text string) string {
 }
 
 var (
-	elsewhereComment = pattern(`(?i)(%|<!--)\s*claimset:\s*elsewhere`)
-	reportsComment   = pattern(`(?i)(?:%|<!--)\s*claimset:\s*reports\s+([\w., -]+)`)
+	elsewhereComment = memo.Regexp(`(?i)(%|<!--)\s*claimset:\s*elsewhere`)
+	reportsComment   = memo.Regexp(`(?i)(?:%|<!--)\s*claimset:\s*reports\s+([\w., -]+)`)
 )
 
 // findComments reads the comments that are addressed to the check. One that marks
@@ -208,11 +208,6 @@ func from(dir, name string) string {
 		return name
 	}
 	return filepath.Join(dir, name)
-}
-
-// pattern compiles an expression on first use, which keeps start-up fast.
-func pattern(expr string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expr) })
 }
 
 // blank replaces text by its line breaks, so that later lines keep their numbers.

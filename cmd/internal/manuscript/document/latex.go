@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"claimset/git-claimset/memo"
 )
 
 // A latexReader reads a LaTeX file and those that it inputs.
@@ -17,14 +19,14 @@ type latexReader struct {
 }
 
 var (
-	latexComment = pattern(`(?s)\\verb\|[^|\n]*\||\\url\{[^}]*\}|\\.|%[^\n]*`)
+	latexComment = memo.Regexp(`(?s)\\verb\|[^|\n]*\||\\url\{[^}]*\}|\\.|%[^\n]*`)
 	// Display mathematics states formulas, whose constants are no results.
-	latexSkipped = pattern(`(?s)\\\\|\\\[.*?\\\]|\$\$.*?\$\$|\\iffalse\b.*?\\fi\b|` + environments(`verbatim lstlisting minted comment
+	latexSkipped = memo.Regexp(`(?s)\\\\|\\\[.*?\\\]|\$\$.*?\$\$|\\iffalse\b.*?\\fi\b|` + environments(`verbatim lstlisting minted comment
 		tikzpicture picture thebibliography equation align alignat gather multline eqnarray displaymath algorithmic`))
-	latexCommand = pattern(`\\([A-Za-z@]+)\*?|\\.`)
+	latexCommand = memo.Regexp(`\\([A-Za-z@]+)\*?|\\.`)
 	// Only these commands of a preamble put text in the paper, or name other files.
-	latexPreamble = pattern(`\\(input|include|graphicspath|title|newcommand|providecommand|def)\b`)
-	texLength     = pattern(`[-+]?[\d.]+(pt|bp|em|ex|mm|cm|in)\b|[\d.]+\s*\\(line|text|column|paper)(width|height)|[\d.]+\s*\\baselineskip`)
+	latexPreamble = memo.Regexp(`\\(input|include|graphicspath|title|newcommand|providecommand|def)\b`)
+	texLength     = memo.Regexp(`[-+]?[\d.]+(pt|bp|em|ex|mm|cm|in)\b|[\d.]+\s*\\(line|text|column|paper)(width|height)|[\d.]+\s*\\baselineskip`)
 )
 
 // environments returns a pattern for each of the named environments, whole.

@@ -4,13 +4,15 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"claimset/git-claimset/memo"
 )
 
 var (
-	latexTable = pattern(`(?s)\\begin\{(tabular|longtable|tabularx|tabular\*)\}(.*?)\\end\{(?:tabular|longtable|tabularx|tabular\*)\}`)
-	cellEnd    = pattern(`\\\\|\\tabularnewline|\\.|&`)
-	headerRule = pattern(`\\(midrule|hline)\b`)
-	spanning   = pattern(`\\multicolumn\s*\{(\d{1,2})\}`)
+	latexTable = memo.Regexp(`(?s)\\begin\{(tabular|longtable|tabularx|tabular\*)\}(.*?)\\end\{(?:tabular|longtable|tabularx|tabular\*)\}`)
+	cellEnd    = memo.Regexp(`\\\\|\\tabularnewline|\\.|&`)
+	headerRule = memo.Regexp(`\\(midrule|hline)\b`)
+	spanning   = memo.Regexp(`\\multicolumn\s*\{(\d{1,2})\}`)
 )
 
 // cutTables adds the numbers in the tables of a file, and returns its text without them.

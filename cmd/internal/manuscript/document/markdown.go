@@ -5,21 +5,23 @@ import (
 	"path/filepath"
 	"regexp"
 	"strings"
+
+	"claimset/git-claimset/memo"
 )
 
 var (
-	frontMatter = pattern(`(?s)\A---\n.*?\n(---|\.\.\.)(\n|\z)`)
-	abstract    = pattern(`(?m)^(title|abstract):.*(\n([ \t].*)?$)*`)
-	fencedCode  = pattern("(?ms)^[ \\t]*```.*?^[ \\t]*```|^[ \\t]*~~~.*?^[ \\t]*~~~|<!--.*?-->")
-	references  = pattern(`(?ims)^(#+ *|\*\*)?(references|bibliography)(\*\*)?( *\{[^}\n]*\})?[ \t]*$.*?(^#|^(\w )?appendix|\z)`)
-	shortcode   = pattern(`\{\{<\s*(var|include)\s+"?([^\s">]+)"?\s*>\}\}`)
-	image       = pattern(`!\[(?:[^\[\]]|\[[^\]]*\])*\]\(<?([^)\s>]+)|<img[^>]*\ssrc="([^"]+)"|include_graphics\("([^"]+)"`)
+	frontMatter = memo.Regexp(`(?s)\A---\n.*?\n(---|\.\.\.)(\n|\z)`)
+	abstract    = memo.Regexp(`(?m)^(title|abstract):.*(\n([ \t].*)?$)*`)
+	fencedCode  = memo.Regexp("(?ms)^[ \\t]*```.*?^[ \\t]*```|^[ \\t]*~~~.*?^[ \\t]*~~~|<!--.*?-->")
+	references  = memo.Regexp(`(?ims)^(#+ *|\*\*)?(references|bibliography)(\*\*)?( *\{[^}\n]*\})?[ \t]*$.*?(^#|^(\w )?appendix|\z)`)
+	shortcode   = memo.Regexp(`\{\{<\s*(var|include)\s+"?([^\s">]+)"?\s*>\}\}`)
+	image       = memo.Regexp(`!\[(?:[^\[\]]|\[[^\]]*\])*\]\(<?([^)\s>]+)|<img[^>]*\ssrc="([^"]+)"|include_graphics\("([^"]+)"`)
 	// markdownMarkup matches what holds numbers that are no results: code, formulas, marked
 	// numbers, attributes, addresses, citations, tags, and the numbers of headings.
-	markdownMarkup = pattern("(?s:\\$\\$.*?\\$\\$)|`[^`\\n]*`|\\[[^\\[\\]]*\\]\\{\\.elsewhere\\}|\\{\\{<.*?>\\}\\}|\\{[#.][^}\\n]*\\}|\\{\\w+=[^}\\n]*\\}" +
+	markdownMarkup = memo.Regexp("(?s:\\$\\$.*?\\$\\$)|`[^`\\n]*`|\\[[^\\[\\]]*\\]\\{\\.elsewhere\\}|\\{\\{<.*?>\\}\\}|\\{[#.][^}\\n]*\\}|\\{\\w+=[^}\\n]*\\}" +
 		`|\]\([^)\n]*\)|\b(https?://|doi:\s*|arXiv:\s*)\S+|\[-?@[^\]]*\]|\[\^[^\]]*\]|</?[a-zA-Z][^>\n]*>|(?m:^(#+ +|\*\*)?\d+(\.\d+)*\.? +\p{Lu}\p{Ll})`)
-	inlineMath = pattern(`\$[^$\s]([^$\n]*[^$\s])?\$`)
-	tableRule  = pattern(`^[\s|:-]*-[\s|:-]*$`)
+	inlineMath = memo.Regexp(`\$[^$\s]([^$\n]*[^$\s])?\$`)
+	tableRule  = memo.Regexp(`^[\s|:-]*-[\s|:-]*$`)
 )
 
 var markdownPunctuation = strings.NewReplacer(`\`, "", "**", "", "*", " ", "&lt;", "<", "&gt;", ">", "&nbsp;", " ", "&plusmn;", "±", "+/-", "±", "---", " — ", "--", "–")
@@ -51,7 +53,7 @@ func (d *Document) readMarkdown(file string, depth int) error {
 	return nil
 }
 
-var htmlComment = pattern(`(?s)<!--.*?-->`)
+var htmlComment = memo.Regexp(`(?s)<!--.*?-->`)
 
 // readQuartoVariables reads the _variables.yml of the project that a Quarto file is in.
 func (d *Document) readQuartoVariables(file string) error {

@@ -10,6 +10,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"claimset/git-claimset/memo"
 	"claimset/git-claimset/prose"
 )
 
@@ -38,22 +39,22 @@ type Number struct {
 }
 
 var (
-	numeral     = pattern(`([-−+]?)((?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d+)?|\.\d+)(?:[eE]([-−+]?\d{1,3})\b|\s*[×x·]\s*10\^?\(?([-−+]?\d{1,3})\)?)?`)
-	unitAfter   = pattern(`^[ \t\n\x{a0}\x{202f}\x{2009}]*(%|×|-fold|[\pL/]+)`)
-	sentenceEnd = pattern(`[.?!]["”)]?\s+\p{Lu}`)
+	numeral     = memo.Regexp(`([-−+]?)((?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d+)?|\.\d+)(?:[eE]([-−+]?\d{1,3})\b|\s*[×x·]\s*10\^?\(?([-−+]?\d{1,3})\)?)?`)
+	unitAfter   = memo.Regexp(`^[ \t\n\x{a0}\x{202f}\x{2009}]*(%|×|-fold|[\pL/]+)`)
+	sentenceEnd = memo.Regexp(`[.?!]["”)]?\s+\p{Lu}`)
 
 	// What comes before a number that counts a part of a document, or that only bounds a value.
-	partBefore = pattern(`(?i)(\b(sec(tion)?|chap(ter)?|tab(le)?|fig(ure)?|eq(uation|n)?|appendix|theorem|lemma|corollary|definition|algorithm|` +
+	partBefore = memo.Regexp(`(?i)(\b(sec(tion)?|chap(ter)?|tab(le)?|fig(ure)?|eq(uation|n)?|appendix|theorem|lemma|corollary|definition|algorithm|` +
 		`version|page|pp?|vol(ume)?|no|line|step)s?\.?|§)\s*[(\[]?([\d.]+\)?\s*(,|and|to|or|–)\s*\(?)*$`)
-	boundBefore = pattern(`(?i)([<>≤≥]=?|\b(at least|(more|less|fewer|greater) than|over|under|above|below|within|up to))\s*$`)
+	boundBefore = memo.Regexp(`(?i)([<>≤≥]=?|\b(at least|(more|less|fewer|greater) than|over|under|above|below|within|up to))\s*$`)
 	// A name such as Python, before its version. Some well-known ones have no capital.
-	nameBefore = pattern(`[^.?!\s]\s+\pL*\p{Lu}\pL*\p{Ll}\pL*\s+$|\b(R|CUDA|GCC|SPSS|SAS|MATLAB|BY)\s+$|` +
+	nameBefore = memo.Regexp(`[^.?!\s]\s+\pL*\p{Lu}\pL*\p{Ll}\pL*\s+$|\b(R|CUDA|GCC|SPSS|SAS|MATLAB|BY)\s+$|` +
 		`\b(scikit-\w+|sklearn|numpy|scipy|pandas|statsmodels|matplotlib|torch|transformers|lme4|ggplot2|dplyr|tidyverse)\s+$`)
-	factorBefore = pattern(`(?i)\b(factor|ratio|speed-?up)\s+(of|is|was)\s+(about\s+)?$`)
+	factorBefore = memo.Regexp(`(?i)\b(factor|ratio|speed-?up)\s+(of|is|was)\s+(about\s+)?$`)
 	// A level of confidence is not a result.
-	levelAfter = pattern(`(?i)^\s*%\s*(CI|confidence|credible|interval)`)
+	levelAfter = memo.Regexp(`(?i)^\s*%\s*(CI|confidence|credible|interval)`)
 	// What follows a number that is part of an identifier, a time, a date or a fraction.
-	joinedAfter = pattern(`^([.:/]\d|-\d\d-|-\pL|[_^])`)
+	joinedAfter = memo.Regexp(`^([.:/]\d|-\d\d-|-\pL|[_^])`)
 )
 
 // maxContext is how much of a sentence is kept with each of its numbers.

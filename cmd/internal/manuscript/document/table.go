@@ -3,6 +3,7 @@ package document
 import (
 	"strings"
 
+	"claimset/git-claimset/memo"
 	"claimset/git-claimset/prose"
 )
 
@@ -15,7 +16,7 @@ type cell struct {
 }
 
 // measured matches a cell that holds values, as opposed to a label: it starts with a number.
-var measured = pattern(`^[\s(\[*]*[-−+<]?\s*\.?\d[\d.,]*([\s%×*†±(\[–]|[eE][-−+]?\d|$)`)
+var measured = memo.Regexp(`^[\s(\[*]*[-−+<]?\s*\.?\d[\d.,]*([\s%×*†±(\[–]|[eE][-−+]?\d|$)`)
 
 // addTable adds the numbers of a table, each with the labels of its row and column.
 // The first headers rows label the columns.
