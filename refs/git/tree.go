@@ -13,14 +13,16 @@ type Edits map[string]Entry
 
 // EditTree stores the tree that results from edits.
 func (r *Repo) EditTree(tree OID, edits Edits) (OID, error) {
-	id, err := r.editTree(tree, edits)
+	id, err := r.editTree(tree, edits, map[string]OID{})
 	if err == nil && id == "" {
 		return r.writeObject("tree", strings.NewReader(""), 0)
 	}
 	return id, err
 }
 
-func (r *Repo) editTree(tree OID, edits Edits) (OID, error) {
+// editTree stores equal folders, such as many of a sweep's cells, only once: written
+// has the trees so far, by their content.
+func (r *Repo) editTree(tree OID, edits Edits, written map[string]OID) (OID, error) {
 	old, err := r.Tree(tree)
 	if err != nil {
 		return "", err
@@ -47,7 +49,7 @@ func (r *Repo) editTree(tree OID, edits Edits) (OID, error) {
 		if e.Mode == Dir {
 			from = e.ID
 		}
-		id, err := r.editTree(from, edits)
+		id, err := r.editTree(from, edits, written)
 		if err != nil {
 			return "", err
 		}
@@ -68,7 +70,11 @@ func (r *Repo) editTree(tree OID, edits Edits) (OID, error) {
 		raw, _ := hex.DecodeString(string(e.ID))
 		fmt.Fprintf(&data, "%o %s\x00%s", e.Mode, e.Name, raw)
 	}
-	return r.writeObject("tree", strings.NewReader(data.String()), int64(data.Len()))
+	content := data.String()
+	if written[content] == "" {
+		written[content], err = r.writeObject("tree", strings.NewReader(content), int64(len(content)))
+	}
+	return written[content], err
 }
 
 // SafePath reports whether a tree may hold each part of a path.

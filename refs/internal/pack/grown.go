@@ -68,7 +68,7 @@ func (s Store) WriteGrown(text, memoFile string) (string, error) {
 		_ = s.packVersions(h.Versions, text[:last.Size], blocks)
 		h = history{}
 	default:
-		if blocks = s.readBlocks(last, h); blocks != nil {
+		if blocks = s.readBlocks(last, h, len(text)-last.Size); blocks != nil {
 			covered = last.Size
 		}
 	}
@@ -94,14 +94,16 @@ func (s Store) lastVersion(h history, text string) (last version, ok bool) {
 }
 
 // readBlocks returns the compressed content of the last version in h, or nil if
-// its loose object is no longer as WriteGrown wrote it.
-func (s Store) readBlocks(last version, h history) []byte {
+// its loose object is no longer as WriteGrown wrote it. It leaves room for the
+// blocks of added more bytes, so that appending them copies nothing.
+func (s Store) readBlocks(last version, h history, added int) []byte {
 	f, err := os.Open(s.loosePath(last.ID))
 	if err != nil {
 		return nil
 	}
 	defer f.Close()
-	blocks, start := bulk.Make[byte](h.Blocks), len(appendBlocks(zlibHeader(), blobHeader(last.Size)))
+	const blockHeader = 5
+	blocks, start := bulk.Make[byte](h.Blocks + blockHeader + added)[:h.Blocks], len(appendBlocks(zlibHeader(), blobHeader(last.Size)))
 	if _, err := f.ReadAt(blocks, int64(start)); err != nil || xxhash.Sum64(blocks) != h.Sum {
 		return nil
 	}

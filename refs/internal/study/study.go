@@ -100,6 +100,10 @@ func (s *Study) Fork() (f Fork, err error) {
 	if f.Pushed, err = s.Pushed(); err != nil {
 		return f, err
 	}
+	if f.Tip == f.Pushed { // as it nearly always is, so no commit need be read
+		f.Base = f.Tip
+		return f, nil
+	}
 	if f.Base, err = s.Code.ForkPoint(f.Tip, f.Pushed); err != nil {
 		return f, err
 	}
