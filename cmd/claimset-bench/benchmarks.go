@@ -162,14 +162,16 @@ func (b *bench) auditing() {
 // longHistory audits ten times as many commits, on a record that starts small.
 func (b *bench) longHistory() {
 	const audit = "git claimset verify --remote"
-	project, commits := b.study(b.sizes[0], true), 10*b.commits
-	for range commits {
-		b.sh(project, note)
+	l, commits := forge(b.version, b.sizes[0]), 10*b.commits
+	project := b.studyOf(l, true)
+	if b.err == nil {
+		b.check(b.commitNotes(project, l, commits))
 	}
 	b.sh(project, `git gc -q; git-claimset setup --study "$1" --remote origin`, labtest.Study)
 	b.compare(fmt.Sprintf("`verify --remote`, %d commits, against hashing every version of the log", commits), b.timed(project, audit), b.hashingVersions(project), 0.8)
 	b.compare("the same with `--since`, 10 new commits, against the full audit", b.timed(project, audit+` --since "refs/heads/$1~10"`, studyDir), b.timed(project, audit), 0.1)
-	b.compare("`ci --since`, 10 new commits, against the full audit", b.timed(project, `git claimset ci --since "refs/heads/$1~10"`, studyDir), b.timed(project, audit), 0.1)
+	since := strings.TrimSpace(b.sh(project, `git rev-parse "refs/heads/$1~10"`, studyDir).output)
+	b.compare("`ci --since`, 10 new commits, against the full audit", b.timed(project, `git claimset ci --since $1`, since), b.timed(project, audit), 0.1)
 }
 
 // hashingVersions hashes each committed version of the log once, on one processor.

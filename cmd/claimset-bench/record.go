@@ -9,6 +9,7 @@ import (
 
 	"claimset/git-claimset/event"
 	"claimset/git-claimset/labtest"
+	"claimset/refs/git"
 )
 
 const (
@@ -37,6 +38,49 @@ func (b *bench) studyOf(l *labtest.Lab, desk bool) string {
 		b.sh(project, `git-claimset setup --study "$1" --remote origin`, labtest.Study)
 	}
 	return project
+}
+
+// commitNotes adds n notes to a project's study, whose record is l, each in a commit
+// of its own. It writes the objects as the tool does, without starting it n times.
+func (b *bench) commitNotes(project string, l *labtest.Lab, n int) error {
+	// This process would otherwise take these from the user's own settings.
+	b.sh(project, "git config commit.gpgSign false; git config user.name Researcher; git config user.email researcher@example.org")
+	repo, err := git.Open(project)
+	if err != nil {
+		return err
+	}
+	defer repo.Close()
+	tip, err := repo.Resolve("refs/heads/" + studyDir)
+	if err != nil {
+		return err
+	}
+	first, err := repo.Commit(tip)
+	if err != nil {
+		return err
+	}
+	var log strings.Builder
+	log.WriteString(event.Lines(l.Main.Events))
+	for i := range n {
+		id, oldSize := event.ID("NT"+strconv.Itoa(i+1)), log.Len()
+		log.WriteString(event.Lines([]*event.Event{l.Add(event.Header{ID: id}, `{"text": "One more observation."}`)}))
+		blob, err := repo.WriteGrown(log.String(), oldSize, filepath.Join(project, "../memo"))
+		if err != nil {
+			return err
+		}
+		tree, err := repo.EditTree(first.Tree, git.Edits{"lab/lab.jsonl": {Mode: git.File, ID: blob}})
+		if err != nil {
+			return err
+		}
+		if tip, err = repo.WriteCommit(tree, []git.OID{tip}, "Note "+string(id)+"\n"); err != nil {
+			return err
+		}
+		// Only the versions that a branch reaches are packed.
+		if err := repo.SetRef("refs/heads/"+studyDir, tip); err != nil {
+			return err
+		}
+	}
+	b.sh(project, `git -C "$1" reset -q --hard`, studyDir)
+	return nil
 }
 
 func (b *bench) features() event.Features {
