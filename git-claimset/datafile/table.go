@@ -165,6 +165,10 @@ func (r *reader) addTable(t *table) error {
 	if err := checkCount(lines, isLabel); err != nil {
 		return err
 	}
+	padded := make([]bool, len(names))
+	for c := range padded {
+		padded[c] = isLabel[c] && isPadded(lines, c)
+	}
 	s.rows = make([]row, len(lines))
 	for i, l := range lines {
 		s.rows[i] = row{l.number, make(canon.Object, 0, l.filled)}
@@ -174,7 +178,7 @@ func (r *reader) addTable(t *table) error {
 			}
 			value, err := t.value(field, marks.columns[c], marks.table)
 			if isLabel[c] || t.keyValue && r.isLabel(l.fields[0]) {
-				value = labelValue(field, value, c < len(s.rowNames) || t.keyValue && c == 0)
+				value = labelValue(field, value, c < len(s.rowNames) || t.keyValue && c == 0, padded[c])
 			} else if err != nil {
 				return fmt.Errorf("%s %d has %s in the column %s, %w", t.noun, l.number, quote(field), quote(names[c]), err)
 			}
@@ -245,13 +249,36 @@ func checkCount(lines []line, isLabel []bool) error {
 
 // labelValue returns the condition for a field that reads as value, or as nothing.
 // The name of a row is a number only if it is written as the record would write it.
-func labelValue(field string, value canon.Value, isRowName bool) canon.Value {
+func labelValue(field string, value canon.Value, isRowName, padded bool) canon.Value {
 	leadingZero := value.IsInt() && strings.HasPrefix(field, "0") && field != "0"
-	onlyLooksNumeric := canon.Guess(field) != canon.AsTyped(field) // such as version 3.10
+	onlyLooksNumeric := !padded && canon.Guess(field) != canon.AsTyped(field) // such as version 3.10
 	if value == "" || leadingZero || onlyLooksNumeric || isRowName && string(value) != field {
 		return canon.Text(field)
 	}
 	return value
+}
+
+// isPadded reports whether a column holds quantities that are padded with zeros to
+// the same number of decimals, such as 0.50, 1.25 and 1.50. Versions such as 3.10
+// and 3.11 look alike, but share their first part and count up in ones.
+func isPadded(lines []line, c int) bool {
+	var first string
+	varies, majorsDiffer, round := false, false, true
+	for _, l := range lines {
+		field := l.field(c)
+		if field == "" {
+			continue
+		}
+		first = cmp.Or(first, field)
+		major, minor, _ := strings.Cut(field, ".")
+		firstMajor, firstMinor, _ := strings.Cut(first, ".")
+		if minor == "" || len(minor) != len(firstMinor) {
+			return false
+		}
+		varies, majorsDiffer = varies || field != first, majorsDiffer || major != firstMajor
+		round = round && (strings.HasSuffix(minor, "0") || strings.HasSuffix(minor, "5"))
+	}
+	return varies && (majorsDiffer || round)
 }
 
 // addKeyValueRows reads rows of two cells as a document's keys and values.

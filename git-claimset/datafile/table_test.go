@@ -60,6 +60,8 @@ var cells = []reading{
 	// A number with a unit could be a dose as well as a measurement.
 	{"", "x,b\n12.5 ms,1\n", plain, `b [x=12.5 ms]=1; the column "x" holds values such as "12.5 ms", and is recorded as a condition; --measure x …--label x …`},
 	{"", "x,b\n12.5 ms,1\n$3,2\n", measureX, "x=12.5 ms; b=1; x=3 $; b=2"},
+	{"", "x,b\n0.50,1\n1.50,2\n", labelX, "b [x=0.5]=1; b [x=1.5]=2"},
+	{"", "x,b\n3.10,1\n3.11,2\n", labelX, "b [x=3.10]=1; b [x=3.11]=2"},
 	{"", "x,b\n3.10,1\n3.1,2\n4412e31,3\n", labelX, "b [x=3.10]=1; b [x=3.1]=2; b [x=4412e31]=3"},
 	{"", "x,b\n10 mg,1\n", labelX, "b [x=10 mg]=1"},
 	{"", "x,b\n<18,1\n", plain, `b [x=<18]=1; the column "x" holds values such as "<18"…`},
