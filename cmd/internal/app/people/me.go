@@ -65,7 +65,9 @@ func RegisterMe(s *app.Session) error {
 		return err
 	}
 	name := gitConfig(s, "user.name")
-	if event.Blank(name) {
+	if place.Code == nil {
+		return app.Usagef("--me takes your name from a git repository, and there is none here").Try(`git claimset actor --kind human --name "Your Name"`)
+	} else if event.Blank(name) {
 		return app.Usagef("git does not know your name").Try(`git config --global user.name "Your Name"`)
 	}
 	var me *event.Event
