@@ -55,6 +55,7 @@ var (
 		(*finder).lostAttempts,
 		(*finder).knownProblems,
 		(*finder).orderUnproven,
+		(*finder).withheldPlans,
 	}
 	studyChecks = []func(*finder){
 		(*finder).headlines,

@@ -94,6 +94,8 @@ type index struct {
 	tests   []*test // of the record being checked
 	runs    []*run  // of every source
 	imports []*run
+	// withheld holds the withheld plans of the record being checked.
+	withheld []event.ID
 
 	testOfRun map[*run]*test
 	runByID   map[event.ID]*run     // of the record being checked
@@ -139,6 +141,11 @@ func newIndex(s Study) *index {
 	}
 	if len(s.Record.All(event.TypePlan)) == 0 {
 		return x
+	}
+	for _, e := range s.Record.All(event.TypePlan) {
+		if e.Withheld() {
+			x.withheld = append(x.withheld, e.ID)
+		}
 	}
 	x.approvalsOf, x.failures = map[event.ID][]record.Approval{}, map[claimKey][]claim{}
 	for _, a := range s.Record.Approvals() {

@@ -21,6 +21,7 @@ func (f *finder) knownProblems(t *test) {
 			f.add(t, Note, Deviation, ids(e.ID, d.Run), "%s recorded that %s departed from the plan (%s), and %s took that back", e.ID, d.Run, quote(d.Text), r.Latest(e.ID).ID)
 		}
 	}
+	f.rewrittenDeviations(t)
 	for _, e := range t.Departures() {
 		d, _ := record.DepartureIn(e)
 		f.add(t, Note, Deviation, ids(e.ID), "%s records a departure from the plan: %s, because %s", e.ID, quote(d.Text), quote(d.Reason))
@@ -34,6 +35,28 @@ func (f *finder) knownProblems(t *test) {
 	}
 	if _, complete := r.Candidates(t.Runs); t.Obscured() || !complete {
 		f.add(t, Note, Unchecked, event.IDs(t.Runs), "a run or a result is withheld or absent, so this test cannot be checked in full")
+	}
+}
+
+// rewrittenDeviations gives the first words of a deviation that was corrected. They may
+// be the tool's own account of how a run left its plan.
+func (f *finder) rewrittenDeviations(t *test) {
+	r := f.Record
+	for _, e := range f.about(t.ID(), event.TypeDeviation) {
+		first, now := event.As[event.Deviation](e), record.Body[event.Deviation](r, e.ID)
+		if r.Root(e.ID) == e.ID && now != nil && t.Decides(first.Run) && t.Decides(now.Run) && first.Text != now.Text {
+			latest := r.Latest(e.ID).ID
+			f.add(t, Note, Deviation, ids(e.ID, latest, first.Run), "%s corrects %s, which said: %s", latest, e.ID, quote(first.Text))
+		}
+	}
+}
+
+// withheldPlans says that the count of a claim's tests may be too low, since a withheld
+// plan does not show what it tested.
+func (f *finder) withheldPlans(t *test) {
+	others := slices.DeleteFunc(slices.Clone(f.withheld), func(plan event.ID) bool { return f.Record.Root(plan) == f.Record.Root(t.ID()) })
+	if len(others) > 0 && len(t.Runs) > 0 {
+		f.add(t, Note, Unchecked, others, "another test of this claim may be hidden in a withheld plan: %s", some(others, func(plan event.ID) string { return string(plan) }))
 	}
 }
 
