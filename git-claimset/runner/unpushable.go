@@ -3,12 +3,12 @@ package runner
 import (
 	"bytes"
 	"cmp"
-	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"claimset/git-claimset/prose"
 	"claimset/git-claimset/record"
 	"claimset/git-claimset/results"
 )
@@ -42,7 +42,7 @@ func (f *freezer) keepOutUnpushable() error {
 	slices.SortStableFunc(rest, func(a, b record.KeptOut) int { return cmp.Compare(b.Size, a.Size) })
 	for _, k := range rest {
 		if total > f.MaxTotalSize && !strings.HasPrefix(k.Path, results.FileName) { // verdicts are checked against results
-			k.Reason = fmt.Sprintf("the outputs together are larger than %.4g MB", float64(f.MaxTotalSize)/(1<<20))
+			k.Reason = "the outputs together are larger than " + prose.Megabytes(f.MaxTotalSize)
 			k.OverTotal = true
 			f.KeptOut, total = append(f.KeptOut, k), total-k.Size
 		}

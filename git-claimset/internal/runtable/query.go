@@ -254,15 +254,9 @@ func (t *Table) Sorted(c *Column) *Table {
 	return t.With(rows)
 }
 
-// Best returns the row with the best value of a result, or nil if none has one.
-// A run that failed or was retracted is never the best.
-func (t *Table) Best(c *Column) *Row {
-	best, _ := t.Extremes(c)
-	return best
-}
-
-// Extremes returns the rows with the best and the worst value of a result, among
-// those that [Table.Best] considers. Of equal rows it returns the first.
+// Extremes returns the rows with the best and the worst value of a result, or nil if
+// none has one. It leaves out runs that failed or were retracted. Of equal rows it
+// returns the first.
 func (t *Table) Extremes(c *Column) (best, worst *Row) {
 	var low, high sortKey
 	for _, row := range t.Rows {

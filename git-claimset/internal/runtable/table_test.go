@@ -104,7 +104,8 @@ func TestRetractedRunIsNeverBestNorInAGroup(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if got := s.Groups[0].Summary(s.SortedBy); len(s.Groups) != 1 || got.N != 2 || got.Mean != 2 || got.SD*got.SD-2 > 1e-12 || s.Best(s.SortedBy).ID() != "RN2" {
+	best, _ := s.Extremes(s.SortedBy)
+	if got := s.Groups[0].Summary(s.SortedBy); len(s.Groups) != 1 || got.N != 2 || got.Mean != 2 || got.SD*got.SD-2 > 1e-12 || best.ID() != "RN2" {
 		t.Errorf("got %+v in %d groups", got, len(s.Groups))
 	}
 }
