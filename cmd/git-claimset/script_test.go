@@ -122,7 +122,8 @@ var python = sync.OnceValue(func() string {
 // checkChains has an independent Python script check every main log under dir.
 func checkChains(oracle, dir string) error {
 	return filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error {
-		if err == nil && entry.Name() == "forger" { // the demo's clone that rewrites a result
+		// The demo's forger rewrites a result, and a cache names its files after the logs.
+		if err == nil && entry.IsDir() && (entry.Name() == "forger" || entry.Name() == "cache") {
 			return fs.SkipDir
 		}
 		if err != nil || entry.Name() != "lab.jsonl" {
