@@ -76,34 +76,57 @@ func (f *finder) tunedBefore(t *test) {
 }
 
 // sameCellsBefore looks for a test whose processes were mostly run before, in a sweep of
-// another shape that recorded no results. What those printed may have been the answer.
+// another shape. Their results, or what they printed, may have been the answer.
 func (f *finder) sameCellsBefore(t *test) (earlier *run) {
+	for _, deciding := range t.runs {
+		cells, seen := cellKeys(deciding.body), 0
+		// If each cell has a command of its own, nothing else tells the cells apart.
+		distinct := len(cells) > 1 && len(cells) == gridOf(deciding.body).Size()
+		for _, key := range cells {
+			runs := slices.DeleteFunc(slices.Clone(f.exploredCell(key)), func(r *run) bool {
+				return !t.follows(r) || r.hasResults() && (!distinct || !shareSeeds(r.body, deciding.body) || !f.couldInform(r, t))
+			})
+			runs = runs[max(len(runs)-mostCommits, 0):]
+			if i := slices.IndexFunc(runs, func(r *run) bool { return f.sameComputation(r.body, deciding.body) }); i >= 0 {
+				seen, earlier = seen+1, runs[i]
+			}
+		}
+		if 2*seen <= len(cells) {
+			continue
+		}
+		events := ids(earlier.from.own(earlier.ID), deciding.ID)
+		if earlier.hasResults() {
+			f.add(t, Serious, AnswerKnown, events, "%d of the %d cells of this test had been run before with the same code and data, in %s", seen, len(cells), earlier).try(knownAdvice)
+		} else {
+			f.add(t, Serious, AnswerKnown, events, "%s had already run the command of this test, with the same code and data, and recorded no results", earlier).try(knownAdvice)
+		}
+		return earlier
+	}
+	return nil
+}
+
+// exploredCell returns the exploratory runs that started the process with this key. Those
+// with results matter only to a test that is a sweep, so they are left out if there is none.
+func (f *finder) exploredCell(key string) []*run {
 	if f.byCell == nil {
 		f.byCell = map[string][]*run{}
+		anySweep := slices.ContainsFunc(f.tests, func(t *test) bool {
+			return slices.ContainsFunc(t.runs, func(r *run) bool { return gridOf(r.body).Size() > 1 })
+		})
 		for _, r := range f.runs {
-			if r.body.Label == event.Exploratory && r.revealed() && !r.hasResults() {
+			if r.body.Label == event.Exploratory && r.revealed() && (anySweep || !r.hasResults()) {
 				for _, key := range cellKeys(r.body) {
 					f.byCell[key] = append(f.byCell[key], r)
 				}
 			}
 		}
 	}
-	for _, deciding := range t.runs {
-		cells, seen := cellKeys(deciding.body), 0
-		for _, key := range cells {
-			runs := slices.DeleteFunc(slices.Clone(f.byCell[key]), func(r *run) bool { return !t.follows(r) })
-			runs = runs[max(len(runs)-mostCommits, 0):]
-			if i := slices.IndexFunc(runs, func(r *run) bool { return f.sameComputation(r.body, deciding.body) }); i >= 0 {
-				seen, earlier = seen+1, runs[i]
-			}
-		}
-		if 2*seen > len(cells) {
-			f.add(t, Serious, AnswerKnown, ids(earlier.from.own(earlier.ID), deciding.ID),
-				"%s had already run the command of this test, with the same code and data, and recorded no results", earlier).try(knownAdvice)
-			return earlier
-		}
-	}
-	return nil
+	return f.byCell[key]
+}
+
+// shareSeeds reports whether two runs have a seed in common, or one of them declares none.
+func shareSeeds(a, b *event.Run) bool {
+	return len(a.Seeds) == 0 || len(b.Seeds) == 0 || slices.ContainsFunc(a.Seeds, func(seed canon.Value) bool { return slices.Contains(b.Seeds, seed) })
 }
 
 // cellKeys returns a key for each different process that a run started.
