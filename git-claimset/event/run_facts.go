@@ -30,6 +30,9 @@ type RunFacts struct {
 	// Preexisting lists files that, before a confirmatory run started, already
 	// held exactly the bytes that it then reported as results.
 	Preexisting []string `json:"preexisting,omitempty"`
+	// OldRows lists tables of results that began with rows which they already had
+	// before the command. Those rows are among the run's results.
+	OldRows []string `json:"old_rows,omitempty"`
 	// OutputsLost is set if the study's checkout was deleted during the run.
 	OutputsLost bool `json:"outputs_lost,omitempty"`
 	// Restarts has an entry for each time that an interrupted cell was started again.

@@ -15,6 +15,7 @@ import (
 // Results holds the results of a run as they come in.
 type Results struct {
 	Observations []event.Observation
+	OldRows      []string // the files whose first results were there before the command
 	entries      []byte   // the same as JSON, without the list's brackets
 	measures     []string // those of Options.Measures that some file had
 }

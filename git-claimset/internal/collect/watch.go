@@ -178,6 +178,9 @@ func (r *Results) AddWatched(w Watched, dir string, cell canon.Object, o Options
 		log.Print(fmt.Sprintf("%q: only what follows line %d is the command's", w.Path, old))
 	case old > 0 && len(data) > len(w.content):
 		log.Warn(fmt.Sprintf("%q is as it was before the command up to line %d, and all of it gives results; if the command only adds rows, give --appends", w.Path, old))
+		if before, err := datafile.Read(w.Path, w.content, options); err == nil && len(before.Observations) > 0 {
+			r.OldRows = append(r.OldRows, w.Path)
+		}
 	}
 	numbers, err := datafile.Read(w.Path, data, options)
 	if err == nil {

@@ -94,6 +94,9 @@ func (f *finder) foreignResults(t *test) {
 			f.add(t, Serious, ForeignResults, ids(r.ID, other.from.own(other.ID)), "%s and %s ran at the same time, took their results from the same file, and have the same numbers", r.ID, other)
 		} else if file := copiedResults(r.body); file != "" && len(r.body.Facts().Preexisting) == 0 {
 			f.add(t, Serious, ForeignResults, ids(r.ID), "the results of %s are an exact copy of %s, which existed before it started", r.ID, file)
+		} else if files := r.body.Facts().OldRows; len(files) > 0 {
+			// Only a note, since the command may have written the same rows again.
+			f.add(t, Note, ForeignResults, ids(r.ID), "the results of %s include rows that %s had before the command, which may be left from earlier work", r.ID, some(files, itself))
 		}
 	}
 }

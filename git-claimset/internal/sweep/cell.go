@@ -32,6 +32,8 @@ type cellResult struct {
 	Observations []event.Observation `json:"observations,omitempty"`
 	// Messages are what the tool says about the cell's results.
 	Messages string `json:"messages,omitempty"`
+	// OldRows lists the files whose first results were there before the cell.
+	OldRows []string `json:"old_rows,omitempty"`
 	// Config holds the values of the configuration that the cell used.
 	Config canon.Object `json:"config,omitempty"`
 
@@ -154,6 +156,7 @@ func (w *Sweep) collect(result *cellResult, dir string, c Cell, watched []collec
 	for _, name := range found.MissingMeasures(w.Reading.Measures) {
 		log.Warn(fmt.Sprintf("no file has the column %q that --measure names", name))
 	}
+	result.OldRows = found.OldRows
 	result.Observations, result.Messages = found.Observations, strings.ReplaceAll(messages.String(), dir, "{"+runDirName+"}")
 }
 

@@ -113,6 +113,11 @@ func (t *tally) addToRun(n int) error {
 		return err
 	}
 	t.results.Add(result.Observations...)
+	if len(result.OldRows) > 0 {
+		s.Amend(func(_ *event.Run, facts *event.RunFacts) {
+			facts.OldRows = slices.Compact(slices.Sorted(slices.Values(append(facts.OldRows, result.OldRows...))))
+		})
+	}
 	t.interrupted = t.interrupted || result.interrupted
 	if result.Status != event.Success {
 		how := "could not be started"
