@@ -61,8 +61,29 @@ func (r *Replay) add(later *Replay) {
 }
 
 // integrate fast-forwards the branch to the remote-tracking branch, or replays the
-// local commits on top of it.
-func (s *Study) integrate(mode syncMode) (done *Replay, err error) {
+// local commits on top of it. The caller holds the push lock.
+func (s *Study) integrate(mode syncMode) (*Replay, error) {
+	done, err := s.integrateFetched(mode)
+	if errors.Is(err, git.ErrMissing) && !layout.Exists(s.Lab.StatePath(updateFile)) && s.fetchAgain() == nil {
+		return s.integrateFetched(mode)
+	}
+	return done, err
+}
+
+// fetchAgain gets the remote's new commits once more. Git does not store a fetched object
+// that it has already, even in a pack that git repack -ad is about to drop as unreachable.
+func (s *Study) fetchAgain() error {
+	f, err := s.Fork()
+	if err != nil || f.Base == "" {
+		return err
+	}
+	if err := s.Code.MoveRef(layout.TrackingRef(s.Remote(), s.Name), f.Pushed, f.Base); err != nil {
+		return err
+	}
+	return s.Fetch()
+}
+
+func (s *Study) integrateFetched(mode syncMode) (done *Replay, err error) {
 	err = s.Lab.WhenCommitted(func(texts lab.Texts) error {
 		f, err := s.Fork()
 		switch {
