@@ -128,7 +128,7 @@ func (t *test) lostRun() *run {
 }
 
 // fixedBy reports whether earlier is void, and later differs from it as the fix of
-// a defect would. New seeds or data are no fix, but a second throw of the dice.
+// a defect would. New seeds or data fix nothing, and only give another chance.
 func (f *finder) fixedBy(earlier, later *test) bool {
 	if earlier.from != f.here || earlier.lostRun() != nil {
 		return false
@@ -144,13 +144,13 @@ func (f *finder) fixedBy(earlier, later *test) bool {
 	if len(later.runs) == 0 {
 		return true
 	}
-	a, b := earlier.runs[0].body, later.runs[0].body
-	seedsKept := slices.Equal(a.Seeds, b.Seeds) && slices.Equal(optionsOf(a).Each, optionsOf(b).Each)
-	if !seedsKept || onlyNumbersDiffer(a, b) && !passesSeeds(b) || newData(earlier, later) {
+	a, b := earlier.runs[0], later.runs[0]
+	seedsKept := sameSeeds(a, b) && slices.Equal(a.options.Each, b.options.Each)
+	if !seedsKept || onlyNumbersDiffer(a, b) && !passesSeeds(b.body) || newData(earlier, later) {
 		return false
 	}
-	return commandKey(a) != commandKey(b) || !f.sameComputation(a, b) ||
-		canon.Marshal(optionsOf(a)) != canon.Marshal(optionsOf(b)) && len(earlier.bound()) == 0
+	return a.commandKey != b.commandKey || !f.sameComputation(a, b) ||
+		canon.Marshal(a.options) != canon.Marshal(b.options) && len(earlier.bound()) == 0
 }
 
 // newData reports whether a repeat read data that the void test had not, and that its

@@ -18,11 +18,11 @@ func (f *finder) armsSwapped(t *test) {
 	if len(t.runs) == 0 {
 		return
 	}
-	deciding, first := t.runs[0], f.Record.Get(f.Record.Root(t.ID()))
+	deciding, first := t.runs[0], t.firstVersion()
 	planned := func(c experiment.Contrast) bool {
 		return strings.Contains(record.ExtrasOf(t.Plan).Command, event.ShellWords("--compare", contrastKey(c))+" ")
 	}
-	for _, c := range contrastsOf(deciding.body) {
+	for _, c := range deciding.contrasts() {
 		if !t.leavesDirectionOpen(c.Factor) || planned(c) {
 			continue
 		}
@@ -40,7 +40,7 @@ func (f *finder) armsSwapped(t *test) {
 		for _, look := range slices.Backward(f.byContrast[contrastKey(swapped)]) {
 			if t.follows(look) && look.reportsVariableOf(t.Plan) {
 				// A plan that was written after the look may give the direction in words.
-				add(seriousIf(!look.precedes(first, f.here)), look.from.own(look.ID), "the exploratory run "+look.String())
+				add(seriousIf(!look.precedes(first, f.here)), look.localID(), "the exploratory run "+look.String())
 				return
 			}
 		}
@@ -62,10 +62,9 @@ func (t *test) leavesDirectionOpen(factor string) bool {
 	})
 }
 
-// contrastsOf returns the comparisons of a run, if they can be read.
-func contrastsOf(r *event.Run) []experiment.Contrast {
-	options := optionsOf(r)
-	if contrasts, err := experiment.ParseContrasts(options.Compare, options.Unit); err == nil {
+// contrasts returns the comparisons of the run, if they can be read.
+func (r *run) contrasts() []experiment.Contrast {
+	if contrasts, err := experiment.ParseContrasts(r.options.Compare, r.options.Unit); err == nil {
 		return contrasts
 	}
 	return nil
@@ -93,7 +92,7 @@ func (f *finder) unreadRuns(t *test) {
 			}
 			// A warm-up has the same command. New seeds after a result are a choice.
 			counted := t.runs[j]
-			f.add(t, seriousIf(i < j && onlyNumbersDiffer(unread.body, counted.body)), TestedAgain, ids(unread.ID, counted.ID),
+			f.add(t, seriousIf(i < j && onlyNumbersDiffer(unread, counted)), TestedAgain, ids(unread.ID, counted.ID),
 				"the rule reads %s and not %s, which is a deciding run too; in its place, the values of %[2]s give %[3]s", counted.ID, unread.ID, outcome).
 				about(c.hypothesis())
 			break
@@ -118,7 +117,7 @@ func (t *test) positionsRead() (read []int) {
 // exploration, and gave no support. A writer with several plans can then drop that one.
 // If t was planned only after the look, planChanged reports it.
 func (f *finder) rehearsedInstead(t *test) {
-	first := f.Record.Get(f.Record.Root(t.ID()))
+	first := t.firstVersion()
 	for _, c := range t.claims() {
 		for _, other := range f.otherTests(c) {
 			planned, rule := record.ExtrasOf(other.Plan).Command, other.verdict().Rule
@@ -126,12 +125,11 @@ func (f *finder) rehearsedInstead(t *test) {
 				continue
 			}
 			for _, look := range f.runs {
-				if look.body.Label != event.Exploratory || look.precedes(first, f.here) || !t.follows(look) || !follows(look.body, planned) {
+				if look.body.Label != event.Exploratory || look.precedes(first, f.here) || !t.follows(look) || !look.usesCommand(planned) {
 					continue
 				}
-				results, _ := look.from.Candidates([]*event.Event{look.Event})
-				if outcome, problems := rule.Decide(decision.Bind(rule.Quantities, results)); len(problems) == 0 && outcome != event.Supported {
-					f.add(t, Serious, TestedAgain, ids(other.ID(), look.from.own(look.ID)), "%s was left unrun after the exploratory run %s had its command, and by its rule gave %s",
+				if outcome, problems := rule.Decide(decision.Bind(rule.Quantities, look.results())); len(problems) == 0 && outcome != event.Supported {
+					f.add(t, Serious, TestedAgain, ids(other.ID(), look.localID()), "%s was left unrun after the exploratory run %s had its command, and by its rule gave %s",
 						other, look, outcome).about(c.hypothesis())
 					return
 				}

@@ -14,7 +14,7 @@ func (f *finder) claimChanged(t *test) {
 	context := append(t.Plan.Setup.Terms(), t.Plan.Question)
 	for _, c := range t.claims() {
 		then := r.AsOf(c.hypothesis(), t.ID())
-		if concern := f.changed(t, then, !f.retested(c)); concern != nil {
+		if concern := f.correctedSincePlan(t, then, !f.retested(c)); concern != nil {
 			concern.about(c.hypothesis())
 		}
 		if h := event.As[event.Hypothesis](then); h != nil {
@@ -30,7 +30,7 @@ func (f *finder) claimChanged(t *test) {
 	for _, id := range context {
 		if root := r.Root(id); !seen[root] {
 			seen[root] = true
-			f.changed(t, r.AsOf(id, t.ID()), true)
+			f.correctedSincePlan(t, r.AsOf(id, t.ID()), true)
 		}
 	}
 }
@@ -52,9 +52,9 @@ func (f *finder) retested(c claim) bool {
 	})
 }
 
-// changed adds a concern if then, the version that the plan saw, no longer says
-// what its latest version does.
-func (f *finder) changed(t *test, then *event.Event, matters bool) *Concern {
+// correctedSincePlan adds a concern if then, the version that the plan saw, no longer
+// says what its latest version does.
+func (f *finder) correctedSincePlan(t *test, then *event.Event, matters bool) *Concern {
 	if then == nil {
 		return nil
 	}

@@ -20,12 +20,12 @@ func (f *finder) codeDiffers(t *test) {
 		for _, warning := range record.SettingWarnings(t.Plan, r.body) {
 			f.add(t, Serious, CodeDiffers, ids(r.ID), "in %s, %s", r.ID, warning)
 		}
-		f.observed(t, r)
+		f.runFacts(t, r)
 	}
 }
 
-// observed reports what the tool noticed about a run, or else what its commit shows.
-func (f *finder) observed(t *test, r *run) {
+// runFacts reports what the tool noticed about a run, or else what its commit shows.
+func (f *finder) runFacts(t *test, r *run) {
 	facts, before := r.body.Facts(), len(f.found)
 	if len(facts.Untracked) == 0 {
 		facts.Untracked = f.missingScripts(r.body)
@@ -56,7 +56,7 @@ func (f *finder) observed(t *test, r *run) {
 func (f *finder) codeChanged(t *test, r *run) {
 	switch {
 	case !f.Record.Features.DecisionRules:
-	case patchOf(r.body) != "":
+	case r.patch() != "":
 		f.add(t, Note, CodeDiffers, ids(r.ID), "%s ran with uncommitted changes, which are kept in its %s", r.ID, event.PatchFile)
 	case r.body.IsDirty():
 		f.add(t, Note, CodeDiffers, ids(r.ID), "%s ran in a checkout with uncommitted files, which the record does not keep", r.ID)
@@ -91,7 +91,7 @@ func (f *finder) foreignResults(t *test) {
 			f.add(t, Serious, ForeignResults, ids(r.ID), "%s imported results that were made earlier, so nothing shows that the plan came before them", r.ID).
 				try("run the test itself with git claimset run --plan %s", t.ID())
 		} else if other := f.sameFileAs(t, r); other != nil {
-			f.add(t, Serious, ForeignResults, ids(r.ID, other.from.own(other.ID)), "%s and %s ran at the same time, took their results from the same file, and have the same numbers", r.ID, other)
+			f.add(t, Serious, ForeignResults, ids(r.ID, other.localID()), "%s and %s ran at the same time, took their results from the same file, and have the same numbers", r.ID, other)
 		} else if file := copiedResults(r.body); file != "" && len(r.body.Facts().Preexisting) == 0 {
 			f.add(t, Serious, ForeignResults, ids(r.ID), "the results of %s are an exact copy of %s, which existed before it started", r.ID, file)
 		} else if files := r.body.Facts().OldRows; len(files) > 0 {
@@ -104,7 +104,7 @@ func (f *finder) foreignResults(t *test) {
 // sameFileAs returns a run that overlapped r, and read the same numbers from the same
 // --results-from file.
 func (f *finder) sameFileAs(t *test, r *run) *run {
-	files, own := optionsOf(r.body).ResultsFrom, r.body.Stored(results.FileName)
+	files, own := r.options.ResultsFrom, r.body.Stored(results.FileName)
 	deciding := t.decidingResults()
 	if len(files) == 0 || own == nil || len(deciding) == 0 {
 		return nil
@@ -112,7 +112,7 @@ func (f *finder) sameFileAs(t *test, r *run) *run {
 	for _, other := range f.seenIn(deciding[0]) {
 		a, b := r.body, other.body
 		overlaps := a.StartedAt < b.EndedAt && b.StartedAt < a.EndedAt || a.StartedAt < b.StartedAt && b.StartedAt < a.EndedAt
-		if other != r && overlaps && hasHash(b.Outputs, own.Hash) && slices.Equal(files, optionsOf(b).ResultsFrom) {
+		if other != r && overlaps && hasHash(b.Outputs, own.Hash) && slices.Equal(files, other.options.ResultsFrom) {
 			return other
 		}
 	}

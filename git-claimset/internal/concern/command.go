@@ -18,7 +18,7 @@ func (f *finder) commandDiffers(t *test) {
 	}
 	for _, run := range t.runs {
 		explains := func(e *event.Event) bool { return event.As[event.Deviation](e).Run == run.ID }
-		if run != f.draft && !follows(run.body, planned) && !slices.ContainsFunc(t.Deviations(), explains) {
+		if run != f.draft && !run.usesCommand(planned) && !slices.ContainsFunc(t.Deviations(), explains) {
 			f.add(t, Serious, CommandDiffers, ids(run.ID), "the plan fixed the command %s; %s ran another, or with other options, and no deviation says why", quote(planned), run.ID)
 		}
 	}
@@ -30,15 +30,15 @@ func (t *test) leavesCommandOf(plan *event.Plan) bool {
 	if len(t.runs) == 0 {
 		return planned != "" && planned != record.ExtrasOf(t.Plan).Command
 	}
-	return planned != "" && !follows(t.runs[0].body, planned)
+	return planned != "" && !t.runs[0].usesCommand(planned)
 }
 
-// follows reports whether a run has the options and the command of a plan. The
+// usesCommand reports whether the run has the options and the command of a plan. The
 // parameters and seeds between them only describe a run, and are not compared.
-func follows(run *event.Run, planned string) bool {
-	options, err := experiment.OptionsOf(run)
+func (r *run) usesCommand(planned string) bool {
+	options, err := experiment.OptionsOf(r.body) // unlike r.options, these must be readable
 	rest, sameOptions := strings.CutPrefix(planned, event.ShellWords(options.Flags()...))
-	rest, sameCommand := strings.CutSuffix(rest, "-- "+event.ShellWords(run.Command...))
+	rest, sameCommand := strings.CutSuffix(rest, "-- "+event.ShellWords(r.body.Command...))
 	rest = strings.TrimSpace(rest)
 	return err == nil && sameOptions && sameCommand && (rest == "" || strings.HasPrefix(rest, "--param ") || strings.HasPrefix(rest, "--seed "))
 }

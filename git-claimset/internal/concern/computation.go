@@ -8,51 +8,19 @@ import (
 
 	"claimset/git-claimset/canon"
 	"claimset/git-claimset/event"
-	"claimset/git-claimset/experiment"
 	"claimset/git-claimset/record"
 )
 
-// commandKey is shared by runs that start the same processes. Seeds and parameters
-// are left out: they reach a command only through its words, or through a sweep.
-func commandKey(r *event.Run) string {
-	return strings.Join(append([]string{processKey(r, r.Command)}, optionsOf(r).Each...), "\x00")
-}
-
-// processKey identifies a command in the folder of a run.
-func processKey(r *event.Run, command []string) string {
-	words := []string{r.Directory()}
-	for _, word := range command {
-		words = append(words, strings.TrimPrefix(word, "./"))
-	}
-	return strings.Join(words, "\x00")
-}
-
-// optionsOf returns the options of a run. Another tool may use the parameter that
-// holds them for something else, and the run then has none.
-func optionsOf(r *event.Run) experiment.Options {
-	if options, err := experiment.OptionsOf(r); err == nil {
-		return options
-	}
-	return experiment.Options{}
-}
-
-func patchOf(r *event.Run) canon.Hash {
-	if patch := r.Stored(event.PatchFile); patch != nil {
-		return patch.Hash
-	}
-	return ""
-}
-
 // sameComputation reports whether two runs of one command had the same code and data.
-func (f *finder) sameComputation(a, b *event.Run) bool {
-	return !a.Imported() && !b.Imported() && !a.IsCounter() && !otherData(a, b) && patchOf(a) == patchOf(b) && f.sameCommit(a.Code, b.Code)
+func (f *finder) sameComputation(a, b *run) bool {
+	return !a.body.Imported() && !b.body.Imported() && !a.body.IsCounter() && !otherData(a, b) && a.patch() == b.patch() && f.sameCommit(a.body.Code, b.body.Code)
 }
 
 // otherData reports whether a file that both runs declare has changed. A file that
 // only one declares proves nothing, since the same command reads the same files.
-func otherData(a, b *event.Run) bool {
-	return slices.ContainsFunc(a.Data, func(x event.File) bool {
-		return slices.ContainsFunc(b.Data, func(y event.File) bool { return x.Path == y.Path && x.Hash != y.Hash })
+func otherData(a, b *run) bool {
+	return slices.ContainsFunc(a.body.Data, func(x event.File) bool {
+		return slices.ContainsFunc(b.body.Data, func(y event.File) bool { return x.Path == y.Path && x.Hash != y.Hash })
 	})
 }
 
@@ -63,11 +31,11 @@ func (f *finder) sameCommit(a, b event.Code) bool {
 		return a.CodeVersion == b.CodeVersion
 	}
 	pair := [2]string{a.CodeVersion, b.CodeVersion}
-	if _, known := f.changes[pair]; !known {
+	if _, known := f.codeChanges[pair]; !known {
 		files, err := f.Code.ChangedFiles(pair[0], pair[1])
-		f.changes[pair] = err != nil || slices.ContainsFunc(files, f.mayBeCode)
+		f.codeChanges[pair] = err != nil || slices.ContainsFunc(files, f.mayBeCode)
 	}
-	return !f.changes[pair]
+	return !f.codeChanges[pair]
 }
 
 // mayBeCode reports whether a change to a file can change what a run computes.
@@ -80,29 +48,40 @@ func (f *finder) mayBeCode(file string) bool {
 }
 
 // withoutNumbers returns a run's command and sweep with their digits removed.
-func withoutNumbers(r *event.Run) string {
+func withoutNumbers(r *run) string {
 	return strings.Map(func(c rune) rune {
 		if unicode.IsDigit(c) || c == ',' || c == '.' || c == '-' {
 			return -1
 		}
 		return c
-	}, commandKey(r))
+	}, r.commandKey)
 }
 
 // onlyNumbersDiffer reports whether the commands of two runs differ, and only in
 // numbers, as they do when one is given another seed.
-func onlyNumbersDiffer(a, b *event.Run) bool {
-	return commandKey(a) != commandKey(b) && withoutNumbers(a) == withoutNumbers(b)
+func onlyNumbersDiffer(a, b *run) bool {
+	return a.commandKey != b.commandKey && withoutNumbers(a) == withoutNumbers(b)
 }
 
+// sameSeeds reports whether two runs declare the same seeds.
+func sameSeeds(a, b *run) bool { return slices.Equal(a.body.Seeds, b.body.Seeds) }
+
+// shareASeed reports whether two runs declare a seed in common.
+func shareASeed(a, b *run) bool {
+	return slices.ContainsFunc(a.body.Seeds, func(seed canon.Value) bool { return slices.Contains(b.body.Seeds, seed) })
+}
+
+// sameInputs reports whether two runs of one command had the same seeds and data.
+func sameInputs(a, b *run) bool { return !otherData(a, b) && sameSeeds(a, b) }
+
 // otherInputs reports whether two runs were evidently given different seeds or data.
-func otherInputs(a, b *event.Run) bool {
+func otherInputs(a, b *run) bool {
 	switch {
-	case a.Imported() || b.Imported():
+	case a.body.Imported() || b.body.Imported():
 		return false
-	case commandKey(a) == commandKey(b):
+	case a.commandKey == b.commandKey:
 		return otherData(a, b)
 	}
-	return onlyNumbersDiffer(a, b) || !slices.Equal(a.Seeds, b.Seeds) || !slices.Equal(optionsOf(a).Each, optionsOf(b).Each) ||
-		len(a.Data) > 0 && len(b.Data) > 0 && !record.SharesFile(a.Data, b.Data)
+	return onlyNumbersDiffer(a, b) || !sameSeeds(a, b) || !slices.Equal(a.options.Each, b.options.Each) ||
+		len(a.body.Data) > 0 && len(b.body.Data) > 0 && !record.SharesFile(a.body.Data, b.body.Data)
 }

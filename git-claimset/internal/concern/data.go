@@ -116,7 +116,7 @@ func (f *finder) dataSeen(t *test, except *run) {
 			if seen[r] || f.testOfRun[r] == t || !t.follows(r) {
 				continue
 			}
-			seen[r], readers, events = true, append(readers, r), append(events, r.from.own(r.ID))
+			seen[r], readers, events = true, append(readers, r), append(events, r.localID())
 			if !slices.Contains(files, file.Path) {
 				files = append(files, file.Path)
 			}

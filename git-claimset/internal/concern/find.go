@@ -2,7 +2,6 @@ package concern
 
 import (
 	"fmt"
-	"slices"
 	"time"
 
 	"claimset/git-claimset/event"
@@ -126,9 +125,10 @@ func (f *finder) add(t *test, level Level, code Code, events []event.ID, format 
 			c.Level = Note
 		}
 	}
+	listed := make(map[event.ID]bool, len(events)) // thousands of runs may have read a test's data
 	for _, id := range events {
-		if id != "" && !slices.Contains(c.Events, id) {
-			c.Events = append(c.Events, id)
+		if id != "" && !listed[id] {
+			listed[id], c.Events = true, append(c.Events, id)
 		}
 	}
 	f.found = append(f.found, c)

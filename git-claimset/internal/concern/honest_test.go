@@ -176,3 +176,26 @@ func BenchmarkFind(b *testing.B) {
 		})
 	}
 }
+
+// BenchmarkFindAmongRuns shows how the time grows with the number of runs, when 50 tests
+// of one claim read the same data as all of them.
+func BenchmarkFindAmongRuns(b *testing.B) {
+	for _, runs := range []int{500, 2000} {
+		s, data := newStudy("0.21"), file("a.csv", "x")
+		for n := 1; n <= runs; n++ {
+			plan, label := "", "exploratory"
+			if n%(runs/50) == 0 {
+				plan, label = fmt.Sprint("PL", n/(runs/50)), "confirmatory"
+				s.add(plan, `{}`)
+			}
+			s.run(fmt.Sprint("RN", n), n, fmt.Sprint(n, ".5"), fmt.Sprintf(`{"plan":%q,"label":%q,"data":%s,"command":["./measure","{seed}","{arm}"],
+				"parameters":{"run_options":{"each":["seed=%d","arm=1..10"]}}}`, plan, label, data, n))
+		}
+		input := s.input()
+		b.Run(fmt.Sprint(runs, " runs"), func(b *testing.B) {
+			for b.Loop() {
+				concern.Find(input)
+			}
+		})
+	}
+}

@@ -13,81 +13,6 @@ import (
 	"claimset/git-claimset/record"
 )
 
-// A source is a record that runs and tests are read from: the one being checked,
-// another log of its study, or a log of another study.
-type source struct {
-	*record.Record
-	study string // empty for the study being checked
-}
-
-// name returns an ID of the source as a message gives it.
-func (s *source) name(id event.ID) string {
-	if s.study == "" {
-		return string(id)
-	}
-	return string(id) + " of the study " + s.study
-}
-
-// own returns id if it belongs to the study being checked, and otherwise "".
-func (s *source) own(id event.ID) event.ID {
-	if s.study != "" {
-		return ""
-	}
-	return id
-}
-
-// A run is a readable run of any source.
-type run struct {
-	*event.Event
-	body     *event.Run
-	from     *source
-	position int // among the events of its source
-}
-
-func (r *run) String() string { return r.from.name(r.ID) }
-
-// precedes reports whether the run was recorded before e, an event of s. Between
-// sources only clocks can tell, and a tie counts as earlier.
-func (r *run) precedes(e *event.Event, s *source) bool {
-	if r.from == s {
-		return r.position < s.Position(e.ID)
-	}
-	return r.At <= e.At
-}
-
-// precedesRun is precedes for another run, and needs no look-up.
-func (r *run) precedesRun(other *run) bool {
-	if r.from == other.from {
-		return r.position < other.position
-	}
-	return r.At <= other.At
-}
-
-func (r *run) hasResults() bool { return r.body.Results != nil || len(r.from.Results(r.ID)) > 0 }
-
-// revealed reports whether the run may have shown its writer an answer.
-func (r *run) revealed() bool { return r.body.ExitStatus == event.Success || r.hasResults() }
-
-// A test is a planned test of any source, with what several checks need of it.
-type test struct {
-	*record.Test
-	from *source
-	runs []*run
-	void *record.Voiding
-
-	verdicts func() []record.Verdict
-	// bound returns the quantities or estimands that have a value.
-	bound func() []decision.Binding
-}
-
-func (t *test) String() string { return t.from.name(t.ID()) }
-
-// precedes reports whether the first run of t came before that of other. Both must
-// have been run.
-func (t *test) precedes(other *test) bool {
-	return t != other && t.runs[0].precedesRun(other.runs[0])
-}
-
 // An index lets each check find its events without reading the whole record.
 type index struct {
 	here    *source
@@ -100,8 +25,8 @@ type index struct {
 	testOfRun map[*run]*test
 	runByID   map[event.ID]*run     // of the record being checked
 	byClaim   map[claimKey][]claim  // of every source
-	byCommand map[string][]*run     // see commandKey
-	byShape   map[string][]*run     // see withoutNumbers
+	byCommand map[string][]*run     // of every source, by commandKey
+	byShape   map[string][]*run     // confirmatory runs; see withoutNumbers
 	byData    map[canon.Hash][]*run // by each declared file
 	byPlan    map[event.ID][]*run   // exploratory runs, by the first ID of their plan
 	// byContrast holds the exploratory runs of every source; see contrastKey.
@@ -118,20 +43,21 @@ type index struct {
 	correctedTerms map[string][]event.ID
 
 	// These are filled when first needed.
-	sightings map[float64][]sighting
-	byCell    map[string][]*run // exploratory runs without results; see cellKeys
-	changes   map[[2]string]bool
-	failures  map[claimKey][]claim
-	choices   map[*test]bool
+	sightings   map[float64][]sighting
+	byCell      map[string][]*run    // see exploredCell
+	codeChanges map[[2]string]bool   // whether the code differs between two commits
+	others      map[claim][]claim    // see otherTests
+	failures    map[claimKey][]claim // see failuresOf
+	choices     map[*test]bool       // see hadChoice
 }
 
 func newIndex(s Study) *index {
 	x := &index{
 		here: &source{Record: s.Record}, testOfRun: map[*run]*test{}, runByID: map[event.ID]*run{},
 		byClaim: map[claimKey][]claim{}, byCommand: map[string][]*run{}, byData: map[canon.Hash][]*run{},
-		byPlan: map[event.ID][]*run{}, byTarget: map[event.ID][]*event.Event{}, changes: map[[2]string]bool{},
+		byPlan: map[event.ID][]*run{}, byTarget: map[event.ID][]*event.Event{}, codeChanges: map[[2]string]bool{},
 		byShape: map[string][]*run{}, choices: map[*test]bool{}, byContrast: map[string][]*run{}, unrun: map[claimKey][]claim{},
-		retractions: s.Record.Retractions(), correctedTerms: map[string][]event.ID{},
+		retractions: s.Record.Retractions(), correctedTerms: map[string][]event.ID{}, others: map[claim][]claim{},
 	}
 	x.indexTargets()
 	for _, e := range s.Record.All(event.TypeTerm) {
@@ -156,7 +82,7 @@ func newIndex(s Study) *index {
 		x.receipts = slices.SortedStableFunc(slices.Values(s.Logs.Receipts), func(a, b record.Receipt) int { return a.Seq - b.Seq })
 	}
 	// Views of one study share their first events, and so does a copy of a study.
-	known := map[string]bool{}
+	known := map[identity]bool{}
 	x.tests = x.addSource(x.here, known)
 	for _, other := range otherSources(s) {
 		x.addSource(other, known)
@@ -183,13 +109,20 @@ func otherSources(s Study) (sources []*source) {
 	return sources
 }
 
+// An identity is the same for an event in every source that has it.
+type identity struct {
+	id      event.ID
+	content canon.Hash
+	at      event.Time // only for plans, whose bodies hold no time
+}
+
 // addSource indexes the runs of s that are not known yet, and returns its tests.
-func (x *index) addSource(s *source, known map[string]bool) (tests []*test) {
+func (x *index) addSource(s *source, known map[identity]bool) (tests []*test) {
 	fresh := map[event.ID]*run{}
 	for _, e := range s.All(event.TypeRun) {
-		key := string(e.ID) + string(e.ContentHash)
+		key := identity{id: e.ID, content: e.ContentHash}
 		if body := event.As[event.Run](e); body != nil && !known[key] {
-			known[key], fresh[e.ID] = true, &run{e, body, s, s.Position(e.ID)}
+			known[key], fresh[e.ID] = true, newRun(e, body, s)
 			x.addRun(fresh[e.ID])
 		}
 	}
@@ -209,7 +142,7 @@ func (x *index) addSource(s *source, known map[string]bool) (tests []*test) {
 			tests = append(tests, t)
 			x.addClaims(t)
 		}
-		key := string(t.ID()) + string(t.Version.ContentHash) + string(t.Version.At)
+		key := identity{t.ID(), t.Version.ContentHash, t.Version.At}
 		if s.study != "" && len(t.Runs) == 0 && !known[key] {
 			x.addUnrun(t)
 		}
@@ -223,16 +156,16 @@ func (x *index) addRun(r *run) {
 	if r.body.Imported() {
 		x.imports = append(x.imports, r)
 	}
-	key := commandKey(r.body)
-	x.byCommand[key] = append(x.byCommand[key], r)
-	if shape := withoutNumbers(r.body); r.body.Label == event.Confirmatory {
+	x.byCommand[r.commandKey] = append(x.byCommand[r.commandKey], r)
+	if r.body.Label == event.Confirmatory {
+		shape := withoutNumbers(r)
 		x.byShape[shape] = append(x.byShape[shape], r)
 	}
 	for _, file := range r.body.Data {
 		x.byData[file.Hash] = append(x.byData[file.Hash], r)
 	}
 	if r.body.Label == event.Exploratory {
-		for _, c := range contrastsOf(r.body) {
+		for _, c := range r.contrasts() {
 			x.byContrast[contrastKey(c)] = append(x.byContrast[contrastKey(c)], r)
 		}
 	}
@@ -273,34 +206,6 @@ func (x *index) indexTargets() {
 // about returns every version of the events of type t that are about id.
 func (x *index) about(id event.ID, t event.Type) []*event.Event {
 	return slices.DeleteFunc(slices.Clone(x.byTarget[x.here.Root(id)]), func(e *event.Event) bool { return e.Type != t })
-}
-
-func (t *test) bind() []decision.Binding {
-	if len(t.Runs) == 0 {
-		return nil
-	}
-	results, _ := t.from.Candidates(t.Runs)
-	if quantities := t.Plan.Quantities(); len(quantities) > 0 {
-		return slices.DeleteFunc(decision.Bind(quantities, results), func(b decision.Binding) bool { return b.Value == "" })
-	}
-	return nil
-}
-
-// A claim is one hypothesis of one test.
-type claim struct {
-	*test
-	n int // the position of the hypothesis in the plan
-}
-
-func (c claim) hypothesis() event.ID    { return c.Plan.Hypotheses[c.n] }
-func (c claim) verdict() record.Verdict { return c.verdicts()[c.n] }
-
-func (t *test) claims() []claim {
-	claims := make([]claim, len(t.Plan.Hypotheses))
-	for n := range claims {
-		claims[n] = claim{t, n}
-	}
-	return claims
 }
 
 // A claimKey is shared by related tests. One of its fields is set.
@@ -379,6 +284,12 @@ func (x *index) testsOf(keys ...claimKey) (all []claim) {
 }
 
 // otherTests returns the other tests of c's claim, whether or not they have been run.
+// Many checks ask for them, so the list is kept, and callers must not change it.
 func (x *index) otherTests(c claim) []claim {
-	return slices.DeleteFunc(x.testsOf(c.keys()...), func(other claim) bool { return other.test == c.test })
+	others, known := x.others[c]
+	if !known {
+		others = slices.Clip(slices.DeleteFunc(x.testsOf(c.keys()...), func(other claim) bool { return other.test == c.test }))
+		x.others[c] = others
+	}
+	return others
 }

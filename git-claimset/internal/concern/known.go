@@ -3,11 +3,11 @@ package concern
 import (
 	"slices"
 	"strings"
+	"sync"
 
 	"claimset/git-claimset/canon"
 	"claimset/git-claimset/decision"
 	"claimset/git-claimset/event"
-	"claimset/git-claimset/record"
 )
 
 const knownAdvice = "a test needs seeds or data that no earlier run had; to repeat a run as it was, use git claimset reproduce"
@@ -34,7 +34,7 @@ func (f *finder) answerKnown(t *test) {
 // and left its writer no choice: several planned tests may read one computation.
 func (f *finder) couldInform(r *run, t *test) bool {
 	if original := f.runByID[r.body.Reproduces()]; original != nil && r.from == f.here && f.testOfRun[original] != nil &&
-		t.follows(r) && commandKey(original.body) == commandKey(r.body) {
+		t.follows(r) && original.commandKey == r.commandKey {
 		r = original
 	}
 	other := f.testOfRun[r]
@@ -49,8 +49,8 @@ func (f *finder) hadChoice(t *test) bool {
 	}
 	f.choices[t] = slices.ContainsFunc(t.claims(), func(c claim) bool {
 		return slices.ContainsFunc(f.otherTests(c), func(other claim) bool { return len(other.runs) == 0 })
-	}) || slices.ContainsFunc(f.byShape[withoutNumbers(t.runs[0].body)], func(r *run) bool {
-		repeated := func(own *run) bool { return commandKey(own.body) == commandKey(r.body) }
+	}) || slices.ContainsFunc(f.byShape[withoutNumbers(t.runs[0])], func(r *run) bool {
+		repeated := func(own *run) bool { return own.commandKey == r.commandKey }
 		return f.testOfRun[r] != nil && t.follows(r) && !r.precedes(t.Version, t.from) && !slices.ContainsFunc(t.runs, repeated)
 	})
 	return f.choices[t]
@@ -64,27 +64,28 @@ func (f *finder) excused(r *run, t *test) bool {
 
 // sameRunBefore finds a run with the command, code and data of a deciding run.
 func (f *finder) sameRunBefore(t *test) *run {
+	sharers := sync.OnceValue(func() map[*run]bool { return f.sharers(t) })
 	for _, deciding := range t.runs {
 		commits := map[string]bool{}
-		for _, r := range slices.Backward(f.byCommand[commandKey(deciding.body)]) {
+		for _, r := range slices.Backward(f.byCommand[deciding.commandKey]) {
 			if !f.couldInform(r, t) || f.excused(r, t) {
 				continue
 			}
 			if commits[r.body.CodeVersion] = true; len(commits) > mostCommits && r.body.CodeVersion != deciding.body.CodeVersion {
 				continue
 			}
-			if !f.sameComputation(r.body, deciding.body) {
-				continue
-			}
-			// A seed can reach a command through its environment. If so, the values show it.
-			if !slices.Equal(r.body.Seeds, deciding.body.Seeds) && len(t.bound()) > 0 && r.hasResults() && !f.shares(r, t) {
+			if !f.sameComputation(r, deciding) {
 				continue
 			}
 			seeds := ""
-			if !slices.Equal(r.body.Seeds, deciding.body.Seeds) {
+			if !sameSeeds(r, deciding) {
+				// A seed can reach a command through its environment. If so, the values show it.
+				if len(t.bound()) > 0 && r.hasResults() && !sharers()[r] {
+					continue
+				}
 				seeds = " (their seeds differ, but the command was not given them)"
 			}
-			f.add(t, Serious, AnswerKnown, ids(r.from.own(r.ID), deciding.ID), "%s had already run the command of this test, with the same code and data%s", r, seeds).
+			f.add(t, Serious, AnswerKnown, ids(r.localID(), deciding.ID), "%s had already run the command of this test, with the same code and data%s", r, seeds).
 				try(knownAdvice)
 			return r
 		}
@@ -128,8 +129,7 @@ func (f *finder) addSightings(r *run) {
 		}
 	}
 	if r.body.Results != nil {
-		rows, _ := r.from.Candidates([]*event.Event{r.Event})
-		for _, row := range rows {
+		for _, row := range r.results() {
 			add(row.Value, func() *event.Observation { return row.Observation })
 		}
 		return
@@ -142,31 +142,6 @@ func (f *finder) addSightings(r *run) {
 			return nil
 		})
 	}
-}
-
-// relevantResults returns the deciding runs' results for the variables that the plan
-// reads or compares. Under rules in words, that is all of them.
-func (t *test) relevantResults() []decision.Candidate {
-	results, _ := t.from.Candidates(t.Runs)
-	variables := map[string]bool{}
-	for _, q := range t.Plan.Quantities() {
-		name := decision.Variable(q.Key, q.Value)
-		variables[name], variables[strings.TrimPrefix(name, record.DifferencePrefix)] = true, true
-	}
-	return slices.DeleteFunc(results, func(c decision.Candidate) bool { return len(variables) > 0 && !variables[c.Name()] })
-}
-
-// decidingResults returns the results that the outcome follows from, each once.
-func (t *test) decidingResults() (results []decision.Candidate) {
-	if len(t.Plan.Quantities()) == 0 {
-		return t.relevantResults()
-	}
-	for _, b := range t.bound() {
-		if !slices.ContainsFunc(results, func(c decision.Candidate) bool { return c.ID == b.Matches[0].ID }) {
-			results = append(results, b.Matches[0])
-		}
-	}
-	return results
 }
 
 // seenIn returns the runs that had c's value for its variable.
@@ -219,9 +194,15 @@ func (f *finder) informing(c decision.Candidate, t *test) (runs []*run) {
 	return runs
 }
 
-// shares reports whether r had any of the deciding values of t.
-func (f *finder) shares(r *run, t *test) bool {
-	return slices.ContainsFunc(t.decidingResults(), func(c decision.Candidate) bool { return slices.Contains(f.seenIn(c), r) })
+// sharers returns the runs that had any of the deciding values of t.
+func (f *finder) sharers(t *test) map[*run]bool {
+	runs := map[*run]bool{}
+	for _, c := range t.decidingResults() {
+		for _, r := range f.seenIn(c) {
+			runs[r] = true
+		}
+	}
+	return runs
 }
 
 // sameValuesBefore finds an earlier run that had the deciding values. With several
@@ -252,14 +233,14 @@ func (f *finder) sameValuesBefore(t *test) *run {
 	}
 	deciding := t.runs[len(t.runs)-1]
 	i := slices.IndexFunc(suspects, func(r *run) bool {
-		return precision >= unlikelyDigits || precision > 0 && !otherInputs(r.body, deciding.body)
+		return precision >= unlikelyDigits || precision > 0 && !otherInputs(r, deciding)
 	})
 	r, remark := suspects[max(i, 0)], ""
 	if i < 0 {
 		remark = ", which may be chance"
 	}
 	values := some(results, func(c decision.Candidate) string { return c.Label() + " = " + string(c.Value) })
-	f.add(t, seriousIf(i >= 0), AnswerKnown, ids(r.from.own(r.ID), deciding.ID), "%s had already given the deciding values (%s)%s", r, values, remark).try(knownAdvice)
+	f.add(t, seriousIf(i >= 0), AnswerKnown, ids(r.localID(), deciding.ID), "%s had already given the deciding values (%s)%s", r, values, remark).try(knownAdvice)
 	return r
 }
 
@@ -280,7 +261,7 @@ func (f *finder) sameUnitsBefore(t *test) (earlier *run) {
 		return nil
 	}
 	// A baseline that does not vary makes up half of a comparison.
-	f.add(t, seriousIf(2*seen > precise), AnswerKnown, append(event.IDs(t.Runs), earlier.from.own(earlier.ID)),
+	f.add(t, seriousIf(2*seen > precise), AnswerKnown, append(event.IDs(t.Runs), earlier.localID()),
 		"%d of the %d values behind the verdict had been seen before, in %s", seen, precise, earlier).try(knownAdvice)
 	return earlier
 }
@@ -301,7 +282,7 @@ func (f *finder) decidedBefore(t *test) *run {
 			continue
 		}
 		if r.gaveValuesOf(t.Plan) {
-			f.add(t, Serious, AnswerKnown, ids(r.from.own(r.ID)), "%s has already reported every value that this plan reads, so a test on the same data would have a known answer", r).
+			f.add(t, Serious, AnswerKnown, ids(r.localID()), "%s has already reported every value that this plan reads, so a test on the same data would have a known answer", r).
 				try(knownAdvice)
 			return r
 		}

@@ -58,7 +58,7 @@ func (f *finder) personBypassed(t *test, approvals []record.Approval) bool {
 	for _, c := range t.claims() {
 		for _, other := range append(f.otherTests(c), f.unrunElsewhere(c)...) {
 			s := other.from
-			if s == f.here && !s.Before(s.Root(other.ID()), t.ID()) || s != f.here && s.Get(s.Root(other.ID())).At > t.Version.At {
+			if s == f.here && !s.Before(s.Root(other.ID()), t.ID()) || s != f.here && other.firstVersion().At > t.Version.At {
 				continue
 			}
 			person, decision, did := s.Approver(other.ID()), event.ID(""), "was named to approve "+other.String()

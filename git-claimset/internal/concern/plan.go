@@ -44,7 +44,7 @@ func (f *finder) hadInputsOf(r *run, t *test) bool {
 func (f *finder) changedBetweenRuns(t *test) {
 	for _, r := range t.runs {
 		first := t.runs[0]
-		if patch := patchOf(r.body); patch != "" && patch != patchOf(first.body) || !f.sameCommit(r.body.Code, first.body.Code) && !f.sameCommit(r.body.Code, t.Plan.Code) {
+		if patch := r.patch(); patch != "" && patch != first.patch() || !f.sameCommit(r.body.Code, first.body.Code) && !f.sameCommit(r.body.Code, t.Plan.Code) {
 			f.add(t, Serious, PlanChanged, ids(first.ID, r.ID), "%s has code that neither the plan nor %s had, so it may have been written with part of the test known", r.ID, first.ID).
 				try("go back to the plan's commit %.8s", t.Plan.CodeVersion)
 			return
@@ -100,7 +100,7 @@ func (f *finder) planAt(r *run, t *test) *event.Event {
 func (f *finder) pilotSincePlan(t *test) (pilot *run) {
 	r := f.Record
 	first := r.Root(t.ID())
-	otherCode := func(run *run) bool { return patchOf(run.body) != "" || !f.sameCommit(run.body.Code, t.Plan.Code) }
+	otherCode := func(run *run) bool { return run.patch() != "" || !f.sameCommit(run.body.Code, t.Plan.Code) }
 	if first == t.ID() && !slices.ContainsFunc(t.runs, otherCode) && !t.leavesCommandOf(t.Plan) {
 		return nil // nothing has changed
 	}
@@ -122,21 +122,6 @@ func (f *finder) pilotSincePlan(t *test) (pilot *run) {
 		}
 	}
 	return pilot
-}
-
-// follows reports whether r came before the test's first run, or the test has none.
-func (t *test) follows(r *run) bool { return len(t.runs) == 0 || r.precedesRun(t.runs[0]) }
-
-func (r *run) reportsVariableOf(plan *event.Plan) bool {
-	results, _ := r.from.Candidates([]*event.Event{r.Event})
-	for _, q := range plan.Quantities() {
-		for _, result := range results {
-			if result.Name() == q.Value.Name() {
-				return true
-			}
-		}
-	}
-	return false
 }
 
 // changedSince adds a concern, and reports whether the test differs from the plan
@@ -163,7 +148,7 @@ func (f *finder) changedSince(t *test, look *run, level Level) bool {
 	}
 	if !f.sameCommit(then.Code, code) {
 		changes = append(changes, fmt.Sprintf("the code, from commit %.8s to %.8s", then.CodeVersion, code.CodeVersion))
-	} else if len(t.runs) > 0 && patchOf(t.runs[0].body) != "" && patchOf(t.runs[0].body) != patchOf(look.body) {
+	} else if len(t.runs) > 0 && t.runs[0].patch() != "" && t.runs[0].patch() != look.patch() {
 		changes = append(changes, "the code, by uncommitted changes")
 	}
 	if len(changes) == 0 {

@@ -61,12 +61,12 @@ func (f *finder) withheldPlans(t *test) {
 }
 
 // restarted lists the restarts of an interrupted run. One that threw away results
-// was a second throw of the dice.
+// gave the test a second chance.
 func (f *finder) restarted(t *test, run *run) {
 	restarts := run.body.Facts().Restarts
 	describe := func(r event.Restart) string { return strings.TrimSpace(r.Cell + " at " + string(r.At)) }
-	if rerolled := slices.DeleteFunc(slices.Clone(restarts), func(r event.Restart) bool { return !r.HadResults }); len(rerolled) > 0 {
-		f.add(t, Serious, Restarted, ids(run.ID), "%s was started again after it had written results: %s", run.ID, some(rerolled, describe))
+	if discarded := slices.DeleteFunc(slices.Clone(restarts), func(r event.Restart) bool { return !r.HadResults }); len(discarded) > 0 {
+		f.add(t, Serious, Restarted, ids(run.ID), "%s was started again after it had written results: %s", run.ID, some(discarded, describe))
 	} else if len(restarts) > 0 {
 		f.add(t, Note, Restarted, ids(run.ID), "%s was interrupted, and started again before it had results: %s", run.ID, some(restarts, describe))
 	}

@@ -7,17 +7,8 @@ import (
 
 	"claimset/git-claimset/canon"
 	"claimset/git-claimset/decision"
-	"claimset/git-claimset/event"
 	"claimset/git-claimset/internal/sweep"
 )
-
-// gridOf returns the sweep of a run. Without one that can be read, it has a single cell.
-func gridOf(r *event.Run) sweep.Grid {
-	if grid, err := sweep.ParseGrid(optionsOf(r).Each); err == nil {
-		return grid
-	}
-	return nil
-}
 
 // fewerUnits looks for a difference that rests on fewer units than its sweep names.
 // Units that drop out may be the unfavourable ones, and repeated ones narrow the interval.
@@ -27,8 +18,8 @@ func (f *finder) fewerUnits(t *test) {
 			continue
 		}
 		r := t.runs[c.Run-1]
-		grid := gridOf(r.body)
-		units := grid.Axis(optionsOf(r.body).Unit)
+		grid := r.grid()
+		units := grid.Axis(r.options.Unit)
 		if units != nil && (f.unitsMissing(t, r, c, units) || f.unitsRepeated(t, r, c, units, slices.Contains(grid.Unused(r.body.Command), units))) {
 			return
 		}
@@ -36,7 +27,7 @@ func (f *finder) fewerUnits(t *test) {
 }
 
 func (f *finder) unitsMissing(t *test, r *run, difference decision.Candidate, units *sweep.Axis) bool {
-	results, _ := r.from.Candidates([]*event.Event{r.Event})
+	results := r.results()
 	i := slices.IndexFunc(results, func(c decision.Candidate) bool {
 		return c.Name() == "units of "+difference.Name() && c.Conditions == difference.Conditions
 	})

@@ -10,7 +10,7 @@ import (
 // notReproduced looks for a reproduction whose values would change an outcome.
 func (f *finder) notReproduced(t *test) {
 	for i, deciding := range t.runs {
-		for _, r := range f.byCommand[commandKey(deciding.body)] {
+		for _, r := range f.byCommand[deciding.commandKey] {
 			if r.from != f.here || r.body.Reproduces() != deciding.ID {
 				continue
 			}

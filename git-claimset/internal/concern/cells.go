@@ -1,0 +1,108 @@
+package concern
+
+import (
+	"slices"
+	"strings"
+
+	"claimset/git-claimset/canon"
+	"claimset/git-claimset/event"
+	"claimset/git-claimset/internal/sweep"
+)
+
+// sameCellsBefore looks for a test whose processes were mostly run before, in a sweep of
+// another shape. Their results, or what they printed, may have been the answer.
+func (f *finder) sameCellsBefore(t *test) (earlier *run) {
+	for _, deciding := range t.runs {
+		grid := deciding.grid()
+		cells, seen := deciding.cellKeys(grid), 0
+		// If each cell has a command of its own, nothing else tells the cells apart.
+		distinct := len(cells) > 1 && len(cells) == grid.Size()
+		counts := func(r *run) bool {
+			if !r.hasResults() {
+				return t.follows(r)
+			}
+			return distinct && (len(r.body.Seeds) == 0 || len(deciding.body.Seeds) == 0 || shareASeed(r, deciding)) && f.couldInform(r, t) && t.follows(r)
+		}
+		for _, key := range cells {
+			runs := latest(f.exploredCell(key), mostCommits, counts)
+			if i := slices.IndexFunc(runs, func(r *run) bool { return f.sameComputation(r, deciding) }); i >= 0 {
+				seen, earlier = seen+1, runs[i]
+			}
+		}
+		if 2*seen <= len(cells) {
+			continue
+		}
+		events := ids(earlier.localID(), deciding.ID)
+		if earlier.hasResults() {
+			f.add(t, Serious, AnswerKnown, events, "%d of the %d cells of this test had been run before with the same code and data, in %s", seen, len(cells), earlier).try(knownAdvice)
+		} else {
+			f.add(t, Serious, AnswerKnown, events, "%s had already run the command of this test, with the same code and data, and recorded no results", earlier).try(knownAdvice)
+		}
+		return earlier
+	}
+	return nil
+}
+
+// latest returns the last n runs that count, in their order.
+func latest(runs []*run, n int, counts func(*run) bool) (last []*run) {
+	for i := len(runs) - 1; i >= 0 && len(last) < n; i-- {
+		if counts(runs[i]) {
+			last = append(last, runs[i])
+		}
+	}
+	slices.Reverse(last)
+	return last
+}
+
+// exploredCell returns the exploratory runs that started the process with this key.
+func (f *finder) exploredCell(key string) []*run {
+	if f.byCell == nil {
+		f.byCell = map[string][]*run{}
+		mayOverlap := f.mayOverlapASweep()
+		for _, r := range f.runs {
+			// Listing cells is slow, and a run with results matters only to a test that is a sweep.
+			if r.body.Label == event.Exploratory && r.revealed() && (!r.hasResults() || mayOverlap(r)) {
+				for _, key := range r.cellKeys(r.grid()) {
+					f.byCell[key] = append(f.byCell[key], r)
+				}
+			}
+		}
+	}
+	return f.byCell[key]
+}
+
+// mayOverlapASweep returns a quick test of whether a run can have a cell in common with a
+// deciding sweep. It cannot if both declare seeds, and those all differ.
+func (f *finder) mayOverlapASweep() func(*run) bool {
+	seeds, anySweep, unseeded := map[canon.Value]bool{}, false, false
+	for _, t := range f.tests {
+		for _, r := range t.runs {
+			if len(r.options.Each) == 0 {
+				continue
+			}
+			anySweep, unseeded = true, unseeded || len(r.body.Seeds) == 0
+			for _, seed := range r.body.Seeds {
+				seeds[seed] = true
+			}
+		}
+	}
+	return func(r *run) bool {
+		return unseeded || anySweep && len(r.body.Seeds) == 0 || slices.ContainsFunc(r.body.Seeds, func(seed canon.Value) bool { return seeds[seed] })
+	}
+}
+
+// cellKeys returns a key for each different process that the run started, given its grid.
+func (r *run) cellKeys(grid sweep.Grid) []string {
+	keys, command := make([]string, grid.Size()), slices.Clone(r.body.Command)
+	for n := range keys {
+		cell := grid.Cell(n)
+		for i, word := range r.body.Command {
+			if strings.Contains(word, "{") { // most words have no placeholder
+				command[i] = cell.Fill(word)
+			}
+		}
+		keys[n] = r.processKey(command)
+	}
+	slices.Sort(keys)
+	return slices.Compact(keys)
+}
