@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
+	"sync"
 	"time"
 
 	"claimset/cmd/internal/app"
@@ -46,6 +47,9 @@ type auditor struct {
 	session *app.Session
 	noFiles bool
 	studies []report.AuditedStudy
+
+	checkouts map[string]*checkout // by study; complete once verifying is done
+	verifying sync.WaitGroup
 }
 
 // wanted reports whether the user asked for a study. $CLAIMSET_STUDY does not narrow
@@ -65,7 +69,7 @@ func (a *auditor) auditURL(url string) error {
 		return err
 	}
 	defer review.Remove()
-	return a.auditBranches(review, nil)
+	return a.auditBranches(review)
 }
 
 func (a *auditor) auditClone() error {
@@ -73,6 +77,8 @@ func (a *auditor) auditClone() error {
 	if err != nil {
 		return err
 	}
+	a.verifyCheckouts(listed)
+	defer a.verifying.Wait()
 	review, err := refs.ReviewClone(".")
 	if err != nil {
 		return err
@@ -82,7 +88,7 @@ func (a *auditor) auditClone() error {
 		if review.Unreachable != nil {
 			a.session.Say(lab.Warning, "the remote could not be read, so only this clone's copy is audited: %v", review.Unreachable)
 		}
-		if err := a.auditBranches(review, listed); err != nil {
+		if err := a.auditBranches(review); err != nil {
 			return err
 		}
 	}
@@ -99,8 +105,8 @@ func (a *auditor) auditClone() error {
 	return nil
 }
 
-// auditBranches audits the studies of a review. Listed are those of the user's clone.
-func (a *auditor) auditBranches(review *refs.Review, listed []refs.Listed) error {
+// auditBranches audits the studies of a review.
+func (a *auditor) auditBranches(review *refs.Review) error {
 	// A study's concerns depend on the others, so all are read first.
 	reports, logs := map[string]*verify.Report{}, map[string]*record.Logs{}
 	for _, tip := range review.Studies {
@@ -111,14 +117,15 @@ func (a *auditor) auditBranches(review *refs.Review, listed []refs.Listed) error
 		}
 		reports[tip.Study], logs[tip.Study] = found, found.Logs
 	}
+	a.verifying.Wait()
 	for _, tip := range review.Studies {
 		if !a.wanted(tip.Study) {
 			continue
 		}
 		found := reports[tip.Study]
 		found.Fail(tip.Lost)
-		if slices.ContainsFunc(listed, func(l refs.Listed) bool { return l.Name == tip.Study && l.Attached }) {
-			a.checkWorkingCopy(tip.Study, found)
+		if c := a.checkouts[tip.Study]; c != nil {
+			c.addErrorsTo(found)
 		}
 		attempts, err := refs.OpenAttempts(review.Repo, tip.Commit)
 		if err != nil {
@@ -154,22 +161,39 @@ func (a *auditor) describeKeys(r *record.Record, repo *git.Repo) []string {
 	return verify.DescribeKeys(r, allowed)
 }
 
-// checkWorkingCopy adds the errors in a study's checked-out files, which are what the
+// A checkout is the verification of a study's checked-out files, which are what the
 // other commands show.
-func (a *auditor) checkWorkingCopy(study string, found *verify.Report) {
-	place, err := a.session.ForStudy(study).OpenReadOnly()
-	var local *verify.Report
-	if err == nil {
-		local, err = place.Verify(refs.VerifyOptions{NoFiles: a.noFiles})
+type checkout struct {
+	found *verify.Report
+	err   error
+}
+
+// verifyCheckouts starts to verify the checkouts of the study branches. That takes about as
+// long as auditing the branches, so the two are done side by side.
+func (a *auditor) verifyCheckouts(listed []refs.Listed) {
+	a.checkouts = map[string]*checkout{}
+	for _, study := range listed {
+		if !study.OnBranch || !study.Attached || !a.wanted(study.Name) {
+			continue
+		}
+		place, err := a.session.ForStudy(study.Name).OpenReadOnly()
+		c := &checkout{err: err}
+		if a.checkouts[study.Name] = c; err == nil {
+			a.verifying.Go(func() { c.found, c.err = place.Verify(refs.VerifyOptions{NoFiles: a.noFiles}) })
+		}
 	}
-	if err != nil {
-		found.Warn(rules.Layout, "the study's checkout could not be compared with its branch: %v", err)
+}
+
+// addErrorsTo adds the errors that the audit of the branch has not found too.
+func (c *checkout) addErrorsTo(branch *verify.Report) {
+	if c.err != nil {
+		branch.Warn(rules.Layout, "the study's checkout could not be compared with its branch: %v", c.err)
 		return
 	}
-	for _, v := range local.Errors {
-		if !slices.ContainsFunc(found.Errors, v.Same) {
+	for _, v := range c.found.Errors {
+		if !slices.ContainsFunc(branch.Errors, v.Same) {
 			v.Message = "in this checkout, " + v.Message
-			found.Fail(v)
+			branch.Fail(v)
 		}
 	}
 }
