@@ -3,7 +3,6 @@ package provenance
 import (
 	"fmt"
 	"os"
-	"path"
 	"path/filepath"
 	"slices"
 
@@ -37,54 +36,61 @@ func contentOf(path string) string {
 	return string(hash)
 }
 
-// status splits the files that differ from the checked-out commit into those that
-// git tracks and the others.
-func (w *Watch) status(dirty []string) (tracked, untracked []string, err error) {
-	if len(dirty) == 0 {
-		return nil, nil, nil
-	}
-	changes, err := w.place.Code.Status()
-	dirty = slices.Sorted(slices.Values(dirty))
-	for _, change := range changes {
-		if _, isCode := slices.BinarySearch(dirty, change.Path); isCode && change.Untracked {
-			untracked = append(untracked, change.Path)
-		} else if isCode {
-			tracked = append(tracked, change.Path)
-		}
-	}
-	return tracked, untracked, err
+// changes are the files that differ from the run's commit.
+type changes struct {
+	tracked, untracked []string
+	inSubmodules       []string // the tracked files that differ there
 }
 
-// beginCode notes the state of the code. It returns the scripts whose content
-// neither the commit nor the patch has, and makes the job keep the small untracked ones.
-func (w *Watch) beginCode(job *runner.Job, scripts, dirty []string) (untrackedScripts []string, err error) {
+// status sorts the paths that git reports as dirty.
+func (w *Watch) status(dirty []string) (c changes, err error) {
+	if len(dirty) == 0 {
+		return c, nil
+	}
+	all, err := w.place.Code.Status()
+	if err != nil {
+		return c, err
+	}
+	dirty = slices.Sorted(slices.Values(dirty))
+	for _, change := range all {
+		if _, isCode := slices.BinarySearch(dirty, change.Path); isCode && change.Untracked {
+			c.untracked = append(c.untracked, change.Path)
+		} else if isCode {
+			c.tracked = append(c.tracked, change.Path)
+		}
+	}
+	c.tracked, c.inSubmodules, err = splitSubmodules(w.place.Code.Repo, git.OID(w.Commit), c.tracked)
+	return c, err
+}
+
+// beginCode notes the state of the code. It returns the code whose content neither the
+// commit nor the patch has, and makes the job keep the small untracked scripts.
+func (w *Watch) beginCode(job *runner.Job, scripts, dirty []string) (unrecorded []string, err error) {
 	if w.Commit == "" {
 		return nil, nil
 	}
-	modified, untracked, err := w.status(dirty)
+	changed, err := w.status(dirty)
 	if err != nil {
 		return nil, err
 	}
+	modified := slices.Concat(changed.tracked, changed.inSubmodules)
 	for _, file := range slices.Concat(modified, scripts) {
 		w.Contents[file] = contentOf(w.abs(file))
 	}
-	edited, err := w.hiddenEdits(scripts)
+	edited, err := w.editsNotKept(changed, scripts)
 	if err != nil {
 		return nil, err
 	}
-	if !w.shares { // no patch is kept
-		edited = append(edited, slices.DeleteFunc(slices.Clone(scripts), func(file string) bool { return !slices.Contains(modified, file) })...)
-	}
 	if len(edited) > 0 {
 		job.Code.Dirty = new(true)
-		w.place.Say(lab.Warning, "the record will not have the uncommitted changes to %s; a test should run committed code", listFiles(addNew(&untrackedScripts, edited)))
+		w.place.Say(lab.Warning, "the record will not have the uncommitted changes to %s; a test should run committed code", listFiles(addNew(&unrecorded, edited)))
 	}
 	for _, file := range scripts {
 		w.Stamps[file] = lab.FileStamp(w.abs(file))
 		if slices.Contains(modified, file) || w.isCommitted(file) {
 			continue
 		}
-		addNew(&untrackedScripts, []string{file})
+		addNew(&unrecorded, []string{file})
 		if filepath.IsLocal(file) {
 			job.Code.Dirty = new(true) // git status does not count an ignored file
 		}
@@ -92,14 +98,31 @@ func (w *Watch) beginCode(job *runner.Job, scripts, dirty []string) (untrackedSc
 			return nil, err
 		}
 	}
-	unnamed := slices.DeleteFunc(untracked, func(file string) bool { return !hasScriptName(file) || slices.Contains(scripts, file) })
+	unnamed := slices.DeleteFunc(changed.untracked, func(file string) bool { return !hasScriptName(file) || slices.Contains(scripts, file) })
 	for _, file := range unnamed[:min(len(unnamed), maxListed)] {
 		w.Contents[file] = contentOf(w.abs(file))
 	}
 	if len(unnamed) > 0 {
 		w.place.Say(lab.Warning, "git does not track %s: if the command uses that code, the record does not have it", listFiles(unnamed))
 	}
-	return untrackedScripts, nil
+	return unrecorded, nil
+}
+
+// editsNotKept returns the tracked code with changes that the run's patch will not have.
+// Named are the scripts that the command names.
+func (w *Watch) editsNotKept(changed changes, named []string) ([]string, error) {
+	edited, err := w.hiddenEdits(named)
+	for _, file := range changed.inSubmodules {
+		if isSourceCode(file) || slices.Contains(named, file) || git.IsOwnRepository(w.abs(file)) {
+			edited = append(edited, file)
+		}
+	}
+	for _, file := range named {
+		if !w.shares && slices.Contains(changed.tracked, file) { // there is no patch
+			edited = append(edited, file)
+		}
+	}
+	return edited, err
 }
 
 // hiddenEdits returns the scripts with changes that git has been told to overlook.
@@ -128,12 +151,7 @@ func (w *Watch) isCommitted(file string) bool {
 	if target, err := filepath.EvalSymlinks(w.abs(file)); err == nil {
 		file = w.recorded(target)
 	}
-	for ; filepath.IsLocal(file) && file != "."; file = path.Dir(file) {
-		if entry, err := w.place.Code.EntryAt(git.OID(w.Commit), file); err == nil && entry.ID != "" {
-			return entry.Mode != git.Dir
-		}
-	}
-	return false
+	return commitHas(w.place.Code.Repo, git.OID(w.Commit), file)
 }
 
 // keep adds a copy of an untracked script to the run's outputs, if the code is shared.
@@ -175,10 +193,11 @@ func (w *Watch) changedCode() (changed []string, err error) {
 	if err != nil {
 		return nil, err
 	}
-	suspects, _, err := w.status(dirty)
+	status, err := w.status(dirty)
 	if err != nil {
 		return nil, err
 	}
+	suspects := slices.Concat(status.tracked, status.inSubmodules)
 	if now.CodeVersion != w.Commit {
 		committed, err := code.ChangedFiles(w.Commit, now.CodeVersion)
 		if err != nil {

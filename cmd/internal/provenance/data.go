@@ -132,8 +132,8 @@ func (w *Watch) addNamed(view *record.Record, job *runner.Job, named []string) e
 	return nil
 }
 
-// isResults reports whether an output is a file that a command reported its results in.
-func isResults(output string) bool {
+// holdsResults reports whether an output is a file that a command reported its results in.
+func holdsResults(output string) bool {
 	return strings.TrimSuffix(path.Base(output), ".own") == results.FileName || strings.Contains("/"+output, "/results-from/")
 }
 
@@ -143,7 +143,7 @@ func earlierResults(view *record.Record) map[canon.Hash]event.ID {
 	for _, e := range view.All(event.TypeRun) {
 		if run := event.As[event.Run](e); run != nil {
 			for _, output := range run.Outputs {
-				if isResults(output.Path) && output.Hash != canon.EmptyHash {
+				if holdsResults(output.Path) && output.Hash != canon.EmptyHash {
 					runs[output.Hash] = e.ID
 				}
 			}
@@ -183,7 +183,7 @@ func (w *Watch) inspectResults(s *runner.Session) {
 	}
 	var reported []string
 	err := filepath.WalkDir(s.Dir, func(path string, entry fs.DirEntry, err error) error {
-		if err == nil && entry.Type().IsRegular() && isResults(filepath.ToSlash(strings.TrimPrefix(path, s.Dir))) {
+		if err == nil && entry.Type().IsRegular() && holdsResults(filepath.ToSlash(strings.TrimPrefix(path, s.Dir))) {
 			reported = append(reported, path)
 		}
 		return nil // an unreadable output is reported when the run is recorded

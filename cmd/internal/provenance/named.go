@@ -31,9 +31,9 @@ func hasShebang(path string) bool {
 	return err == nil && string(head[:]) == "#!"
 }
 
-// candidates returns the words of a command that may be paths. It also looks inside
+// possiblePaths returns the words of a command that may be paths. It also looks inside
 // an argument such as --data=x.csv or the text of sh -c, and at python -m.
-func candidates(command []string) (words []string) {
+func possiblePaths(command []string) (words []string) {
 	for _, arg := range command {
 		words = append(words, strings.FieldsFunc(arg, func(r rune) bool { return strings.ContainsRune(" \t\n\"'`=,;|&()<>", r) })...)
 	}
@@ -51,7 +51,7 @@ func candidates(command []string) (words []string) {
 func (w *Watch) namedFiles(commands [][]string, data []event.File) (scripts, others []string) {
 	seen := map[string]bool{}
 	for _, command := range commands {
-		for _, word := range candidates(command) {
+		for _, word := range possiblePaths(command) {
 			file := w.recorded(word)
 			// A bare program name is looked up in PATH, not here.
 			if seen[file] || word == command[0] && !strings.ContainsAny(word, `/\`) {
