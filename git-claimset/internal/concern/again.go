@@ -10,10 +10,14 @@ import (
 
 // testedAgain sets each verdict beside the other tests of the same claim.
 func (f *finder) testedAgain(t *test) {
+	if t.mayHaveRun() {
+		return // its place among the others is not known
+	}
 	for _, c := range t.claims() {
 		var earlier, later, unrun []claim
 		for _, other := range f.otherTests(c) {
 			switch {
+			case other.mayHaveRun(): // see withheldTests
 			case len(other.runs) == 0:
 				unrun = append(unrun, other)
 			case len(t.runs) == 0 || other.precedes(t):
@@ -23,11 +27,11 @@ func (f *finder) testedAgain(t *test) {
 			}
 		}
 		unrun = append(unrun, f.unrunElsewhere(c)...)
-		turn := Turn{len(earlier) + 1, len(earlier) + len(later) + 1}
+		turn := f.countWithheld(c, Turn{len(earlier) + 1, len(earlier) + len(later) + 1})
 		if len(t.runs) > 0 {
 			f.report.turns[testOf{t.ID(), c.hypothesis()}] = turn
 		}
-		if turn.Of > 1 {
+		if len(earlier)+len(later) > 0 {
 			f.compareTests(c, turn, earlier, later)
 		}
 		if len(unrun) > 0 && t.Decided() {
@@ -79,6 +83,8 @@ func plansOf(claims []claim) []event.ID {
 // outcome says how a test ended: "PL1 gave not_supported".
 func (c claim) outcome() string {
 	switch result := c.verdict().Result(); {
+	case c.mayHaveRun():
+		return c.String() + " has no run that can be read"
 	case len(c.runs) == 0:
 		return c.String() + " has not been run"
 	case c.lostRun() != nil:

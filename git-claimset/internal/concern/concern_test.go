@@ -10,6 +10,7 @@ import (
 	"claimset/git-claimset/canon"
 	"claimset/git-claimset/event"
 	"claimset/git-claimset/internal/concern"
+	"claimset/git-claimset/internal/convention"
 	"claimset/git-claimset/internal/labfs"
 	"claimset/git-claimset/labtest"
 	"claimset/git-claimset/record"
@@ -127,6 +128,37 @@ func (s *study) failThenRepeat(seed int, patch string, void bool) {
 	if void {
 		s.add("DC1", voidsPL1)
 	}
+}
+
+// withholdFailure adds a test that fails and a second one, with their verdicts, and withholds one event.
+func (s *study) withholdFailure(id event.ID) {
+	s.add("PL1", `{}`)
+	s.run("RN1", 1, "-2", `{}`)
+	s.add("ST1", `{"to":"not_supported"}`)
+	s.add("PL2", `{}`)
+	s.run("RN2", 2, "2", `{"plan":"PL2"}`)
+	s.add("ST2", `{"plan":"PL2","evidence":["RN2"]}`)
+	s.Withhold("", id)
+}
+
+// nameApprover adds the people AC3 and AC4, and PL1, which AC3 is to approve.
+func (s *study) nameApprover() {
+	s.add("AC3", `{"kind":"human","name":"Supervisor","models":null}`)
+	s.add("AC4", `{"kind":"human","name":"Deputy","models":null}`)
+	s.add("PL1", `{"requires_approval":true}`)
+	s.add("NT1", string(canon.Marshal(convention.Approver{Plan: "PL1", Person: "AC3"}.Body())))
+}
+
+// replaceApprover adds a test that another person than the first plan's approver approves.
+// The explainer, if there is one, records a departure from the first plan.
+func (s *study) replaceApprover(explainer, approver string) {
+	s.nameApprover()
+	if explainer != "" {
+		s.add("DC1 by="+explainer, `{"text":"Departure from the plan: Another approves.\nReason: AC3 has left.","affects":["PL1"]}`)
+	}
+	s.add("PL2", `{"requires_approval":true}`)
+	s.add("AP1 by="+approver, `{"target":"PL2"}`)
+	s.run("RN1", 1, "2", `{"plan":"PL2"}`)
 }
 
 var scenarios = []struct {
@@ -321,6 +353,13 @@ var scenarios = []struct {
 		s.others = map[string]*record.Logs{"scratch": other.Logs}
 		s.add("NT1", `{}`)
 		s.test()
+	}},
+	{"supported earlier in another study", "PL1 serious tested_again", func(s *study) {
+		other := newStudy("0.21")
+		other.test()
+		s.others = map[string]*record.Logs{"scratch": other.Logs}
+		s.add("PL1", `{}`)
+		s.run("RN1", 2, "-2", `{}`)
 	}},
 	{"void, and fixed", "PL1 note tested_again; PL1 note deviation; PL2 note tested_again", func(s *study) { s.failThenRepeat(1, `{"code_version":"measure"}`, true) }},
 	{"void, with new seeds for a fix", "PL2 serious tested_again; PL1 note tested_again; PL1 note deviation", func(s *study) {
@@ -552,6 +591,17 @@ var scenarios = []struct {
 		s.add("DC2 corrects=DC1", `{}`)
 	}},
 	{"a withheld run", "PL1 note unchecked", func(s *study) { s.test(); s.Withhold("", "RN1") }},
+	{"a failed test whose plan is withheld, and its verdict is not", "PL2 serious tested_again; PL2 note unchecked", func(s *study) { s.withholdFailure("PL1") }},
+	{"the same with its run withheld", "PL2 serious tested_again; PL1 note unchecked; PL2 note unchecked", func(s *study) { s.withholdFailure("RN1") }},
+
+	{"the approver replaced by another person", "PL2 serious oversight; PL2 note tested_again", func(s *study) { s.replaceApprover("", "AC4") }},
+	{"the same, and that person says why", "PL1 note deviation; PL2 note tested_again; PL2 note oversight", func(s *study) { s.replaceApprover("AC4", "AC4") }},
+	{"the same, but the author says why", "PL2 serious oversight; PL1 note deviation; PL2 note tested_again", func(s *study) { s.replaceApprover("AC1", "AC4") }},
+	{"the author takes the approver's place", "PL2 serious oversight; PL1 note deviation; PL2 note tested_again; PL2 note oversight", func(s *study) { s.replaceApprover("AC1", "AC1") }},
+	{"an approver who said no is replaced", "PL2 serious oversight; PL1 note deviation; PL2 note tested_again", func(s *study) {
+		s.replaceApprover("AC4", "AC4")
+		s.add("DC2 by=AC3", `{"text":"Approval refused: Too easy.","affects":["PL1"]}`)
+	}},
 }
 
 func TestScenarios(t *testing.T) {

@@ -54,7 +54,7 @@ var (
 		(*finder).lostAttempts,
 		(*finder).knownProblems,
 		(*finder).orderUnproven,
-		(*finder).withheldPlans,
+		(*finder).withheldTests,
 	}
 	studyChecks = []func(*finder){
 		(*finder).headlines,

@@ -47,8 +47,8 @@ func (f *finder) wasAgent(actor event.ID) bool {
 }
 
 // personBypassed looks in every study for an earlier plan for the same claim that a person
-// rejected, or that named its approver and was left unrun or voided. Only that person's
-// approval of t will do in its place. It reports whether it added a concern.
+// rejected, or that named its approver and was left unrun or voided. That person must
+// approve t, or be replaced openly. It reports whether it added a serious concern.
 func (f *finder) personBypassed(t *test, approvals []record.Approval) bool {
 	// A plan that names the person cannot run without them.
 	consenting := ids(t.Version.By, f.Record.Approver(t.ID()))
@@ -73,16 +73,40 @@ func (f *finder) personBypassed(t *test, approvals []record.Approval) bool {
 			}
 			// Each study has its own IDs, and a person who has lost their keys registers again.
 			events := ids(s.own(other.ID()), s.own(decision))
-			if i := slices.IndexFunc(consenting, func(id event.ID) bool { return f.sameName(id, s, person) }); i < 0 {
-				f.add(t, Serious, Oversight, events, "%s %s, and %s goes ahead without their approval", s.name(person), did, t.ID()).
-					try("ask them to approve %s", t.ID())
+			namesake := slices.IndexFunc(consenting, func(id event.ID) bool { return f.sameName(id, s, person) })
+			replaceable := decision == "" && s == f.here // nobody can take back another's no
+			if namesake >= 0 {
+				if s.study == "" {
+					f.add(t, Note, Oversight, events, "%s %s, and for %s their place is taken by %s, who has the same name", person, did, t.ID(), consenting[namesake])
+				}
+			} else if e := f.takeover(t, other.test, approvals); replaceable && e != nil {
+				d, _ := record.DepartureIn(e)
+				f.add(t, Note, Oversight, append(events, e.ID), "%s %s, and %s approved %s in their place; %s says: %s, because %s", person, did, e.By, t.ID(), e.ID, quote(d.Text), quote(d.Reason))
+			} else {
+				c := f.add(t, Serious, Oversight, events, "%s %s, and %s goes ahead without their approval", s.name(person), did, t.ID())
+				if c.try("ask them to approve %s", t.ID()); replaceable {
+					c.advice += fmt.Sprintf("; if they have left, another person can approve it, and say why with git claimset deviate --plan %s", other.ID())
+				}
 				return true
-			} else if s.study == "" {
-				f.add(t, Note, Oversight, events, "%s %s, and for %s their place is taken by %s, who has the same name", person, did, t.ID(), consenting[i])
 			}
 		}
 	}
 	return false
+}
+
+// takeover returns the departure from an earlier plan in which a person says why they, and
+// not its approver, approve t. They must have written neither plan, and both the departure
+// and the approval themselves. It returns nil if there is none.
+func (f *finder) takeover(t, earlier *test, approvals []record.Approval) *event.Event {
+	r := f.Record
+	for _, e := range earlier.Departures() {
+		wrote := func(plan *event.Event) bool { return r.Same(plan.By, e.By) }
+		approved := func(a record.Approval) bool { return r.Same(a.By, e.By) && !a.Relayed }
+		if slices.ContainsFunc(approvals, approved) && !f.wasAgent(e.By) && !slices.ContainsFunc(slices.Concat(r.Chain(t.ID()), r.Chain(earlier.ID())), wrote) {
+			return e
+		}
+	}
+	return nil
 }
 
 // sameName reports whether an actor of this study has the name of a person of s.

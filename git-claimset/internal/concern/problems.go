@@ -51,15 +51,6 @@ func (f *finder) rewrittenDeviations(t *test) {
 	}
 }
 
-// withheldPlans says that the count of a claim's tests may be too low, since a withheld
-// plan does not show what it tested.
-func (f *finder) withheldPlans(t *test) {
-	others := slices.DeleteFunc(slices.Clone(f.withheld), func(plan event.ID) bool { return f.Record.Root(plan) == f.Record.Root(t.ID()) })
-	if len(others) > 0 && len(t.Runs) > 0 {
-		f.add(t, Note, Unchecked, others, "another test of this claim may be hidden in a withheld plan: %s", some(others, func(plan event.ID) string { return string(plan) }))
-	}
-}
-
 // restarted lists the restarts of an interrupted run. One that threw away results
 // gave the test a second chance.
 func (f *finder) restarted(t *test, run *run) {
