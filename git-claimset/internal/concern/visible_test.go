@@ -1,0 +1,249 @@
+package concern_test
+
+import (
+	"fmt"
+	"os"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"claimset/git-claimset/event"
+	"claimset/git-claimset/record"
+	"claimset/git-claimset/report"
+	"claimset/git-claimset/verify"
+)
+
+// visibleRoutes prove the rows of the threat model's "What is visible, and left to the reader".
+// Each has the first words of its row, and a pattern for the text of an audit that passes.
+var visibleRoutes = []struct {
+	row, shows string
+	build      func(*study)
+}{
+	{"A rule is too easy", `The cache saves more than a second.*Rule: +supported if g > -100.*g = -2`, func(s *study) {
+		s.add("PL1", `{"decision":{"supported":"g > -100","not_supported":"g < -100"}}`)
+		s.run("RN1", 1, "-2", `{}`)
+	}},
+	{"A rule is in words", `Outcome: +supported, by its writer's judgement`, func(s *study) {
+		s.add("PL1", inWords)
+		s.run("RN1", 1, "2", `{}`)
+		s.add("ST1", `{"rule":"supported"}`)
+	}},
+	{"A rule is in words, or an outcome has no plan", `note \[no_planned_test\]: H1 is supported by the judgement in ST1`, func(s *study) {
+		s.run("RN1", 1, "2", pilot)
+		s.add("ST1", `{"plan":null}`)
+	}},
+	{"The plan fixes no command", `Run: +RN1 [^\n]*./measure 1\n +with --each arm=a,b --compare arm=b:a`, func(s *study) {
+		s.add("PL1", `{}`)
+		s.run("RN1", 1, "2", `{"parameters":{"run_options":{"each":["arm=a,b"],"compare":["arm=b:a"]}}}`)
+	}},
+	{"A one-letter change", `note \[claim_changed\]: [^\n]*“The cache is fast.” is now “The cache is fat.”`, func(s *study) {
+		s.add("H2 corrects=H1", `{"statement":"The cache is fast."}`)
+		s.test()
+		s.add("H3 corrects=H2", `{"statement":"The cache is fat."}`)
+	}},
+	{"A hypothesis `requires` another", `H1 \[not_supported\][^\n]*second.\n.*H2 \[supported\] Builds are cheap.\n`, func(s *study) {
+		s.failThenSupport("Builds are cheap.")
+		s.add("NT1", `{"text":"Link: requires","refers_to":["H2","H1"]}`)
+	}},
+
+	{"Pilots on other seeds", `Before: +the study had 2 earlier runs \(RN1, RN2\)`, func(s *study) {
+		s.run("RN1", 1, "3", pilot)
+		s.run("RN2", 2, "4", pilot)
+		s.add("PL1", `{}`)
+		s.run("RN3", 3, "2", `{}`)
+	}},
+	{"Other commands explored the data", `note \[data_seen\]: a.csv had been read before the test, by RN1`, func(s *study) {
+		s.run("RN1", 1, "", `{"label":"exploratory","plan":"","command":["wc"],"data":`+file("a.csv", "x")+`}`)
+		s.add("PL1", `{"holdout":`+file("a.csv", "x")+`}`)
+		s.run("RN2", 2, "2", `{"data":`+file("a.csv", "x")+`}`)
+	}},
+	{"The code was tuned", `note \[answer_known\]: RN1 had run the command of this test before the plan, with other code`, func(s *study) {
+		s.run("RN1", 1, "-2", pilot)
+		s.add("PL1", `{"code_version":"measure"}`)
+		s.run("RN2", 1, "2", `{"code_version":"measure"}`)
+	}},
+	{"A run with another seed", `note \[answer_known\]: RN1 had already given the deciding values \(gain = 2\), which may be chance`, func(s *study) {
+		s.run("RN1", 1, "2", pilot)
+		s.add("PL1", `{}`)
+		s.run("RN2", 2, "2", `{}`)
+	}},
+	{"A pilot's best seeds", `Before: +the study had 1 earlier run \(RN1\)\n\n`, func(s *study) {
+		s.run("RN1", 1, sweep("1=0.9583333333333334", "2=0.5", "3=0.9722222222222222"), pilot)
+		s.add("PL1", readsMean)
+		s.run("RN2", 11, sweep("11=0.9583333333333334", "13=0.9722222222222222", "0=2"), `{}`)
+	}},
+
+	{"Many hypotheses", `H1 \[not_supported\].*H2 \[supported\]`, func(s *study) { s.failThenSupport("Builds are cheap.") }},
+	{"A failed claim is tested again", `H1 \[not_supported\].*note \[tested_again\]: [^\n]*in other words; for example, PL1 gave not_supported`, func(s *study) {
+		s.failThenSupport("Over a second is saved.")
+	}},
+	{"Of a claim's plans, the one that is run was chosen after a pilot", `note \[tested_again\]: H1 also has a plan that has not been run: PL1`, func(s *study) {
+		s.add("PL1", `{"decision":{"supported":"g > 5"}}`)
+		s.add("PL2", `{}`)
+		s.run("RN1", 1, "3", pilot)
+		s.run("RN2", 2, "2", `{"plan":"PL2"}`)
+	}},
+	{"Of a claim's plans", `note \[tested_again\]: H1 also has a plan that has not been run: PL2`, func(s *study) {
+		s.add("PL1 by=AC2", `{}`)
+		s.add("PL2 by=AC2", `{}`)
+		s.add("DC1", `{"text":"Approval refused: Too easy.","affects":["PL2"]}`)
+		s.run("RN1", 1, "2", `{}`)
+	}},
+	{"An earlier test by the same rule", `Attempt: +test 2 of 2.*PL1 gave no results`, func(s *study) {
+		s.add("PL1", `{}`)
+		s.run("RN1", 1, "", `{}`)
+		s.add("PL2", `{}`)
+		s.run("RN2", 2, "2", `{"plan":"PL2"}`)
+	}},
+	{"A plan is void", `RN1 at [^\n]*commit a.py.*PL1 is void by DC1, for the defect in DV1.*RN2 at [^\n]*commit b.py.*test 2 of 2`, func(s *study) {
+		s.add("PL1", `{"code_version":"a.py"}`)
+		s.run("RN1", 1, "-2", `{"code_version":"a.py"}`)
+		s.add("ST1", `{"to":"not_supported"}`)
+		s.add("DV1", `{}`)
+		s.add("PL2", `{"code_version":"b.py"}`)
+		s.run("RN2", 1, "2", `{"plan":"PL2","code_version":"b.py"}`)
+		s.add("DC1", voidsPL1)
+	}},
+	// The scenario "an attempt open for weeks" shows it turning serious.
+	{"An attempt is open in one study", `note \[lost_attempt\]: [^\n]*is still open`, func(s *study) {
+		s.add("PL1", `{}`)
+		s.attempts = []record.Attempt{{Plan: "PL1", At: "2026-10-15T10:00:00Z"}}
+		s.testLaterElsewhere("2")
+	}},
+	// The scenario "supported earlier in another study" shows the audit of that study.
+	{"A later test in another study", `note \[tested_again\]: this is test 1 of 2 of H1: PL1 of the study other gave not_supported`, func(s *study) {
+		s.test()
+		s.testLaterElsewhere("-2")
+	}},
+
+	{"The code changed between the plan and the run", `flag: code changed after plan.*note \[code_differs\]`, func(s *study) {
+		s.add("PL1", `{}`)
+		s.run("RN1", 1, "2", `{"code_version":"measure"}`)
+	}},
+	{"The command was given a further file", `./measure a.csv b.csv.*note \[data_differs\]: the command of RN1 names b.csv`, func(s *study) {
+		s.add("PL1", `{"holdout":`+file("a.csv", "x")+`}`)
+		s.run("RN1", 1, "2", `{"command":["./measure","a.csv","b.csv"],"data":`+strings.Replace(file("a.csv", "x")+file("b.csv", "y"), "][", ",", 1)+`}`)
+	}},
+	{"The deciding run failed", `Outcome: +supported.*note \[run_failed\]`, func(s *study) {
+		s.add("PL1", `{}`)
+		s.run("RN1", 1, "2", `{"exit_status":"failed","exit_code":1}`)
+	}},
+	{"A reproduction gave another outcome", `note \[not_reproduced\]`, func(s *study) {
+		s.test()
+		s.run("RN2", 1, "-2", reproduction)
+		s.add("DC1", `{"text":"Retracted: a bug.","affects":["RN2"]}`)
+	}},
+	{"A reproduction gave another outcome and was retracted, or", `note \[retracted\]: [^\n]*DC2 took that back`, func(s *study) {
+		s.test()
+		s.add("DC1", `{"text":"Retracted: a bug.","affects":["RN1"]}`)
+		s.add("DC2 corrects=DC1", `{}`)
+	}},
+
+	{"The code or the command changed after the approval", `Approval: AP1.*note \[code_differs\].*note \[deviation\]: DV1`, func(s *study) {
+		s.add("PL1 by=AC2", fixing("-- ./measure 1"))
+		s.add("AP1", `{}`)
+		s.run("RN1", 2, "2", `{"code_version":"measure"}`)
+		s.add("DV1", `{}`)
+	}},
+	// The gates are tested by the transcripts concerns_oversight and keys.
+	{"An agent relayed an approval", `note \[oversight\]: AC2 relayed the approval AP1 for AC1`, func(s *study) {
+		s.add("PL1 by=AC2", `{}`)
+		s.add("AP1 by=AC2", `{"on_behalf_of":"AC1","words":"Yes."}`)
+		s.run("RN1", 1, "2", `{}`)
+	}},
+	{"An agent relayed an approval, or the author", `note \[oversight\]: AC1 approved their own plan`, func(s *study) {
+		s.add("PL1", `{}`)
+		s.add("AP1", `{}`)
+		s.run("RN1", 1, "2", `{}`)
+	}},
+
+	{"It withholds the plan", `test 1 of 1.*withheld plan: PL1, so the count of its tests may be too low`, func(s *study) {
+		s.failThenRepeat(2, `{}`, false)
+		s.Withhold("", "PL1")
+	}},
+	{"It withholds the plan or the run", `test 1 of 1.*a withheld run may have tested this claim under PL1, so the count of its tests may be too low`, func(s *study) {
+		s.failThenRepeat(2, `{}`, false)
+		s.Withhold("", "RN1")
+	}},
+}
+
+// visibleInTranscripts names, for each other row, the transcript of cmd/git-claimset that proves it.
+var visibleInTranscripts = map[string]string{
+	"Different seeds give the same computation": "concerns_visible",
+	"Another command printed the answer":        "concerns_visible",
+	"The run left the plan's command":           "concerns_hidden",
+	"A submodule has uncommitted edits":         "concerns_submodule",
+	"A script added rows":                       "concerns_earlier_work",
+	"An actor of the same name":                 "concerns_choices",
+	"Another person [takes over]":               "concerns_visible",
+	"A results file is kept out of git":         "concerns_visible",
+	"A published copy withholds events":         "publish",
+}
+
+// failThenSupport adds a test that fails H1, and one that supports H2, which has these words.
+func (s *study) failThenSupport(words string) {
+	s.add("H2", fmt.Sprintf(`{"statement":%q}`, words))
+	s.failThenRepeat(2, `{"hypotheses":["H2"]}`, false)
+	s.add("ST1", `{"to":"not_supported"}`)
+	s.add("ST2", `{"target":"H2","plan":"PL2","evidence":["RN2"]}`)
+}
+
+// testLaterElsewhere adds another study, which tests the same claim an hour later.
+func (s *study) testLaterElsewhere(gain string) {
+	other := newStudy("0.21")
+	other.Add(event.Header{ID: "PL1", At: "2026-10-15T11:00:00Z"}, `{}`)
+	other.Run(event.Header{ID: "RN1", At: "2026-10-15T11:00:01Z"}, `{}`, `[{"variable":"gain","value":`+gain+`}]`)
+	s.others = map[string]*record.Logs{"other": other.Logs}
+}
+
+func TestVisibleRoutes(t *testing.T) {
+	for _, route := range visibleRoutes {
+		t.Run(route.row, func(t *testing.T) {
+			s := newStudy("0.21")
+			route.build(s)
+			verified, err := verify.Lab(s.FS(), verify.Options{})
+			if err != nil {
+				t.Fatal(err)
+			}
+			in := s.input()
+			in.Now = time.Date(2026, time.October, 16, 0, 0, 0, 0, time.UTC)
+			audit := report.AuditOf([]report.AuditedStudy{report.AuditStudy("", verified, in, "the rules")})
+			if text := strings.Join(audit.Lines(), "\n"); !audit.OK || !regexp.MustCompile("(?s)"+route.shows).MatchString(text) {
+				t.Errorf("want an audit that passes and matches %s, but got:\n%s", route.shows, text)
+			}
+		})
+	}
+}
+
+func TestEveryVisibleRouteIsTested(t *testing.T) {
+	const top = "../../../"
+	page, err := os.ReadFile(top + "docs/threat-model.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	_, section, _ := strings.Cut(string(page), "## What is visible")
+	section, _, _ = strings.Cut(section, "\n## ")
+	tested := []string{"In the record"} // the heading of each table
+	for _, route := range visibleRoutes {
+		tested = append(tested, route.row)
+	}
+	for row, transcript := range visibleInTranscripts {
+		if _, err := os.Stat(top + "cmd/git-claimset/testdata/" + transcript + ".txtar"); err != nil {
+			t.Error(err)
+		}
+		tested = append(tested, row)
+	}
+	for _, row := range tested {
+		if !strings.Contains(section, "\n| "+row) {
+			t.Errorf("no row of the threat model begins with %q", row)
+		}
+	}
+	for line := range strings.Lines(section) {
+		row, isRow := strings.CutPrefix(line, "| ")
+		if isRow && !slices.ContainsFunc(tested, func(start string) bool { return strings.HasPrefix(row, start) }) {
+			t.Errorf("this row of the threat model has no test: %s", line)
+		}
+	}
+}
