@@ -225,7 +225,7 @@ func TestEveryVisibleRouteIsTested(t *testing.T) {
 	}
 	_, section, _ := strings.Cut(string(page), "## What is visible")
 	section, _, _ = strings.Cut(section, "\n## ")
-	tested := []string{"In the record"} // the heading of each table
+	tested := []string{"Example"} // the heading of each table
 	for _, route := range visibleRoutes {
 		tested = append(tested, route.row)
 	}
