@@ -93,6 +93,5 @@ func wordEstimate(e decision.Estimate) string {
 		return what + " is reported as a table of " + prose.Count(len(e.Rows), "value")
 	}
 	row := e.Rows[0]
-	unit, _ := row.Unit.Text()
-	return strings.TrimSpace(fmt.Sprintf("%s is %s %s", what, round(decision.Field(row.Observation, e.Estimand.Field)), unit))
+	return strings.TrimSpace(fmt.Sprintf("%s is %s %s", what, prose.Value(decision.Field(row.Observation, e.Estimand.Field)), prose.Unit(row.Unit)))
 }

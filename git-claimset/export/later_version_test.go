@@ -50,6 +50,9 @@ func TestLaterVersion(t *testing.T) {
 			"claims.0.estimate", `{"estimands":{"g":{"variable":"gain"},"t":{"variable":"time","table":true},"m":{"variable":"memory"}},"runs":1,"lab_plan":"PL1","not_obtained":["m"]}`,
 			"claims.0.support.0.results", `["E1.R1","E1.T1.r1","E1.T1.r2"]`, "evidence.0.results.0.value", `0.123456789`,
 		}},
+		{"an estimate without a unit", export.AsNeeded, later("PL1", estimation, "RN1", `{} => [{"variable": "gain", "value": 17182.4, "unit": "1"}]`), []string{
+			"claims.0.statement", `"As planned in advance, \"gain\" is 17182; \"time\" was not obtained; \"memory\" was not obtained."`,
+		}},
 		{"an estimate in the old version", export.SchemaVersion, later("PL1", estimation, "RN1", estimated), []string{"claims", `[]`}},
 		{"void plans", export.AsNeeded, repeatedTwice(), []string{
 			"claims.0.test.lab_plan", `"PL3"`, "claims.1", "", "claims.0.limitations", `["L1","L2"]`,

@@ -10,6 +10,7 @@ import (
 	"claimset/git-claimset/internal/compare"
 	"claimset/git-claimset/internal/condition"
 	"claimset/git-claimset/internal/convention"
+	"claimset/git-claimset/internal/resulttext"
 	"claimset/git-claimset/record"
 )
 
@@ -23,7 +24,7 @@ type sentence struct {
 
 // sentence puts a result in words, with enough digits to tell it from the thresholds.
 func (p *page) sentence(c decision.Candidate, thresholds ...float64) sentence {
-	s := sentence{Result: c.ID, Subject: c.Label(), Value: valueOf(c.Observation, thresholds...), Spread: spreadOf(c.Observation, thresholds...)}
+	s := sentence{Result: c.ID, Subject: c.Label(), Value: valueOf(c.Observation, thresholds...), Spread: resulttext.Spread(c.Observation, thresholds...)}
 	for _, contrast := range contrastsOf(record.Body[event.Run](p.Record, p.Record.RunOf(c.ID))) {
 		own := contrast.Conditions()
 		differs := func(e canon.Entry[canon.Value]) bool {

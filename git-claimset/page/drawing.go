@@ -184,7 +184,7 @@ func (p *page) node(latest *event.Event) *node {
 		}
 	case *event.Result:
 		if !p.repeatsWithheld(e) {
-			n.Tag, text = rounded(b.Value, p.thresholdsOf(e.ID)...), cmp.Or(event.Pairs(b.Conditions.Object()), b.Name())
+			n.Tag, text = prose.Value(b.Value, p.thresholdsOf(e.ID)...), cmp.Or(event.Pairs(b.Conditions.Object()), b.Name())
 		}
 	case *event.Run:
 		n.Tag, text = string(b.Label), b.CommandLine()

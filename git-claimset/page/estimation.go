@@ -3,6 +3,7 @@ package page
 import (
 	"claimset/git-claimset/decision"
 	"claimset/git-claimset/event"
+	"claimset/git-claimset/prose"
 )
 
 // An estimand is a value that a plan promised to report, with what was found.
@@ -25,7 +26,7 @@ func (p *page) estimands(t *test) (list[estimand], []decision.Binding) {
 		return estimand{e.Name, decision.Describe(e.Name, q), take(e.Rows, p.budget.details(), func(c decision.Candidate) value {
 			number := decision.Field(c.Observation, q.Field)
 			bound = append(bound, decision.Binding{Name: e.Name, Matches: []decision.Candidate{c}, Value: number})
-			return value{e.Name, rounded(number), unitOf(c.Observation), event.Pairs(c.Conditions.Object()), c.ID}
+			return value{e.Name, prose.Value(number), prose.Unit(c.Unit), event.Pairs(c.Conditions.Object()), c.ID}
 		})}
 	})
 	return estimands, bound

@@ -7,6 +7,7 @@ import (
 	"claimset/git-claimset/decision"
 	"claimset/git-claimset/event"
 	"claimset/git-claimset/graph"
+	"claimset/git-claimset/prose"
 	"claimset/git-claimset/record"
 	"claimset/git-claimset/report"
 )
@@ -150,7 +151,7 @@ func (p *page) addValues(r *ruling, bound []decision.Binding) {
 	var sentences []sentence
 	for i, b := range used {
 		result, limits := b.Matches[0], thresholds(rule, b.Name, bound)
-		v := value{b.Name, rounded(b.Value, slices.Concat(numbers, limits)...), unitOf(result.Observation), observations.own(observations[i]), result.ID}
+		v := value{b.Name, prose.Value(b.Value, slices.Concat(numbers, limits)...), prose.Unit(result.Unit), observations.own(observations[i]), result.ID}
 		if field := rule.Quantities.Get(b.Name).Field; field != "" && field != "value" {
 			v.Meaning = strings.TrimSuffix(field+", "+v.Meaning, ", ")
 		}
@@ -161,7 +162,7 @@ func (p *page) addValues(r *ruling, bound []decision.Binding) {
 	}
 	for _, parameter := range rule.NumericParameters() {
 		if rule.Computed() && rule.Uses(parameter.Key) {
-			values = append(values, value{Name: parameter.Key, Value: rounded(parameter.Value, numbers...), Meaning: "fixed in the plan"})
+			values = append(values, value{Name: parameter.Key, Value: prose.Value(parameter.Value, numbers...), Meaning: "fixed in the plan"})
 		}
 	}
 	r.Values, r.Sentences = first(values, p.budget.details()), first(sentences, p.budget.details())

@@ -11,6 +11,7 @@ import (
 	"claimset/git-claimset/decision"
 	"claimset/git-claimset/event"
 	"claimset/git-claimset/internal/plot"
+	"claimset/git-claimset/internal/resulttext"
 	"claimset/git-claimset/prose"
 	"claimset/git-claimset/record"
 )
@@ -121,10 +122,10 @@ func (p *intervalPlot) finish() {
 	p.Axis, p.Shared = plot.AxisOver(slices.Min(numbers), slices.Max(numbers)), observations.shared()
 	p.Zero = p.Ticks[0] <= 0 && 0 <= p.Ticks[len(p.Ticks)-1]
 	for _, e := range p.Estimates {
-		others := neighbours(e.observation, e.limits())
+		others := resulttext.Neighbours(e.observation, e.limits())
 		e.Label, e.Written = observations.own(e.observation), prose.NumberBeside(e.Value, others...)
 		if e.whole {
-			e.Spread = spreadOf(e.observation, e.limits()...)
+			e.Spread = resulttext.Spread(e.observation, e.limits()...)
 		}
 		slices.SortFunc(e.Thresholds, func(a, b label) int { return cmp.Compare(a.Value, b.Value) })
 		for i, t := range e.Thresholds {
@@ -179,7 +180,7 @@ func estimateOf(b decision.Binding, q event.Quantity) (string, *estimate) {
 	o := b.Matches[0].Observation
 	e := &estimate{Result: b.Matches[0].ID, observation: o}
 	title := o.Name()
-	if unit := unitOf(o); unit != "" {
+	if unit := prose.Unit(o.Unit); unit != "" {
 		title = "unit: " + unit
 	}
 	value, isNumber := o.Value.Float()

@@ -7,6 +7,7 @@ import (
 	"claimset/git-claimset/canon"
 	"claimset/git-claimset/decision"
 	"claimset/git-claimset/event"
+	"claimset/git-claimset/internal/resulttext"
 )
 
 // maxColumns is the most conditions, or variables, that a table sets side by side.
@@ -34,7 +35,7 @@ func (p *page) resultCell(c decision.Candidate) cell {
 	if c.Approximate == "true" {
 		text = "≈ " + text
 	}
-	return cell{Text: p.budget.clip(text), Note: p.budget.clip(spreadOf(c.Observation)), Anchor: string(p.anchor(c.ID))}
+	return cell{Text: p.budget.clip(text), Note: p.budget.clip(resulttext.Spread(c.Observation)), Anchor: string(p.anchor(c.ID))}
 }
 
 // A grid places results by their conditions and their variable.

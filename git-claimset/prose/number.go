@@ -4,6 +4,8 @@ import (
 	"math"
 	"slices"
 	"strconv"
+
+	"claimset/git-claimset/canon"
 )
 
 const (
@@ -27,6 +29,24 @@ func NumberBeside(x float64, others ...float64) string {
 		n++
 	}
 	return withDigits(x, n)
+}
+
+// Value formats a JSON value for people: a number as NumberBeside does, and anything
+// else as it was written.
+func Value(v canon.Value, others ...float64) string {
+	if x, isNumber := v.Float(); isNumber {
+		return NumberBeside(x, others...)
+	}
+	return v.String()
+}
+
+// Unit returns a unit as it is written after a number. That is "" for the unit "1",
+// which is UCUM's name for no unit.
+func Unit(unit canon.Value) string {
+	if text, _ := unit.Text(); text != "1" {
+		return text
+	}
+	return ""
 }
 
 // Megabytes formats a number of bytes for people: "12.5 MB".

@@ -173,9 +173,9 @@ func (t AuditedTest) outcome(verdict record.Verdict) string {
 // values returns a line for each value that the rule read.
 func (t AuditedTest) values(rule decision.Rule) (values []string) {
 	for _, value := range t.Values {
-		if number, _ := value.Value.Float(); rule.Uses(value.Key) {
+		if rule.Uses(value.Key) {
 			source := decision.Describe(value.Key, rule.Quantities.Get(value.Key))
-			values = append(values, value.Key+" = "+prose.NumberBeside(number, rule.Thresholds(value.Key)...)+when(source != strconv.Quote(value.Key), ", which is "+source))
+			values = append(values, value.Key+" = "+prose.Value(value.Value, rule.Thresholds(value.Key)...)+when(source != strconv.Quote(value.Key), ", which is "+source))
 		}
 	}
 	return values

@@ -61,15 +61,16 @@ func estimationOf(t *record.Test) *Estimation {
 	return estimation
 }
 
-// findings describes the result for each estimand of a decided plan.
-func (e *Estimation) findings() []string {
-	if len(e.Estimates) == 0 {
+// findings describes the result for each estimand of a decided plan. Single numbers
+// are taken from Values, which the caller may have rounded.
+func (v Verdict) findings() []string {
+	if len(v.Estimates) == 0 {
 		return []string{"the values are not known, because a run or result is withheld or absent"}
 	}
-	return convert(e.Estimates, func(one canon.Entry[Estimate]) string {
-		if one.Value.Value == "" {
-			return fmt.Sprintf("%s: %s", one.Key, one.Value)
+	return convert(v.Estimates, func(one canon.Entry[Estimate]) string {
+		if value := v.Values.Get(one.Key); value != "" {
+			return fmt.Sprintf("%s = %s", one.Key, value)
 		}
-		return fmt.Sprintf("%s = %s", one.Key, one.Value)
+		return fmt.Sprintf("%s: %s", one.Key, one.Value)
 	})
 }

@@ -9,6 +9,7 @@ import (
 	"claimset/git-claimset/decision"
 	"claimset/git-claimset/event"
 	"claimset/git-claimset/internal/concern"
+	"claimset/git-claimset/internal/resulttext"
 	"claimset/git-claimset/prose"
 	"claimset/git-claimset/record"
 )
@@ -89,16 +90,9 @@ func (v Verdict) secondaryLines() (all []string) {
 }
 
 // withInterval gives a result, and its interval if it has one.
-func withInterval(c decision.Candidate) string {
-	number := func(field string) string {
-		f, _ := decision.Field(c.Observation, field).Float()
-		return prose.Number(f)
-	}
-	text := c.Label() + " = " + number("value")
-	if decision.Field(c.Observation, "interval.lower") != "" && decision.Field(c.Observation, "interval.upper") != "" {
-		text += " (" + number("interval.lower") + " to " + number("interval.upper") + ")"
-	}
-	return text
+func withInterval(c decision.Candidate, thresholds ...float64) string {
+	ends := resulttext.Ends(c.Observation, thresholds...)
+	return c.Label() + " = " + resulttext.Number(c.Observation, c.Value, thresholds...) + when(ends != "", " ("+ends+")")
 }
 
 // comparisonLines gives each comparison of a family as a paper would report it.
@@ -106,14 +100,19 @@ func (v Verdict) comparisonLines() (all []string) {
 	if v.Test.Plan.Decision == nil {
 		return nil
 	}
-	family, _ := decision.RuleFor(v.Test.Plan.Decision, "").Family()
+	rule := decision.RuleFor(v.Test.Plan.Decision, "")
+	family, _ := rule.Family()
 	if len(family.Members) < 2 {
 		return nil
+	}
+	var thresholds []float64
+	for _, name := range rule.Quantities.Keys() {
+		thresholds = append(thresholds, rule.Thresholds(name)...)
 	}
 	results, _ := v.Test.Record().Candidates(v.Test.Runs)
 	for _, member := range family.Members {
 		if b := decision.BindOne("", member, results); len(b.Matches) == 1 && b.Value != "" {
-			text := withInterval(b.Matches[0])
+			text := withInterval(b.Matches[0], thresholds...)
 			if level, stated := b.Matches[0].Interval.Get("level").Float(); stated {
 				text += " at " + decision.Percent(level)
 			}

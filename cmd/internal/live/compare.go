@@ -9,7 +9,6 @@ import (
 
 	"claimset/cmd/internal/app"
 	"claimset/cmd/internal/app/explore"
-	"claimset/git-claimset/canon"
 	"claimset/git-claimset/page"
 	"claimset/git-claimset/prose"
 	"claimset/git-claimset/report"
@@ -109,14 +108,9 @@ func (r *request) sideBySide(v *compareView, viewer *report.RunViewer, ids []str
 }
 
 func changeRows(changes []report.RunChange) (rows []diffRow) {
-	text := func(v canon.Value) string {
-		if v == "" {
-			return "(none)"
-		}
-		return v.String()
-	}
 	for _, c := range changes {
-		rows = append(rows, diffRow{Name: c.Name, Old: text(c.Old), New: text(c.New)})
+		old, now := c.Sides()
+		rows = append(rows, diffRow{Name: c.Name, Old: old, New: now})
 	}
 	return rows
 }

@@ -10,6 +10,7 @@ import (
 	"claimset/git-claimset/canon"
 	"claimset/git-claimset/event"
 	"claimset/git-claimset/experiment"
+	"claimset/git-claimset/prose"
 	"claimset/git-claimset/record"
 )
 
@@ -103,7 +104,7 @@ func labels(r Result, keys []string) []string {
 			texts[i] = string(r.Run)
 		case key == "variable":
 			texts[i] = r.Name()
-			if unit, has := r.Unit.Text(); has {
+			if unit := prose.Unit(r.Unit); unit != "" {
 				texts[i] += " (" + unit + ")"
 			}
 		}

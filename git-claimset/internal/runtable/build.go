@@ -178,10 +178,7 @@ func (b *builder) result(o *event.Observation, conditions canon.Object) *Column 
 	if !o.Statistic.IsNull() {
 		conditions.Set("statistic", o.Statistic)
 	}
-	key := columnKey{Result, Label(measure.Name, conditions), ""}
-	if unit, _ := o.Unit.Text(); unit != "1" { // UCUM's name for no unit
-		key.unit = unit
-	}
+	key := columnKey{Result, Label(measure.Name, conditions), prose.Unit(o.Unit)}
 	if b.columns[key] == nil {
 		b.columns[key] = &Column{Name: key.name, Kind: Result, Variable: measure.Name, Aliases: measure.Aliases, Unit: key.unit, Better: measure.Better}
 		b.results = append(b.results, b.columns[key])

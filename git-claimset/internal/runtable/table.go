@@ -87,8 +87,8 @@ func (c *Column) Format(v canon.Value) string {
 	if v == "" {
 		return ""
 	}
-	if x, isNumber := v.Float(); isNumber && c.Kind == Result {
-		return prose.Number(x)
+	if c.IsResult() {
+		return prose.Value(v)
 	}
 	return v.String()
 }

@@ -8,6 +8,7 @@ import (
 	"claimset/git-claimset/canon"
 	"claimset/git-claimset/event"
 	"claimset/git-claimset/internal/convention"
+	"claimset/git-claimset/internal/resulttext"
 	"claimset/git-claimset/internal/runtable"
 	"claimset/git-claimset/prose"
 )
@@ -62,7 +63,7 @@ func (v *Viewer) Detail(id string) (*Detail, error) {
 	results, _ := v.Record.Candidates([]*event.Event{row.Event}) // the table has remarked on any that are missing
 	for _, r := range results {
 		if inRows[r.Observation] != d.IsSweep {
-			d.Results = append(d.Results, Result{r.ID, labelIn(row, d.IsSweep, *r.Observation), valueOf(r.Observation)})
+			d.Results = append(d.Results, Result{r.ID, labelIn(row, d.IsSweep, *r.Observation), resulttext.Line(r.Observation)})
 		}
 	}
 	if !d.IsSweep {
@@ -120,31 +121,4 @@ func labelIn(row *runtable.Row, wholeSweep bool, o event.Observation) string {
 		o.Conditions = canon.Marshal(slices.DeleteFunc(o.Conditions.Object(), func(c canon.Entry[canon.Value]) bool { return row.Conditions.Get(c.Key) != "" }))
 	}
 	return o.Label()
-}
-
-// valueOf formats a result: "12.4 ms (95% interval 11.9 to 12.9)".
-func valueOf(o *event.Observation) string {
-	number := func(v canon.Value) string {
-		if x, ok := v.Float(); ok {
-			return prose.Number(x)
-		}
-		return v.String()
-	}
-	text := number(o.Value)
-	if unit, _ := o.Unit.Text(); unit != "" && unit != "1" {
-		text += " " + unit
-	}
-	if lower, upper := o.Interval.Get("lower"), o.Interval.Get("upper"); lower != "" && upper != "" {
-		kind := "interval"
-		if level, ok := o.Interval.Get("level").Float(); ok && level < 1 {
-			kind = prose.Number(100*level) + "% interval"
-		}
-		return fmt.Sprintf("%s (%s %s to %s)", text, kind, number(lower), number(upper))
-	}
-	for component := range o.Uncertainty.Items() {
-		if size := component.Get("value"); size != "" {
-			text += fmt.Sprintf(" ± %s %s", number(size), component.Get("kind"))
-		}
-	}
-	return text
 }

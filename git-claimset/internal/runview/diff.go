@@ -39,8 +39,14 @@ type Change struct {
 	New  canon.Value `json:"new,omitempty"`
 }
 
-// Text returns "old → new", with hashes and commits shortened.
+// Text returns "old → new".
 func (c Change) Text() string {
+	old, now := c.Sides()
+	return old + " → " + now
+}
+
+// Sides returns the two values, with hashes and commits shortened.
+func (c Change) Sides() (old, now string) {
 	side := func(v canon.Value) string {
 		switch text := v.String(); {
 		case v == "":
@@ -53,7 +59,7 @@ func (c Change) Text() string {
 			return text
 		}
 	}
-	return side(c.Old) + " → " + side(c.New)
+	return side(c.Old), side(c.New)
 }
 
 // A ResultChange is a result that differs.
@@ -69,15 +75,11 @@ type ResultChange struct {
 // and their difference with its sign.
 func (c ResultChange) Rounded() (old, now, difference string) {
 	beside := func(v, other canon.Value) string {
-		x, isNumber := v.Float()
-		y, _ := other.Float()
-		switch {
-		case v == "":
+		if v == "" {
 			return "(none)"
-		case !isNumber:
-			return v.String()
 		}
-		return prose.NumberBeside(x, y)
+		y, _ := other.Float()
+		return prose.Value(v, y)
 	}
 	if x, ok := c.Difference.Float(); ok {
 		if difference = prose.Number(x); x > 0 {

@@ -14,6 +14,7 @@ import (
 	"claimset/git-claimset/event"
 	"claimset/git-claimset/experiment"
 	"claimset/git-claimset/memo"
+	"claimset/git-claimset/prose"
 	"claimset/git-claimset/record"
 )
 
@@ -126,8 +127,7 @@ func valuesIn(result manuscript.Result) (main *value, parts []*value) {
 		if !ok {
 			return nil
 		}
-		unit, _ := result.Unit.Text()
-		return &value{x: x, kind: recorded, part: part, result: result.ID, runs: []event.ID{result.Run}, variable: result.Name(), unit: unit, settings: result.Settings}
+		return &value{x: x, kind: recorded, part: part, result: result.ID, runs: []event.ID{result.Run}, variable: result.Name(), unit: prose.Unit(result.Unit), settings: result.Settings}
 	}
 	parts = []*value{of("lower end", result.Interval.Get("lower")), of("upper end", result.Interval.Get("upper"))}
 	for u := range result.Uncertainty.Items() {
