@@ -3,7 +3,6 @@ package live
 import (
 	"html/template"
 	"net/http"
-	"net/url"
 	"slices"
 	"strings"
 
@@ -82,7 +81,7 @@ func (r *request) sideBySide(v *compareView, viewer *report.RunViewer, ids []str
 	}
 	v.Command = r.command("diff", d.From, d.To)
 	for i, row := range d.Rows {
-		v.Sides = append(v.Sides, side{ids[i], r.path("runs/" + url.PathEscape(string(row.Event.ID)))})
+		v.Sides = append(v.Sides, side{ids[i], r.server.runPath(r.name, row.Event.ID)})
 	}
 	add := func(heading string, rows []diffRow) {
 		if len(rows) == 0 {

@@ -121,7 +121,7 @@ func (r *request) path(rest string) string { return r.server.studyPath(r.name) +
 
 // site returns the parts of the page for a view of the request's study.
 func (r *request) site(view *record.Record) *page.Site {
-	runAddress := func(run event.ID) string { return r.path("runs/" + url.PathEscape(string(run))) }
+	runAddress := func(run event.ID) string { return r.server.runPath(r.name, run) }
 	return &page.Site{
 		Record: view, Files: r.session.Place().FS(), StudyAddress: r.path(""), RunAddress: runAddress,
 		OutputAddress: func(run event.ID, path string) string {

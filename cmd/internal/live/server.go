@@ -23,6 +23,7 @@ import (
 	"time"
 
 	"claimset/cmd/internal/app"
+	"claimset/git-claimset/event"
 	"claimset/git-claimset/page"
 	"claimset/git-claimset/prose"
 )
@@ -111,6 +112,10 @@ func (s *Server) root() string { return "/" + s.token + "/" }
 
 func (s *Server) studyPath(name string) string {
 	return s.root() + "study/" + url.PathEscape(name) + "/"
+}
+
+func (s *Server) runPath(study string, run event.ID) string {
+	return s.studyPath(study) + "runs/" + url.PathEscape(string(run))
 }
 
 // URL returns the address of the study that the user named, or else of the inbox.

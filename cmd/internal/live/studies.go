@@ -50,7 +50,7 @@ func (r *request) inbox() error {
 			for _, item := range items {
 				href := path + "#" + string(view.Root(item.Event))
 				if run := view.RunOf(item.Event); run != "" {
-					href = path + "runs/" + string(run)
+					href = r.server.runPath(name, run)
 				}
 				item.Study = name
 				linked = append(linked, inboxItem{item, href})
