@@ -28,7 +28,7 @@ type Reproduction struct {
 type Beside struct {
 	Result   string      `json:"result"`
 	Original canon.Value `json:"original"`
-	Rerun    canon.Value `json:"rerun"` // empty if it was not recorded
+	Rerun    canon.Value `json:"rerun"`
 	Agrees   bool        `json:"agrees"`
 	// Ignored is set if a difference in this result is no failure.
 	Ignored bool `json:"ignored,omitempty"`

@@ -101,7 +101,7 @@ func (p *page) hypothesis(e *event.Event) *hypothesis {
 		return s
 	})
 	for i, ruling := range h.Rulings {
-		// The headline, just above, has said it already.
+		// Leave out the marks that the hypothesis already shows above its rulings.
 		h.Rulings[i].Badge.Marks = slices.DeleteFunc(slices.Clone(ruling.Badge.Marks), func(m mark) bool { return slices.Contains(h.Badge.Marks, m) })
 		if ruling.Recorded != nil {
 			h.Rulings[i].Anchor = p.anchor(ruling.Recorded.ID)

@@ -51,9 +51,9 @@ func (b *badge) mark(marks ...mark) {
 	}
 }
 
-// changeMarks returns a mark for each event that the concerns show to have been
-// corrected since the moment, which is a plan or a status.
-func (p *page) changeMarks(concerns report.ConcernList, moment event.ID) (marks []mark) {
+// changeMarks returns a mark for each event in the concerns that was corrected after
+// the plan or status named by since.
+func (p *page) changeMarks(concerns report.ConcernList, since event.ID) (marks []mark) {
 	r := p.Record
 	for _, c := range concerns {
 		if c.Code != concern.ClaimChanged && c.Code != concern.PlanChanged {
@@ -61,7 +61,7 @@ func (p *page) changeMarks(concerns report.ConcernList, moment event.ID) (marks 
 		}
 		for _, id := range c.Events {
 			chain := r.Chain(id)
-			if i := slices.IndexFunc(chain, func(e *event.Event) bool { return r.Before(moment, e.ID) }); i > 0 {
+			if i := slices.IndexFunc(chain, func(e *event.Event) bool { return r.Before(since, e.ID) }); i > 0 {
 				marks = append(marks, p.changeMark(chain[i]))
 			}
 		}

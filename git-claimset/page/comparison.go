@@ -7,9 +7,9 @@ import (
 	"claimset/git-claimset/canon"
 	"claimset/git-claimset/decision"
 	"claimset/git-claimset/event"
+	"claimset/git-claimset/experiment"
 	"claimset/git-claimset/internal/compare"
 	"claimset/git-claimset/internal/condition"
-	"claimset/git-claimset/internal/convention"
 	"claimset/git-claimset/internal/resulttext"
 	"claimset/git-claimset/record"
 )
@@ -50,14 +50,9 @@ func contrastsOf(run *event.Run) []compare.Contrast {
 	if run == nil {
 		return nil
 	}
-	options := run.Parameters.Get(convention.ParamOptions)
-	var texts []string
-	for text := range options.Get("compare").Items() {
-		texts = append(texts, text.String())
-	}
-	unit, _ := options.Get("unit").Text()
-	contrasts, err := compare.ParseContrasts(texts, unit)
-	if err != nil {
+	options, errOptions := experiment.OptionsOf(run)
+	contrasts, err := compare.ParseContrasts(options.Compare, options.Unit)
+	if errOptions != nil || err != nil {
 		return nil // its results are then shown as those of any other run
 	}
 	return contrasts

@@ -2,13 +2,10 @@ package page
 
 import (
 	"cmp"
-	"html/template"
 	"slices"
 
 	"claimset/git-claimset/event"
-	"claimset/git-claimset/internal/plot"
 	"claimset/git-claimset/internal/runtable"
-	"claimset/git-claimset/internal/runview"
 	"claimset/git-claimset/prose"
 )
 
@@ -39,7 +36,7 @@ func (p *page) exploration(runs []*event.Event) *exploration {
 	}
 	slices.SortStableFunc(s.Shown, func(a, b *runtable.Column) int {
 		if a.Kind != b.Kind || a.Kind == runtable.Fact {
-			return cmp.Compare(placeOf(a), placeOf(b))
+			return cmp.Compare(columnOrder(a), columnOrder(b))
 		}
 		return cmp.Compare(filled[b], filled[a])
 	})
@@ -80,8 +77,8 @@ func (p *page) exploration(runs []*event.Event) *exploration {
 	return x
 }
 
-// placeOf orders columns as a table of runs does.
-func placeOf(c *runtable.Column) int {
+// columnOrder puts facts first, then parameters, results and the command.
+func columnOrder(c *runtable.Column) int {
 	if c == runtable.CommandColumn {
 		return 3
 	}
@@ -132,35 +129,4 @@ func (p *page) runTable(rows []*runtable.Row, columns []*runtable.Column, marks 
 		t.add(row{Faded: r.Retracted || r.Run.ExitStatus != event.Success, Cells: cells})
 	}
 	return t
-}
-
-// curves are charts, with what their reader should know about them.
-type curves struct {
-	Charts  []template.HTML
-	Remarks []string
-}
-
-// curves overlays the curves of a table's first rows.
-func (p *page) curves(t *runtable.Table) (c curves) {
-	viewer := runview.Viewer{Record: p.Record, Files: p.outputs}
-	all := viewer.Charts(t)
-	// Two points, such as the two values of a swept setting, are better read in a table.
-	charts := slices.DeleteFunc(slices.Clone(all), func(chart plot.Chart) bool {
-		return !slices.ContainsFunc(chart.Lines, func(l plot.Line) bool { return len(l.Points) > 2 })
-	})
-	if len(charts) == 0 && len(all) > 0 {
-		return c
-	}
-	for _, chart := range charts {
-		svg := chart.SVG()
-		if !p.spend(int64(len(svg))) {
-			viewer.Remarks = append(viewer.Remarks, "the page has no room for the curves of "+chart.Y)
-			continue
-		}
-		c.Charts = append(c.Charts, template.HTML(svg)) // package plot escapes the labels
-	}
-	if p.Files != nil { // otherwise they would only say that no file was read
-		c.Remarks = prose.Abridge(viewer.Remarks)
-	}
-	return c
 }

@@ -22,7 +22,8 @@ func (a Audit) Lines() []string {
 	failed, serious := 0, 0
 	for _, s := range a.Studies {
 		l = append(append(l, s.lines()...), "")
-		if serious += len(s.Concerns.Serious()); !s.Verifies {
+		serious += len(s.Concerns.Serious())
+		if !s.Verifies {
 			failed++
 		}
 	}
@@ -79,7 +80,8 @@ func (s AuditedStudy) lines() lines {
 	return l
 }
 
-// lines tells the story of the test for one of its hypotheses, or "" for an estimate.
+// lines says how the test was planned, run and decided for one of its hypotheses.
+// For an estimate, hypothesis is "".
 func (t AuditedTest) lines(hypothesis event.ID) lines {
 	r, plan := t.Test.Record(), t.Test.Plan
 	var l lines

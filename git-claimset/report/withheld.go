@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"claimset/git-claimset/event"
-	"claimset/git-claimset/record"
 )
 
 // findWithheld notes the withheld runs that decide v's test, or may. A withheld run
@@ -34,14 +33,12 @@ func (v *Verdict) findWithheld() {
 			cited = append(cited, run.ID)
 		}
 	}
-	if v.Withheld = possible; len(cited) > 0 {
-		v.Withheld, v.Decided, v.DecidingRuns = cited, true, inLogOrder(r, append(v.DecidingRuns, cited...))
+	if len(cited) == 0 {
+		v.Withheld = possible
+		return
 	}
-}
-
-func inLogOrder(r *record.Record, ids []event.ID) []event.ID {
-	slices.SortFunc(ids, func(a, b event.ID) int { return r.Position(a) - r.Position(b) })
-	return ids
+	v.Withheld, v.Decided, v.DecidingRuns = cited, true, append(v.DecidingRuns, cited...)
+	slices.SortFunc(v.DecidingRuns, func(a, b event.ID) int { return r.Position(a) - r.Position(b) })
 }
 
 // WhichIsWithheld returns the words that follow the names of the deciding runs if any

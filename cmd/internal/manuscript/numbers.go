@@ -121,8 +121,7 @@ func statistic(name string, xs []float64) (float64, error) {
 	case "", "mean", "n":
 		return experiment.Summarise(xs).Mean, nil
 	case "median":
-		slices.Sort(xs)
-		return (xs[(len(xs)-1)/2] + xs[len(xs)/2]) / 2, nil
+		return Median(xs), nil
 	case "min":
 		return slices.Min(xs), nil
 	case "max":

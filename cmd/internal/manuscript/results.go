@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"claimset/git-claimset/canon"
+	"claimset/git-claimset/decision"
 	"claimset/git-claimset/event"
 	"claimset/git-claimset/experiment"
 	"claimset/git-claimset/record"
@@ -99,12 +100,15 @@ func varying(results []Result) (keys []string) {
 	return keys
 }
 
-// usualLevel is that of MeanInterval, and of an interval that states none.
-const usualLevel = 0.95
-
 // MeanInterval returns the 95% interval of the mean of at least two values, from Student's t.
 func MeanInterval(xs []float64) (lower, upper float64) {
-	return experiment.Summarise(xs).Interval(usualLevel)
+	return experiment.Summarise(xs).Interval(decision.DefaultLevel)
+}
+
+// Median returns the median of at least one value.
+func Median(xs []float64) float64 {
+	xs = slices.Sorted(slices.Values(xs))
+	return (xs[(len(xs)-1)/2] + xs[len(xs)/2]) / 2
 }
 
 // interval returns the ends of the result's own interval, if it has one.

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"claimset/git-claimset/canon"
+	"claimset/git-claimset/decision"
 	"claimset/git-claimset/event"
 	"claimset/git-claimset/experiment"
 	"claimset/git-claimset/prose"
@@ -138,10 +139,10 @@ func (g grid) averagedOver() (string, error) {
 // levels returns the confidence levels of the cells' intervals.
 func (g grid) levels() (levels []float64) {
 	for _, cell := range g.cells {
-		if level, stated := cell[0].Interval.Get("level").Float(); stated && len(cell) == 1 {
-			levels = append(levels, level)
-		} else if _, _, has := cell[0].interval(); has || len(cell) > 1 {
-			levels = append(levels, usualLevel)
+		if len(cell) > 1 {
+			levels = append(levels, decision.DefaultLevel)
+		} else if _, _, has := cell[0].interval(); has {
+			levels = append(levels, decision.LevelOf(cell[0].Observation))
 		}
 	}
 	slices.Sort(levels)

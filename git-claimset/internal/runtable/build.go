@@ -21,10 +21,7 @@ import (
 // its column's name, except for those named by splitBy: each of their values gets a
 // row, as a sweep's values do.
 func Of(r *record.Record, runs []*event.Event, splitBy ...string) *Table {
-	b := builder{record: r, measures: MeasuresOf(r), splitBy: splitBy, columns: map[columnKey]*Column{}, retracted: map[event.ID]bool{}}
-	for _, retraction := range r.Retractions() {
-		b.retracted[retraction.Run] = true
-	}
+	b := builder{record: r, measures: MeasuresOf(r), splitBy: splitBy, columns: map[columnKey]*Column{}, retractions: r.Retractions()}
 	// Decoding takes most of the time, and a record is safe for concurrent readers.
 	results, complete := make([][]decision.Candidate, len(runs)), make([]bool, len(runs))
 	event.InParallel(len(runs), func(i int) {
@@ -51,10 +48,10 @@ func Of(r *record.Record, runs []*event.Event, splitBy ...string) *Table {
 }
 
 type builder struct {
-	record    *record.Record
-	measures  Measures
-	splitBy   []string
-	retracted map[event.ID]bool
+	record      *record.Record
+	measures    Measures
+	splitBy     []string
+	retractions map[event.ID]record.Retraction
 
 	table               Table
 	columns             map[columnKey]*Column
@@ -149,7 +146,8 @@ func keyOf(conditions canon.Object, names []string) string {
 // newRow returns the row of cell n, from 0, with its parameters. The cell is unknown if n is -1.
 func (b *builder) newRow(e *event.Event, grid sweep.Grid, n int) *Row {
 	run := event.As[event.Run](e)
-	row := &Row{Event: e, Run: run, Command: run.Command, Retracted: b.retracted[e.ID], values: map[*Column]canon.Value{}}
+	_, retracted := b.retractions[e.ID]
+	row := &Row{Event: e, Run: run, Command: run.Command, Retracted: retracted, values: map[*Column]canon.Value{}}
 	var cell sweep.Cell
 	if len(grid) > 0 && n >= 0 {
 		cell = grid.Cell(n)

@@ -1,18 +1,15 @@
-// Package runview works out what is shown about particular runs: their curves, and
-// the differences between two of them. It reads their outputs from the lab's files.
 package runview
 
 import (
 	"cmp"
-	"fmt"
 	"io/fs"
 	"slices"
-	"strconv"
 	"strings"
 
 	"claimset/git-claimset/canon"
 	"claimset/git-claimset/datafile"
 	"claimset/git-claimset/event"
+	"claimset/git-claimset/experiment"
 	"claimset/git-claimset/internal/convention"
 	"claimset/git-claimset/internal/plot"
 	"claimset/git-claimset/internal/runtable"
@@ -20,59 +17,7 @@ import (
 	"claimset/git-claimset/prose"
 	"claimset/git-claimset/record"
 	"claimset/git-claimset/results"
-	"claimset/git-claimset/rules"
 )
-
-// A Viewer reads the runs of one record.
-type Viewer struct {
-	Record *record.Record
-	// Files is the lab's folder.
-	Files fs.FS
-	// Remarks grows by a line for each file that cannot be read, and the like.
-	Remarks []string
-}
-
-func (v *Viewer) remark(format string, args ...any) {
-	v.Remarks = append(v.Remarks, fmt.Sprintf(format, args...))
-}
-
-// Table returns the table of the runs that IDs such as "RN3" and "RN3/2" name, in
-// that order. Without IDs it has every run.
-func (v *Viewer) Table(ids ...string) (*runtable.Table, error) {
-	if len(ids) == 0 {
-		return runtable.Of(v.Record, v.Record.All(event.TypeRun)), nil
-	}
-	var runs []*event.Event
-	for _, id := range ids {
-		run, _, _ := strings.Cut(id, "/")
-		if e := v.Record.Get(event.ID(run)); event.As[event.Run](e) != nil && !slices.Contains(runs, e) {
-			runs = append(runs, e)
-		}
-	}
-	all := runtable.Of(v.Record, runs)
-	var rows []*runtable.Row
-	for _, id := range ids {
-		found := all.Find(id)
-		if len(found) == 0 {
-			return nil, rules.Refuse(rules.L12, "%s is not a run, or a cell of one, that can be read in this record", id).Try("git claimset runs")
-		}
-		rows = append(rows, found...)
-	}
-	return all.With(rows), nil
-}
-
-// inCell splits the path of an output into the number of its cell, which is 0 if it
-// is the run's own, and its path within the cell's folder.
-func inCell(file string) (cell int, path string) {
-	rest, isCells := strings.CutPrefix(file, "cells/")
-	folder, path, _ := strings.Cut(rest, "/")
-	number, _, _ := strings.Cut(folder, "-")
-	cell, err := strconv.Atoi(number)
-	if !isCells || err != nil {
-		return 0, file
-	}
-	return cell, path
-}
 
 // Curves returns the curves of a run or cell: those that it kept as files or,
 // failing that, those that its results form over a condition such as step.
@@ -84,10 +29,10 @@ func (v *Viewer) Curves(row *runtable.Row) (curves []*series.Curve) {
 			continue
 		}
 		data, err := results.ReadOutput(v.Files, record.RunDir(row.Event.ID), output)
-		options, errOptions := readingOf(row.Run)
+		o, errOptions := experiment.OptionsOf(row.Run)
 		var found []*series.Curve
 		if err = cmp.Or(err, errOptions); err == nil {
-			found, _, err = series.Read(name, data, x, options)
+			found, _, err = series.Read(name, data, x, datafile.Options{Labels: o.Labels, Measures: o.Measures, Header: o.Header, Encoding: o.Encoding})
 		}
 		if err != nil {
 			v.remark("%s of %s gives no curve: %v", path, row.ID(), err)
@@ -98,18 +43,6 @@ func (v *Viewer) Curves(row *runtable.Row) (curves []*series.Curve) {
 		return v.curvesInResults(row)
 	}
 	return curves
-}
-
-// readingOf returns the options with which a run read its files.
-func readingOf(run *event.Run) (datafile.Options, error) {
-	var o struct {
-		Labels   []string `json:"labels"`
-		Measures []string `json:"measures"`
-		Header   string   `json:"header"`
-		Encoding string   `json:"encoding"`
-	}
-	err := canon.Unmarshal(cmp.Or(run.Parameters.Get(convention.ParamOptions), canon.Null), &o)
-	return datafile.Options{Labels: o.Labels, Measures: o.Measures, Header: o.Header, Encoding: o.Encoding}, err
 }
 
 // curvesInResults draws each variable over the numeric condition that has most values.

@@ -62,6 +62,7 @@ func (v *Viewer) Detail(id string) (*Detail, error) {
 	}
 	results, _ := v.Record.Candidates([]*event.Event{row.Event}) // the table has remarked on any that are missing
 	for _, r := range results {
+		// A cell lists its own results, and a sweep those that belong to none of its cells.
 		if inRows[r.Observation] != d.IsSweep {
 			d.Results = append(d.Results, Result{r.ID, labelIn(row, d.IsSweep, *r.Observation), resulttext.Line(r.Observation)})
 		}
@@ -86,13 +87,11 @@ func (v *Viewer) addFacts(d *Detail, row *runtable.Row) {
 			d.Facts.Set(name, text)
 		}
 	}
-	for _, retraction := range v.Record.Retractions() {
-		if retraction.Run == row.Event.ID {
-			add("retracted", retraction.Why)
-		}
-	}
-	if add("command", event.ShellWords(row.Command...)); d.IsSweep {
+	add("retracted", v.Record.Retractions()[row.Event.ID].Why)
+	if d.IsSweep {
 		add("command", run.CommandLine())
+	} else {
+		add("command", event.ShellWords(row.Command...))
 	}
 	if run.Directory() != "." {
 		add("directory", run.Directory())
@@ -104,10 +103,12 @@ func (v *Viewer) addFacts(d *Detail, row *runtable.Row) {
 		started += fmt.Sprintf(", took %s", took)
 	}
 	add("started", started)
-	if add("code", run.CodeVersion); run.IsDirty() {
+	if run.IsDirty() {
 		add("code", run.CodeVersion+" with uncommitted changes")
+	} else {
+		add("code", run.CodeVersion)
 	}
-	if len(run.Seeds) > 1 && d.IsSweep == (row.Cell > 0) {
+	if isCell := row.Cell > 0 && !d.IsSweep; len(run.Seeds) > 1 && !isCell {
 		add("seeds", event.Join(run.Seeds, ", "))
 	}
 	if run.Environment != nil {

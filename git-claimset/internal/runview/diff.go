@@ -1,7 +1,6 @@
 package runview
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -10,8 +9,6 @@ import (
 	"claimset/git-claimset/internal/convention"
 	"claimset/git-claimset/internal/runtable"
 	"claimset/git-claimset/prose"
-	"claimset/git-claimset/record"
-	"claimset/git-claimset/results"
 	"claimset/git-claimset/rules"
 )
 
@@ -205,25 +202,4 @@ func resultChange(c Change, better convention.Direction) ResultChange {
 		r.Judged = "worse"
 	}
 	return r
-}
-
-// outputOf returns the output with a name, which may have been compressed, or nil.
-func outputOf(run *event.Run, name string) *event.File {
-	if output := run.Output(name); output != nil {
-		return output
-	}
-	return run.Output(name + event.Compressed)
-}
-
-// Output returns the content of one of a run's outputs, and whether the run has it.
-func (v *Viewer) Output(run *event.Event, name string) (text string, has bool, err error) {
-	output := outputOf(event.As[event.Run](run), name)
-	if output == nil {
-		return "", false, nil
-	}
-	data, err := results.ReadOutput(v.Files, record.RunDir(run.ID), *output)
-	if err != nil {
-		err = fmt.Errorf("%s of %s cannot be read: %w", name, run.ID, err)
-	}
-	return string(data), true, err
 }

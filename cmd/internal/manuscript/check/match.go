@@ -7,10 +7,8 @@ import (
 	"math"
 	"slices"
 	"sort"
-	"strings"
 
 	"claimset/cmd/internal/manuscript"
-	"claimset/cmd/internal/manuscript/document"
 	"claimset/git-claimset/canon"
 	"claimset/git-claimset/event"
 	"claimset/git-claimset/prose"
@@ -36,11 +34,13 @@ type matcher struct {
 	values []*value // in order of size, whatever their sign
 	faults map[event.ID]string
 	units  map[string]bool
-	// variables has the keywords of each variable, and names the values of each setting that are not numbers.
+	// variables holds the keywords of each variable.
 	variables map[string][]string
-	names     map[string]map[string]bool
-	// tests has the sound runs that decided a plan, and tested their values by subject.
-	tests  map[event.ID]bool
+	// names holds, for each setting, its values that are text.
+	names map[string]map[string]bool
+	// tests holds the runs without a fault that decided a plan.
+	tests map[event.ID]bool
+	// tested holds the values of those runs, by subject.
 	tested map[string]*value
 }
 
@@ -119,143 +119,6 @@ func (m *matcher) fault(runs []event.ID) string {
 	return ""
 }
 
-// A reading is a number of the paper, with what the words around it say.
-type reading struct {
-	document.Number
-	*matcher
-	words, caption wordSet
-	// unit is its unit, if the record has results in that unit.
-	unit                      string
-	percent, points, multiple bool
-	// named has the variables that its words name, and spoken the settings of which they name a value.
-	named, spoken map[string]bool
-}
-
-func (m *matcher) read(n document.Number) *reading {
-	r := &reading{Number: n, matcher: m, words: wordsOf(n.Context), caption: wordsOf(n.Caption), named: map[string]bool{}, spoken: map[string]bool{}}
-	if unit := cmp.Or(unitNames[n.Unit], n.Unit); m.units[unit] && n.Unit != "by" {
-		r.unit = unit
-	}
-	r.percent = slices.Contains([]string{"%", "percent", "per"}, n.Unit)
-	r.points = slices.Contains([]string{"point", "points", "pp", "percentage"}, n.Unit)
-	r.multiple = slices.Contains([]string{"×", "x", "times", "-fold"}, n.Unit) || n.Factor || n.InTable && r.words.hasAny("ratio speedup")
-	for _, words := range []wordSet{r.words, r.caption} {
-		if len(r.named) > 0 {
-			break
-		}
-		for variable, keywords := range m.variables {
-			if slices.ContainsFunc(keywords, words.has) {
-				r.named[variable] = true
-			}
-		}
-	}
-	for key, names := range m.names {
-		for name := range names {
-			r.spoken[key] = r.spoken[key] || r.words[name] && (n.InTable || !smallWords[name])
-		}
-	}
-	return r
-}
-
-// checked reports whether the number is taken for a result. Most whole numbers are
-// not: they count layers, seeds or pages. Nor is one that looks like a version.
-func (r *reading) checked() bool {
-	switch {
-	case r.percent || r.points || r.unit != "" || r.InTable:
-		return true
-	case r.Whole:
-		return r.significant(4)
-	}
-	return !r.AfterName || r.Signed || r.Value < 1 || len(r.named) > 0
-}
-
-// significant reports whether the number has at least n significant digits.
-func (r *reading) significant(n int) bool {
-	return math.Round(math.Abs(r.Value)/r.Step) >= math.Pow10(n-1)
-}
-
-// scales returns the factors by which the paper may have multiplied a value.
-func (r *reading) scales() []float64 {
-	if r.unit == "" && !r.multiple && (r.InTable || r.Spread || r.significant(4) || strings.Contains(r.Context, "%") || r.words.hasAny("percent percentage point pp")) {
-		return []float64{1, 100}
-	}
-	return []float64{1}
-}
-
-// couldBe reports whether the number, as it is worded, could be v times scale.
-func (r *reading) couldBe(v *value, scale float64) bool {
-	comparison := v.kind == difference || v.kind == ratio || v.kind == change
-	switch {
-	case v.kind == setting:
-		return !r.InTable && (scale == 1 || r.percent)
-	case r.Signed && (v.x < 0) != (r.Value < 0) && v.x != 0:
-		return false // without a sign it may be a size, as in "it loses 0.4"
-	case comparison && len(r.named) > 0 && !r.named[v.variable] && !r.multiple && (r.unit == "" || r.unit != v.unit):
-		return false
-	case v.kind == ratio:
-		return r.multiple && scale == 1 || r.percent && scale == 100 && v.x < 1 && r.words.hasAny("of")
-	case v.kind == change:
-		return scale == 100 && (r.percent || r.InTable && r.words.hasAny("change relative reduction saving gain"))
-	case r.unit != "" && v.unit != "" && r.unit != v.unit, scale == 100 && (math.Abs(v.x) > 1 || v.unit != "" && v.unit != "proportion"):
-		return false
-	case (r.percent || r.points || r.multiple) && scale == 1 && v.unit != "" && v.unit != "%" && !r.InTable:
-		return false
-	case v.kind == difference:
-		return r.points || r.unit != "" || r.words.hasAny("difference diff gain gap improvement drop") || !r.InTable && r.words.hasAny("by")
-	case v.kind == complement:
-		return r.mentions("error misclassified misclassification")
-	case v.kind == average:
-		return r.words.hasAny("average avg mean overall across")
-	case v.kind == summary && v.part == "median":
-		return r.mentions("median")
-	case v.kind == summary && v.part == "se":
-		return r.mentions("se sem error")
-	case v.kind == summary && strings.HasSuffix(v.part, " end"):
-		return r.mentions("interval ci")
-	case v.kind == repetition:
-		return r.words.hasAny("seed fold trial run replicate best worst lowest highest min max minimum maximum range single") || r.namesRepetition(v)
-	}
-	return true
-}
-
-// mentions reports whether any of a list of words is beside the number, or in its table's caption.
-func (r *reading) mentions(list string) bool { return r.words.hasAny(list) || r.caption.hasAny(list) }
-
-// namesRepetition reports whether the number is in a table whose labels give the
-// number of v's repetition.
-func (r *reading) namesRepetition(v *value) bool {
-	return r.InTable && slices.ContainsFunc(v.settings, func(s canon.Entry[canon.Value]) bool {
-		return slices.Contains(repetitionKeys, s.Key) && slices.Contains(strings.Fields(r.Context), s.Value.String())
-	})
-}
-
-// contradicted is the fit of a value when the number's words speak only of other things.
-const contradicted = -1
-
-// fit counts how many of the things that describe v are named beside the number.
-func (r *reading) fit(v *value) int {
-	if v.kind == setting {
-		return 0
-	}
-	fit, agrees := 0, map[string]bool{}
-	for _, s := range v.settings {
-		if name, isText := s.Value.Text(); isText && r.words[squash(name)] {
-			fit, agrees[s.Key] = fit+1, true
-		}
-	}
-	for _, s := range v.settings {
-		if _, isText := s.Value.Text(); isText && r.spoken[s.Key] && !agrees[s.Key] && s.Key != "comparator" {
-			return contradicted
-		}
-	}
-	if r.named[v.variable] || r.unit != "" && r.unit == v.unit {
-		return fit + 1
-	} else if len(r.named) > 0 && r.InTable {
-		return contradicted
-	}
-	return fit
-}
-
 // A candidate is a value that the number could report.
 type candidate struct {
 	*value
@@ -278,7 +141,8 @@ func (r *reading) candidates(low, high float64) iter.Seq[candidate] {
 }
 
 // best returns the value that best explains a number of this size, if any does.
-// A sound run comes before a faulty one, and a test before its pilot, unless the words speak against it.
+// It prefers a value that the words do not contradict, then one from a run without a
+// fault, then the best fit, and then one from a planned test.
 func (r *reading) best(size float64) (best candidate, found bool) {
 	const slack = 1e-9 // a value that is halfway may have been rounded either way
 	rank := func(c candidate) []int {
@@ -292,8 +156,8 @@ func (r *reading) best(size float64) (best candidate, found bool) {
 		switch {
 		case c.kind == setting && math.Abs(c.x*c.scale-size) > r.Step*slack: // settings are not rounded
 		case c.fit == contradicted && (r.InTable || c.kind != recorded && c.kind != summary):
-			// A table's labels can be trusted. Prose may leave things unsaid, but a derived
-			// value that the words also speak against is too much of a coincidence.
+			// Skip a value that a table's labels contradict. A sentence may leave things out,
+			// so it rules out only derived values, which easily match by chance.
 		case !found || slices.Compare(rank(c), rank(best)) > 0:
 			best, found = c, true
 		}

@@ -182,14 +182,12 @@ func (g *group) summarise() []*value {
 	for i, member := range g.members {
 		xs[i] = member.x
 	}
-	slices.Sort(xs)
 	sample := experiment.Summarise(xs)
-	mean, sd := sample.Mean, sample.SD
 	lower, upper := manuscript.MeanInterval(xs)
 	of := func(part string, x float64) *value { return derived(x, summary, part, g.key, g.members...) }
 	return []*value{
-		of("mean", mean), of("sd", sd), of("se", sample.SE()),
-		of("median", (xs[(len(xs)-1)/2]+xs[len(xs)/2])/2), of("lower end", lower), of("upper end", upper),
+		of("mean", sample.Mean), of("sd", sample.SD), of("se", sample.SE()),
+		of("median", manuscript.Median(xs)), of("lower end", lower), of("upper end", upper),
 	}
 }
 
