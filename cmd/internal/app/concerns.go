@@ -22,21 +22,3 @@ func (s *Session) warnOfConcerns(tx *lab.Tx, by event.ID) {
 func (s *Session) WarningsBeforeRun(logs *record.Logs, view *record.Record, by event.ID, draft *event.Run) []string {
 	return report.WarningsBeforeRun(s.place.ConcernInput(logs, view), by, draft)
 }
-
-// markHarness records, in an event that speaks for a person, that it was written in
-// their name from inside a coding agent's harness.
-func markHarness(tx *lab.Tx, d lab.Draft) {
-	if tx.Env.Harness == "" || tx.Main().ActorKind(d.By) != event.Human {
-		return
-	}
-	switch b := d.Body.(type) {
-	case *event.Approval:
-		record.MarkHarness(&b.Quoted, tx.Env.Harness)
-	case *event.Check:
-		record.MarkHarness(&b.Quoted, tx.Env.Harness)
-	case *event.Decision:
-		if b.Void != nil {
-			record.MarkHarness(&b.Quoted, tx.Env.Harness)
-		}
-	}
-}

@@ -3,6 +3,7 @@ package app
 import (
 	"claimset/git-claimset/event"
 	"claimset/git-claimset/lab"
+	"claimset/git-claimset/record"
 )
 
 // A Build appends the events of one change. Its draft names the writer and the
@@ -68,3 +69,21 @@ func AppendAll[B event.Body](tx *lab.Tx, d lab.Draft, bodies ...B) error {
 // Last returns the event that a change was made for. Any before it, such as the
 // declaration of an extension, were added for its sake.
 func Last(change *lab.Change) *event.Event { return change.Events[len(change.Events)-1] }
+
+// markHarness records, in an event that speaks for a person, that it was written in
+// their name from inside a coding agent's harness.
+func markHarness(tx *lab.Tx, d lab.Draft) {
+	if tx.Env.Harness == "" || tx.Main().ActorKind(d.By) != event.Human {
+		return
+	}
+	switch b := d.Body.(type) {
+	case *event.Approval:
+		record.MarkHarness(&b.Quoted, tx.Env.Harness)
+	case *event.Check:
+		record.MarkHarness(&b.Quoted, tx.Env.Harness)
+	case *event.Decision:
+		if b.Void != nil {
+			record.MarkHarness(&b.Quoted, tx.Env.Harness)
+		}
+	}
+}

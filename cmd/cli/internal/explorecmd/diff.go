@@ -1,7 +1,6 @@
 package explorecmd
 
 import (
-	"fmt"
 	"strings"
 
 	"claimset/cmd/cli/internal/command"
@@ -9,9 +8,6 @@ import (
 	"claimset/cmd/internal/table"
 	"claimset/git-claimset/report"
 )
-
-// maxListed is how many results, outputs or lines of a patch are printed as text.
-const maxListed = 40
 
 // Diff is git claimset diff.
 var Diff = &command.Verb{
@@ -61,23 +57,6 @@ func printDiff(c *command.Call, d *report.RunDiff) {
 		c.Linef("")
 		c.Linef("No difference in: %s", strings.Join(same, ", "))
 	}
-}
-
-func printSection(c *command.Call, heading string, lines []string) {
-	if len(lines) > 0 {
-		c.Linef("")
-		c.Linef("%s:", heading)
-	}
-	for _, line := range lines {
-		c.Linef("  %s", line)
-	}
-}
-
-func abridge(lines []string, what string) []string {
-	if len(lines) <= maxListed {
-		return lines
-	}
-	return append(lines[:maxListed:maxListed], fmt.Sprintf("and %d more %s", len(lines)-maxListed, what))
 }
 
 func changeLines(changes []report.RunChange) []string {

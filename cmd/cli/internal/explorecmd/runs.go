@@ -3,22 +3,10 @@
 package explorecmd
 
 import (
-	"cmp"
-	"fmt"
-	"os"
-	"slices"
-	"strconv"
-	"strings"
-
-	"golang.org/x/term"
-
 	"claimset/cmd/cli/internal/command"
 	"claimset/cmd/internal/app"
 	"claimset/cmd/internal/app/explore"
-	"claimset/cmd/internal/table"
-	"claimset/git-claimset/canon"
 	"claimset/git-claimset/lab"
-	"claimset/git-claimset/prose"
 	"claimset/git-claimset/report"
 )
 
@@ -89,118 +77,4 @@ func printRuns(c *command.Call, s *report.RunSelection, format string) error {
 		printFitted(c, t, priority, "choose with --columns")
 	}
 	return nil
-}
-
-// printFitted prints a table within the terminal's width, and names what it left out.
-func printFitted(c *command.Call, t table.Table, priority []int, remedy string) {
-	width := terminalWidth(c)
-	if width == 0 {
-		c.PrintLines(t.Lines())
-		return
-	}
-	lines, hidden := t.Fit(width, priority)
-	c.PrintLines(lines)
-	if len(hidden) > 0 {
-		names := make([]string, len(hidden))
-		for i, column := range hidden {
-			names[i] = t[column].Heading
-		}
-		c.Say(lab.Info, "no room for %s (%s); %s", prose.Count(len(hidden), "more column"), prose.Brief(strings.Join(names, ", "), 100), remedy)
-	}
-}
-
-// terminalWidth returns $COLUMNS, or else the width of the terminal, or 0 if there is none.
-func terminalWidth(c *command.Call) int {
-	if width, err := strconv.Atoi(os.Getenv("COLUMNS")); err == nil && width > 0 {
-		return width
-	}
-	terminal := command.Terminal(c.Stdout)
-	if terminal == nil {
-		return 0
-	}
-	if width, _, err := term.GetSize(int(terminal.Fd())); err == nil && width > 0 {
-		return width
-	}
-	return defaultWidth
-}
-
-const defaultWidth = 80
-
-// cellOf returns a value of a column, with every digit if it is to be exact.
-func cellOf(column *report.RunColumn, v canon.Value, exact bool) table.Cell {
-	cell := table.Cell{Text: column.Format(v), IsNumber: v.Kind() == canon.KindNumber}
-	if exact && v != "" {
-		cell.Text = v.String()
-	}
-	return cell
-}
-
-// layOutRows returns the table, and the order in which its columns get room.
-func layOutRows(s *report.RunSelection, exact bool) (t table.Table, priority []int) {
-	for _, column := range s.Shown {
-		c := table.Column{Heading: column.Heading(), Cells: make([]table.Cell, len(s.Rows))}
-		for i, row := range s.Rows {
-			c.Cells[i] = cellOf(column, row.Value(column), exact)
-		}
-		t = append(t, c)
-	}
-	return t, s.Priority()
-}
-
-func layOutGroups(s *report.RunSelection, exact bool) (t table.Table, priority []int) {
-	rank := map[int]int{}
-	add := func(heading string, order int, cell func(g report.RunGroup) table.Cell) {
-		c := table.Column{Heading: heading}
-		for _, g := range s.Groups {
-			c.Cells = append(c.Cells, cell(g))
-		}
-		rank[len(t)], priority, t = order, append(priority, len(t)), append(t, c)
-	}
-	number := func(text string) table.Cell { return table.Cell{Text: text, IsNumber: true} }
-	for i, column := range s.GroupedBy {
-		add(column.Heading(), 0, func(g report.RunGroup) table.Cell { return cellOf(column, g.Key[i], exact) })
-	}
-	add("n", 0, func(g report.RunGroup) table.Cell { return number(strconv.Itoa(len(g.Rows))) })
-	for _, column := range s.Shown {
-		if !column.IsResult() {
-			continue
-		}
-		order := 1
-		if column == s.SortedBy {
-			order = 0
-		}
-		if !exact {
-			add(column.Heading(), order, func(g report.RunGroup) table.Cell { return number(meanAndSD(g, column)) })
-			continue
-		}
-		statistic := func(name string, needs int, of func(report.RunGroup) float64) {
-			add(column.Heading()+" "+name, order, func(g report.RunGroup) table.Cell {
-				if g.Summary(column).N < needs {
-					return table.Cell{}
-				}
-				return number(strconv.FormatFloat(of(g), 'g', -1, 64))
-			})
-		}
-		statistic("mean", 1, func(g report.RunGroup) float64 { return g.Summary(column).Mean })
-		statistic("sd", 2, func(g report.RunGroup) float64 { return g.Summary(column).SD })
-		statistic("n", 0, func(g report.RunGroup) float64 { return float64(g.Summary(column).N) })
-	}
-	slices.SortStableFunc(priority, func(a, b int) int { return cmp.Compare(rank[a], rank[b]) })
-	return t, priority
-}
-
-// meanAndSD returns "0.91 ± 0.012", with the count if some rows have no value.
-func meanAndSD(g report.RunGroup, column *report.RunColumn) string {
-	summary := g.Summary(column)
-	if summary.N == 0 {
-		return ""
-	}
-	text := prose.Number(summary.Mean)
-	if summary.N > 1 {
-		text += " ± " + prose.Number(summary.SD)
-	}
-	if summary.N < len(g.Rows) {
-		text += fmt.Sprintf(" (n=%d)", summary.N)
-	}
-	return text
 }

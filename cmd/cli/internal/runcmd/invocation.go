@@ -3,10 +3,12 @@ package runcmd
 import (
 	"errors"
 	"io"
+	"math/big"
 
 	"github.com/spf13/pflag"
 
 	"claimset/cmd/cli/internal/command"
+	"claimset/cmd/internal/app"
 	"claimset/cmd/internal/app/runs"
 	"claimset/cmd/internal/shellwords"
 	"claimset/git-claimset/canon"
@@ -32,7 +34,7 @@ func (i *InvocationFlags) For(words []string) (in runs.Invocation, err error) {
 	if in.Parameters, err = parseParams(i.params); err != nil {
 		return in, err
 	}
-	in.Seeds, err = runSeeds(i.seeds)
+	in.Seeds, err = parseSeeds(i.seeds)
 	return in, err
 }
 
@@ -65,4 +67,16 @@ func parseParams(texts []string) (parameters canon.Object, err error) {
 		parameters.Set(name, canon.AsTyped(value))
 	}
 	return parameters, nil
+}
+
+func parseSeeds(words []string) ([]canon.Value, error) {
+	var seeds []canon.Value
+	for _, word := range words {
+		seed, ok := new(big.Int).SetString(word, 10)
+		if !ok {
+			return nil, app.Usagef("--seed takes a whole number, not %q", word)
+		}
+		seeds = append(seeds, canon.Value(seed.String()))
+	}
+	return seeds, nil
 }

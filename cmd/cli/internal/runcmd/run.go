@@ -2,10 +2,7 @@
 package runcmd
 
 import (
-	"math/big"
-
 	"claimset/cmd/cli/internal/command"
-	"claimset/cmd/internal/app"
 	"claimset/cmd/internal/app/runs"
 	"claimset/git-claimset/canon"
 	"claimset/git-claimset/experiment"
@@ -88,16 +85,4 @@ git claimset run --resume`,
 			return reportPause(c, c.Run(job))
 		}
 	},
-}
-
-func runSeeds(words []string) ([]canon.Value, error) {
-	var seeds []canon.Value
-	for _, word := range words {
-		seed, ok := new(big.Int).SetString(word, 10)
-		if !ok {
-			return nil, app.Usagef("--seed takes a whole number, not %q", word)
-		}
-		seeds = append(seeds, canon.Value(seed.String()))
-	}
-	return seeds, nil
 }
