@@ -30,7 +30,7 @@ func (c *checker) branch() error {
 	if fault == nil || err != nil {
 		return err
 	}
-	f := c.addFixable(Problem, "branch", "%s", fault.Message)
+	f := c.addFixable("branch", "%s", fault.Message)
 	if c.fix {
 		backup, err := c.Study.ResetTo(good)
 		f.Detail = fmt.Sprintf("the branch is back at %s; where it was is kept as %s", good.Short(), backup)
@@ -45,7 +45,7 @@ func (c *checker) files() error {
 		return err
 	}
 	for _, d := range damages {
-		f := c.addFixable(Problem, "files", "%s was %s by something other than this tool", d.File, d.Kind)
+		f := c.addFixable("files", "%s was %s by something other than this tool", d.File, d.Kind)
 		if d.Line > 0 {
 			f.Detail = c.firstEdit(d)
 		}

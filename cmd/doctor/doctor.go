@@ -109,12 +109,12 @@ func (c *checker) add(level Level, check, remedy, format string, args ...any) *F
 	return &c.found[len(c.found)-1]
 }
 
-// addFixable adds a finding that --fix repairs.
-func (c *checker) addFixable(level Level, check, format string, args ...any) *Finding {
+// addFixable adds a problem that --fix repairs.
+func (c *checker) addFixable(check, format string, args ...any) *Finding {
 	if c.fix {
 		return c.add(Fixed, check, "", format, args...)
 	}
-	return c.add(level, check, fixCommand, format, args...)
+	return c.add(Problem, check, fixCommand, format, args...)
 }
 
 // AnyProblem reports whether a problem remains.

@@ -13,8 +13,8 @@ import (
 
 const (
 	resultLimit  = 100_000 // bytes of a call's standard output
-	noticesLimit = 8_000   // and of its standard error
-	tailLimit    = 1_000   // and of that, while the command is still running
+	noticesLimit = 8_000   // bytes of its standard error
+	tailLimit    = 1_000   // bytes of its standard error while it is still running
 	lineLimit    = 200     // characters of a progress message
 )
 

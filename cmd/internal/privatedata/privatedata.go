@@ -18,6 +18,7 @@ import (
 	"claimset/git-claimset/canon"
 	"claimset/git-claimset/event"
 	"claimset/git-claimset/lab"
+	"claimset/git-claimset/memo"
 	"claimset/git-claimset/record"
 	"claimset/refs"
 )
@@ -76,11 +77,13 @@ func ReadBy(p *refs.Place, view *record.Record, run *event.Run) (string, error) 
 // maxScript is the size of the largest file that is searched for a name.
 const maxScript = 1 << 20
 
+var shellWord = memo.Regexp(`[^\s'"=;&|<>()]+`)
+
 // scripts returns the contents of the small files that a command names, also within
 // the text of sh -c.
 func scripts(command []string) (texts []string) {
 	for _, argument := range command {
-		for _, word := range append(regexp.MustCompile(`[^\s'"=;&|<>()]+`).FindAllString(argument, -1), argument) {
+		for _, word := range append(shellWord().FindAllString(argument, -1), argument) {
 			if info, err := os.Stat(word); err != nil || !info.Mode().IsRegular() || info.Size() > maxScript {
 				continue
 			}

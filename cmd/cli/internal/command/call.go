@@ -31,7 +31,7 @@ type Call struct {
 }
 
 func (c *Call) commonFlags(v *Verb) *Flags {
-	f := newFlags()
+	f := NewFlags()
 	switch v.Access {
 	case Reads:
 		f.ID(&c.By, "by", "read through the open agent log of this `ACTOR`")

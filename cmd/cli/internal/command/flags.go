@@ -23,12 +23,13 @@ const (
 	markCommon   = "common"
 	markChoices  = "choices"
 	markSeveral  = "several" // several values may follow the flag
+	markIDs      = "ids"     // of those values, only the ones that look like IDs belong to it
 	markPaths    = "paths"   // further paths may follow it, as a shell pattern gives them
-	markIDs      = "ids"     // and only those that look like IDs belong to it
 	markLabels   = "labels"  // a revision label in its value is resolved
 )
 
-func newFlags() *Flags {
+// NewFlags returns an empty set, which keeps its flags in the order of declaration.
+func NewFlags() *Flags {
 	f := &Flags{FlagSet: pflag.NewFlagSet("", pflag.ContinueOnError)}
 	f.SortFlags = false
 	return f

@@ -87,10 +87,12 @@ func isFurtherPath(first, word string) bool {
 	if _, err := os.Stat(word); err != nil || isFlag(word) {
 		return false
 	}
-	_, err := exec.LookPath(word)
-	// On some file systems every file is executable.
-	sameKind := filepath.Ext(word) != "" && filepath.Ext(word) == filepath.Ext(first) && filepath.Dir(word) == filepath.Dir(first) && filepath.Dir(word) != "."
-	return err != nil && !errors.Is(err, exec.ErrDot) || sameKind
+	if _, err := exec.LookPath(word); err != nil && !errors.Is(err, exec.ErrDot) {
+		return true
+	}
+	// On some file systems every file is executable, so go by its folder and extension.
+	dir, ext := filepath.Dir(word), filepath.Ext(word)
+	return ext != "" && ext == filepath.Ext(first) && dir != "." && dir == filepath.Dir(first)
 }
 
 // continues reports whether word is one more value of flag.

@@ -49,7 +49,7 @@ func TestParse(t *testing.T) {
 		{text, "caf\xe9", `TEXT is not UTF-8 text: "caf\xe9"`},
 		{command, `--on --`, `command needs COMMAND`},
 	} {
-		f := newFlags()
+		f := NewFlags()
 		f.IDs(new([]event.ID), "ids", "")
 		f.Words(new([]string), "words", "")
 		f.Each(new([]string), "each", "")

@@ -58,8 +58,8 @@ func (c *Call) dispatch(args []string) (err error) {
 		return ExitCode(exitUsage)
 	}
 	// Bad usage is answered in JSON even if parsing stops short of the flag.
-	own, _ := cutAt(args, "--")
-	wantsJSON := slices.Contains(own, "--json")
+	jsonAt := slices.Index(args, "--json")
+	wantsJSON := jsonAt >= 0 && !slices.Contains(args[:jsonAt], "--")
 	if c.Verb, args, err = c.program.findVerb(args); err != nil {
 		c.JSON = wantsJSON
 		return err
@@ -82,13 +82,6 @@ func (c *Call) dispatch(args []string) (err error) {
 		return err
 	}
 	return action(c)
-}
-
-func cutAt(words []string, sep string) (before, after []string) {
-	if i := slices.Index(words, sep); i >= 0 {
-		return words[:i], words[i+1:]
-	}
-	return words, nil
 }
 
 var verbOfFlag = map[string]string{"-h": "help", "--help": "help", "--version": "version"}

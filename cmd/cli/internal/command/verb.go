@@ -124,7 +124,7 @@ func (a Arg) String() string {
 
 // declare returns the verb's flags, with the common ones bound to c.
 func (v *Verb) declare(c *Call) (*Flags, Action) {
-	f := newFlags()
+	f := NewFlags()
 	action := v.Declare(f)
 	f.addCommon(c.commonFlags(v), v.Without)
 	return f, action

@@ -2,6 +2,7 @@
 package hookcmd
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -112,7 +113,7 @@ func wouldHook(c *command.Call, set hooks.Set, repo *git.Repo, install bool) err
 // hookedRepo opens the repository whose hooks are meant.
 func hookedRepo(c *command.Call, server bool) (*git.Repo, error) {
 	if server {
-		dir := append(c.Args, ".")[0]
+		dir := cmp.Or(c.Arg(0), ".")
 		repo, err := git.OpenBare(dir)
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", dir, err)

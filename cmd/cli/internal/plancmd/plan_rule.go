@@ -84,7 +84,8 @@ func (r *ruleFlags) build(c *command.Call, hypotheses []event.ID) (*event.Decisi
 		}
 		d.Quantities.Set(name, q)
 	}
-	file := func(texts []string, shared *string, part func(*event.OwnRules) *string) {
+	// assign gives each rule to the hypothesis that it begins with, or else to all.
+	assign := func(texts []string, shared *string, part func(*event.OwnRules) *string) {
 		for _, text := range texts {
 			h, rule := app.CutHypothesis(text, hypotheses)
 			if h == "" {
@@ -96,8 +97,8 @@ func (r *ruleFlags) build(c *command.Call, hypotheses []event.ID) (*event.Decisi
 			d.Rules.Set(string(h), own)
 		}
 	}
-	file(r.supported, &d.Supported, func(own *event.OwnRules) *string { return &own.Supported })
-	file(r.notSupported, &d.NotSupported, func(own *event.OwnRules) *string { return &own.NotSupported })
+	assign(r.supported, &d.Supported, func(own *event.OwnRules) *string { return &own.Supported })
+	assign(r.notSupported, &d.NotSupported, func(own *event.OwnRules) *string { return &own.NotSupported })
 	return d, nil
 }
 
@@ -134,8 +135,8 @@ func parseNamed[T any](what, text string, whole *T, named *event.Named) error {
 	return cmp.Or(canon.Unmarshal(v, whole), onlyKeysOf[T](what, v))
 }
 
-// onlyKeysOf refuses a key that T lacks. Passed over, a mistyped one would
-// change the test without a word, and a plan gets one attempt.
+// onlyKeysOf refuses a key that T lacks. Ignoring a mistyped key would silently
+// change the test, and a plan gets one attempt.
 func onlyKeysOf[T any](what string, v canon.Value) error {
 	if unknown := canon.UnknownKeys[T](v); len(unknown) > 0 {
 		return fmt.Errorf("%s cannot have the key %q", what, unknown[0])

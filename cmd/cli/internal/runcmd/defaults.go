@@ -67,14 +67,15 @@ func takeDefaults(c *command.Call, wanted []string) error {
 			return app.Usagef("%s gives %s several values, and it takes one", defaults.Path, name)
 		}
 		for _, value := range values {
-			if name == "param" && slices.ContainsFunc(list.GetSlice(), func(given string) bool { return nameOf(given) == nameOf(value) }) {
+			if name == "param" && slices.ContainsFunc(list.GetSlice(), func(given string) bool { return runs.PairName(given) == runs.PairName(value) }) {
 				continue
 			}
 			if err := c.Flags.SetChecked(name, value); err != nil {
 				return app.Usagef("%s: %v", defaults.Path, err)
 			}
-			if taken = append(taken, "--"+name, value); flag.NoOptDefVal == value {
-				taken = taken[:len(taken)-1]
+			taken = append(taken, "--"+name)
+			if value != flag.NoOptDefVal { // a switch is shown without its "true"
+				taken = append(taken, value)
 			}
 		}
 	}
@@ -84,13 +85,8 @@ func takeDefaults(c *command.Call, wanted []string) error {
 	return nil
 }
 
-func nameOf(pair string) string {
-	name, _, _ := strings.Cut(pair, "=")
-	return strings.TrimSpace(name)
-}
-
 func invocationFlagNames() (names []string) {
-	f := &command.Flags{FlagSet: pflag.NewFlagSet("", pflag.ContinueOnError)}
+	f := command.NewFlags()
 	new(InvocationFlags).Declare(f)
 	f.VisitAll(func(flag *pflag.Flag) { names = append(names, flag.Name) })
 	return names

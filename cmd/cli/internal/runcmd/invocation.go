@@ -5,8 +5,6 @@ import (
 	"io"
 	"math/big"
 
-	"github.com/spf13/pflag"
-
 	"claimset/cmd/cli/internal/command"
 	"claimset/cmd/internal/app"
 	"claimset/cmd/internal/app/runs"
@@ -46,7 +44,7 @@ func ParseInvocation(line string) (runs.Invocation, error) {
 		return runs.Invocation{}, err
 	}
 	var flags InvocationFlags
-	f := &command.Flags{FlagSet: pflag.NewFlagSet("", pflag.ContinueOnError)}
+	f := command.NewFlags()
 	f.SetOutput(io.Discard)
 	flags.Declare(f)
 	if err := f.Parse(words); err != nil {

@@ -73,8 +73,7 @@ git claimset count --plan PL1`,
 	},
 }
 
-// Counter is git claimset counter.
-// This is the command that a count records, so it can be repeated like any run's.
+// Counter is git claimset counter, the command that a count runs and records.
 var Counter = &command.Verb{
 	Name: "counter", Hidden: true,
 	Summary: "tally $CLAIMSET_CODINGS into $CLAIMSET_RESULTS",

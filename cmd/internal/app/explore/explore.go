@@ -47,10 +47,12 @@ func RunsIn(s *app.Session, r *record.Record, q report.RunQuery) (*report.RunSel
 // View returns a viewer of the runs that the session's actor sees. If the first of
 // ids is in another agent's open log, it is that agent's view.
 func View(s *app.Session, ids ...string) (*report.RunViewer, error) {
-	first, _, _ := strings.Cut(strings.Join(ids, "/"), "/")
 	_, r, err := s.Load()
-	if err == nil && first != "" && r.Get(event.ID(first)) == nil {
-		r, err = s.LoadHolding(event.ID(first))
+	if err == nil && len(ids) > 0 && ids[0] != "" {
+		run, _, _ := strings.Cut(ids[0], "/") // a cell is named RN3/2
+		if r.Get(event.ID(run)) == nil {
+			r, err = s.LoadHolding(event.ID(run))
+		}
 	}
 	if err != nil {
 		return nil, err

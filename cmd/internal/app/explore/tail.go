@@ -190,10 +190,10 @@ func (s *stream) copyNew(dir string, lines int) (err error) {
 }
 
 func lastLines(text string, n int) string {
-	start := len(strings.TrimSuffix(text, "\n"))
 	if n == 0 {
 		return ""
 	}
+	start := len(strings.TrimSuffix(text, "\n"))
 	for ; n > 0 && start >= 0; n-- {
 		start = strings.LastIndexByte(text[:start], '\n')
 	}

@@ -1,5 +1,5 @@
 // Package papers holds the use cases that turn a record into something to share:
-// a draft paper, a tag, a copy for readers, a page or a graph.
+// a draft paper, a tag, a package, a copy for readers or a graph.
 package papers
 
 import (

@@ -71,7 +71,8 @@ func Package(s *app.Session, file, output string) (*Packaged, error) {
 	if err := bag.Add(export.Stem(filepath.Base(file))+export.Suffix, content); err != nil {
 		return nil, rules.Refuse(export.Rule, "%s cannot be packaged: %v", file, err)
 	}
-	// A draft names its own files from its folder, the record's from the study's, and artefacts from the code's.
+	// A relative path starts at the draft's folder for the draft's own files, at the study's
+	// folder for files of the record, and at the top of the code for artefacts.
 	dirs := []string{filepath.Dir(file), filepath.Dir(place.Dir)}
 	if place.Code != nil {
 		dirs = append(dirs, place.Code.Top)

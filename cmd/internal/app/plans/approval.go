@@ -14,14 +14,16 @@ import (
 func keepApproval(tx *lab.Tx, d lab.Draft, plan *event.Plan) []string {
 	view := tx.ViewOf(d.By)
 	old := event.As[event.Plan](view.Get(d.Supersedes))
-	if old == nil || !old.RequiresApproval || plan.RequiresApproval || view.Approver(d.Supersedes) != "" && tx.Env.MayDropApproval(view, d.By) {
+	switch {
+	case old == nil || !old.RequiresApproval || plan.RequiresApproval:
+		return nil
+	case !tx.Env.MayDropApproval(view, d.By):
+		plan.RequiresApproval = true
+		return []string{string(d.Supersedes) + " requires approval, so this correction does too: only a person can drop that"}
+	case view.Approver(d.Supersedes) != "":
 		return nil
 	}
-	if tx.Env.MayDropApproval(view, d.By) {
-		return []string{string(d.Supersedes) + " required approval, and this correction does not: readers will see that. To keep it, give --requires-approval"}
-	}
-	plan.RequiresApproval = true
-	return []string{string(d.Supersedes) + " requires approval, so this correction does too: only a person can drop that"}
+	return []string{string(d.Supersedes) + " required approval, and this correction does not: readers will see that. To keep it, give --requires-approval"}
 }
 
 // findApprover returns the actor who has this ID, or else the one person of this name.

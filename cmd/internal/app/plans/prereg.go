@@ -13,12 +13,9 @@ import (
 // Preregistration returns a plan as a registry asks for it or, if deviations is
 // set, the statement of how the study departed from it.
 func Preregistration(s *app.Session, plan event.ID, deviations bool, parse runs.Parser) (*prereg.Document, error) {
-	logs, r, err := s.Load()
+	logs, r, err := s.LoadLogsHolding(plan)
 	if err != nil {
 		return nil, err
-	}
-	if r.Get(plan) == nil {
-		r = logs.View(logs.Holding(plan))
 	}
 	test, err := report.FindTest(r, plan)
 	if err != nil {

@@ -136,8 +136,12 @@ func (x Retry) planRepeat(s *app.Session) (done Retried, data []string, err erro
 	if err != nil {
 		return done, nil, err
 	}
+	recorded := "recorded"
+	if s.DryRun {
+		recorded = "would record"
+	}
 	for _, e := range change.Events {
-		s.Say(lab.Info, "%s %s: %s", map[bool]string{false: "recorded", true: "would record"}[s.DryRun], e.ID, report.Gist(e))
+		s.Say(lab.Info, "%s %s: %s", recorded, e.ID, report.Gist(e))
 	}
 	if len(dirty) > 0 {
 		warnings = append(warnings, "the code has uncommitted changes, so the repeat will be flagged "+string(record.CodeChanged))
@@ -239,7 +243,7 @@ func (x Retry) repeatOf(s *app.Session, t *record.Test, earlier *event.Event, co
 	if in.String() == ran.String() && code.CodeVersion == first.CodeVersion && !code.IsDirty() && !first.IsDirty() {
 		warnings = append(warnings, "neither the code nor the command has changed since "+string(t.Runs[0].ID)+", which readers of the repeat will see")
 	}
-	// The file described the first plan, and its hash does not stand for this one.
+	// The repeat names no plan file, since that file describes the first plan.
 	extras := record.PlanExtras{Command: in.String(), Directory: record.ExtrasOf(latest).Directory, Secondary: record.ExtrasOf(t.Plan).Secondary}
 	if planned == nil || len(x.Changes.Command) > 0 {
 		extras.Directory = runs.Directory(s)

@@ -27,8 +27,7 @@ func InvocationOf(run *event.Run) (Invocation, error) {
 	in.Parameters.Delete(experiment.ParamOptions)
 	in.Parameters.Delete(experiment.ParamName)
 	in.Parameters.Delete(event.ParamDirectory)
-	in.Parameters.Delete(experiment.ParamName)
-	if !slices.ContainsFunc(options.Each, func(axis string) bool { return axisName(axis) == "seed" }) {
+	if !slices.ContainsFunc(options.Each, func(axis string) bool { return PairName(axis) == "seed" }) {
 		in.Seeds = run.Seeds
 	}
 	return in, err
@@ -79,7 +78,7 @@ func (in Invocation) Startable() error {
 func (in Invocation) With(given Invocation) (Invocation, error) {
 	each := slices.Clone(in.Options.Each)
 	for _, axis := range given.Options.Each {
-		if i := slices.IndexFunc(each, func(old string) bool { return axisName(old) == axisName(axis) }); i >= 0 {
+		if i := slices.IndexFunc(each, func(old string) bool { return PairName(old) == PairName(axis) }); i >= 0 {
 			each[i] = axis
 		} else {
 			each = append(each, axis)
@@ -106,7 +105,8 @@ func overlay(base, over canon.Object) canon.Object {
 	return base
 }
 
-func axisName(axis string) string {
-	name, _, _ := strings.Cut(axis, "=")
+// PairName returns the NAME of NAME=VALUE, as --param and --each take it.
+func PairName(pair string) string {
+	name, _, _ := strings.Cut(pair, "=")
 	return strings.TrimSpace(name)
 }

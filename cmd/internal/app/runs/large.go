@@ -16,15 +16,11 @@ import (
 // Get makes sure that this checkout has a run's outputs under name, or all that are
 // kept out of git if name is "". It returns the paths of those that it has checked.
 func Get(s *app.Session, id event.ID, name string) (paths []string, err error) {
-	view, err := s.LoadHolding(id)
+	logs, view, err := s.LoadLogsHolding(id)
 	if err != nil {
 		return nil, err
 	}
 	run, err := app.FindRun(view, id)
-	if err != nil {
-		return nil, err
-	}
-	logs, _, err := s.Load()
 	if err != nil {
 		return nil, err
 	}

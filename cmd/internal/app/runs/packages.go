@@ -3,7 +3,6 @@ package runs
 import (
 	"bytes"
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -72,8 +71,6 @@ func listPackages(line string) (string, error) {
 	words, err := shellwords.Split(line)
 	if err != nil {
 		return "", err
-	} else if len(words) == 0 {
-		return "", errors.New("it names no program")
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), listingTimeout)
 	defer cancel()
