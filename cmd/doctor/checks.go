@@ -3,6 +3,7 @@ package doctor
 import (
 	"fmt"
 	"io/fs"
+	"slices"
 	"strings"
 
 	"claimset/cmd/internal/app"
@@ -20,9 +21,13 @@ func (c *checker) lock() error {
 	if !c.StaleLock() {
 		return nil
 	}
-	// Taking the lock removes the stale one.
-	c.add(Fixed, "lock", "", "a writer that died left %s behind", c.Path(lab.LockPath))
-	return c.Exclusive(func() error { return nil })
+	const message = "a writer that died left %s behind"
+	if c.DryRun {
+		c.add(Advice, "lock", "git claimset doctor removes it", message, c.Path(lab.LockPath))
+		return nil
+	}
+	c.add(Fixed, "lock", "", message, c.Path(lab.LockPath))
+	return c.Exclusive(func() error { return nil }) // taking the lock removes the stale one
 }
 
 func (c *checker) branch() error {
@@ -76,7 +81,9 @@ func (c *checker) uncommitted() error {
 	if err != nil || len(changes) == 0 || AnyProblem(c.found) {
 		return err
 	}
-	if err := c.WhenCommitted(func(lab.Texts) error { return nil }); err != nil {
+	if c.DryRun {
+		c.add(Advice, "commit", "git claimset doctor commits them", "%s recorded but not committed", prose.Count(len(changes), "change"))
+	} else if err := c.WhenCommitted(func(lab.Texts) error { return nil }); err != nil {
 		c.add(Problem, "commit", "put that right; the next command commits them", "%s recorded but not committed: %v", prose.Count(len(changes), "change"), err)
 	}
 	return nil
@@ -85,6 +92,10 @@ func (c *checker) uncommitted() error {
 func (c *checker) runs() error {
 	if !AnyProblem(c.found) {
 		runner.Recover(c.Lab)
+	}
+	interrupted, err := runner.Interrupted(c.Lab)
+	if err != nil {
+		return err
 	}
 	unrecorded, err := runner.List(c.Lab)
 	for _, u := range unrecorded {
@@ -96,6 +107,8 @@ func (c *checker) runs() error {
 			c.add(Advice, "runs", "to give it up, record it as crashed: git claimset doctor --close "+u.Name(), "%s is not recorded yet: %s", describe(u), progress)
 		case u.NotStarted && u.Plan != "" && u.Host == lab.Host():
 			c.add(Advice, "runs", "git claimset run --plan "+string(u.Run.Plan)+" takes it over", "%s is reserved, but its command never started", describe(u))
+		case c.DryRun && slices.ContainsFunc(interrupted, func(i runner.Unrecorded) bool { return i.Nonce == u.Nonce }):
+			c.add(Advice, "runs", "git claimset doctor records it", "%s was cut short, and is not recorded yet", describe(u))
 		default:
 			c.add(Advice, "runs", "if it has died, record it as crashed: git claimset doctor --close "+u.Name(), "%s is open, and this machine cannot tell whether it still runs", describe(u))
 		}

@@ -44,7 +44,13 @@ type checker struct {
 }
 
 // Examine checks the lab that w names, or every study if it names none.
-func Examine(w refs.Where, fix bool) ([]Finding, error) {
+func Examine(w refs.Where, fix bool) ([]Finding, error) { return examine(w, fix, false) }
+
+// DryRun is like Examine without fix, and also leaves alone what an interrupted
+// command left behind: its lock, its uncommitted changes and its run.
+func DryRun(w refs.Where) ([]Finding, error) { return examine(w, false, true) }
+
+func examine(w refs.Where, fix, dryRun bool) ([]Finding, error) {
 	listed, err := refs.Studies(w)
 	if err != nil {
 		return nil, err
@@ -68,6 +74,7 @@ func Examine(w refs.Where, fix bool) ([]Finding, error) {
 			return found, err
 		}
 		defer place.Close()
+		place.DryRun = dryRun
 		last = &checker{Place: place, fix: fix}
 		if !study.Attached {
 			last.add(Fixed, "checkout", "", "the checkout was missing, and is now at %s", place.Dir)

@@ -40,16 +40,21 @@ git claimset doctor --close 3f9c2a71b0de`,
 			case attempt != "":
 				return closeAttempt(c, attempt)
 			}
-			if c.DryRun {
-				c.Say(lab.Info, "dry run: nothing is restored")
-			}
-			findings, err := doctor.Examine(c.Session().Where(), fix && !c.DryRun)
+			findings, err := examine(c, fix)
 			if err != nil {
 				return err
 			}
 			return printFindings(c, findings)
 		}
 	},
+}
+
+func examine(c *command.Call, fix bool) ([]doctor.Finding, error) {
+	if c.DryRun {
+		c.Say(lab.Info, "dry run: nothing is restored")
+		return doctor.DryRun(c.Session().Where())
+	}
+	return doctor.Examine(c.Session().Where(), fix)
 }
 
 func closeAttempt(c *command.Call, name string) error {
