@@ -16,7 +16,7 @@ func (s *shell) checkWriter(args []string) {
 		return
 	}
 	switch verb := operands[0]; {
-	case (verb == "approve" || verb == "void") && !c.has("on-behalf-of"):
+	case (verb == "approve" || verb == "void" || verb == "retry") && !c.has("on-behalf-of"):
 		s.refuse(rules.Refuse(rules.L22, "git claimset %s speaks for a person, and an agent never writes in a person's name", verb).
 			Try(`ask the person, wait for the answer, and record it as yourself with --on-behalf-of PERSON --words "their reply"`))
 	case verb == "confirm" && (len(operands) > 1 || c.has("all")):
