@@ -95,13 +95,15 @@ func (c *Call) Wrote(change *lab.Change, err error) error {
 }
 
 // PrintChange prints the ID of each event written, or under --json the whole of
-// the last, which is the one that was asked for.
+// the last, which is the one that was asked for. If none was written, the JSON is {}.
 func (c *Call) PrintChange(change *lab.Change) {
-	if n := len(change.Events); n > 0 {
-		c.Print(change.Events[n-1], func() {
-			for _, e := range change.Events {
-				c.Linef("%s", e.ID)
-			}
-		})
+	var last any = struct{}{}
+	if len(change.Events) > 0 {
+		last = app.Last(change)
 	}
+	c.Print(last, func() {
+		for _, e := range change.Events {
+			c.Linef("%s", e.ID)
+		}
+	})
 }

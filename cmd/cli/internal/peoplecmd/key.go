@@ -20,13 +20,7 @@ In another clone, repeat the command to say where the key's file is.`,
 git claimset key add`,
 	Args: []command.Arg{{Name: "FILE", Help: "the public or private key; by default git's user.signingKey", Optional: true}},
 	Declare: func(*command.Flags) command.Action {
-		return func(c *command.Call) error {
-			change, err := people.AddKey(c.Session(), c.Arg(0))
-			if err == nil && len(change.Events) == 0 && c.JSON {
-				c.PrintJSON(struct{}{})
-			}
-			return c.Wrote(change, err)
-		}
+		return func(c *command.Call) error { return c.Wrote(people.AddKey(c.Session(), c.Arg(0))) }
 	},
 }
 
