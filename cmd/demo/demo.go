@@ -87,6 +87,7 @@ func populate(dir string) error {
 	return errors.Join(
 		os.WriteFile(filepath.Join(dir, "bin", name), program, 0o777),
 		os.WriteFile(filepath.Join(dir, "home", ".gitconfig"), []byte("[user]\n\tname = Researcher\n\temail = researcher@example.org\n"), 0o666),
+		os.WriteFile(filepath.Join(dir, researcher, ".gitignore"), []byte("*.html\n"), 0o666),
 		os.WriteFile(filepath.Join(dir, researcher, "measure.sh"), measure, 0o666),
 		os.WriteFile(filepath.Join(dir, researcher, "pilot.txt"), []byte("1\n"), 0o666),
 		os.WriteFile(filepath.Join(dir, researcher, "held-out.txt"), []byte("2\n"), 0o666),

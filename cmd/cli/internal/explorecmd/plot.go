@@ -33,6 +33,9 @@ git claimset plot loss RN3/1 RN3/4 --log -o loss.svg`,
 		output := f.StringP("output", "o", "", "write SVG to this `FILE`, or with - to standard output")
 		f.Switch(&logY, "log", "make the vertical axis logarithmic")
 		return func(c *command.Call) error {
+			if *output == "-" && c.JSON {
+				return app.Usagef("standard output can hold the plot or the JSON, not both")
+			}
 			if *output != "" && *output != "-" && !strings.EqualFold(filepath.Ext(*output), ".svg") {
 				return app.Usagef("a plot is written as SVG, and %s does not end in .svg", *output).
 					Try("for LaTeX, convert it afterwards: rsvg-convert -f pdf -o plot.pdf plot.svg")

@@ -35,9 +35,9 @@ git claimset manuscript numbers numbers.yaml -o _variables.yml`,
 	Declare: func(f *command.Flags) command.Action {
 		out := declareOutput(f, manuscript.LaTeX, manuscript.Quarto, manuscript.JSON)
 		return func(c *command.Call) error {
-			yaml := manuscript.FormatOf(out.file) == manuscript.Quarto && !strings.HasPrefix(filepath.Base(out.file), "_variables.")
-			if len(c.Args) == 0 && out.format == "" && (out.file == "" || yaml) {
-				text, err := manuscripts.FirstNames(c.Session(), out.file)
+			yaml := manuscript.FormatOf(out.file()) == manuscript.Quarto && !strings.HasPrefix(filepath.Base(out.file()), "_variables.")
+			if len(c.Args) == 0 && out.format == "" && (out.file() == "" || yaml) {
+				text, err := manuscripts.FirstNames(c.Session(), out.file())
 				return out.print(c, text, err)
 			}
 			return out.generate(c, manuscript.Recipe{Names: c.Arg(0)})
@@ -86,43 +86,51 @@ git claimset manuscript table RN4 RN5 --rows variant --intervals --format markdo
 
 // output holds the flags that say where generated text goes.
 type output struct {
-	file    string
+	given   string
 	format  manuscript.Format
 	formats []manuscript.Format // the default first
 }
 
 func declareOutput(f *command.Flags, formats ...manuscript.Format) *output {
 	out := &output{formats: formats}
-	f.StringVarP(&out.file, "output", "o", "", "the `FILE` to write; else standard output")
+	f.StringVarP(&out.given, "output", "o", "", "the `FILE` to write; by default, or with -, standard output")
 	command.Choice(f, &out.format, "format", formats, "what to write; by default what the file's name implies, or latex")
 	return out
 }
 
+// file returns the file to write, or "" for standard output.
+func (out *output) file() string {
+	if out.given == "-" {
+		return ""
+	}
+	return out.given
+}
+
 func (out *output) generate(c *command.Call, recipe manuscript.Recipe) error {
-	if recipe.Format = cmp.Or(out.format, manuscript.FormatOf(out.file)); recipe.Format == "" && out.file == "" {
+	if recipe.Format = cmp.Or(out.format, manuscript.FormatOf(out.file())); recipe.Format == "" && out.file() == "" {
 		recipe.Format = out.formats[0]
 	}
 	if !slices.Contains(out.formats, recipe.Format) {
-		return app.Usagef("the name %s does not say what to write", out.file).Try("add --format %s", event.Join(out.formats, "|"))
+		return app.Usagef("the name %s does not say what to write", out.file()).Try("add --format %s", event.Join(out.formats, "|"))
 	}
-	text, err := manuscripts.Generate(c.Session(), recipe, out.file)
+	text, err := manuscripts.Generate(c.Session(), recipe, out.file())
 	return out.print(c, text, err)
 }
 
 func (out *output) print(c *command.Call, text []byte, err error) error {
 	if err != nil {
 		return err
-	} else if c.DryRun && out.file != "" {
-		return c.Would("write %s", out.file)
+	} else if c.DryRun && out.file() != "" {
+		return c.Would("write %s", out.file())
 	}
 	c.Print(struct {
 		File string `json:"file,omitempty"`
 		Text string `json:"text"`
-	}{out.file, string(text)}, func() {
-		if out.file == "" {
+	}{out.file(), string(text)}, func() {
+		if out.file() == "" {
 			c.PrintText(string(text))
 		} else {
-			c.Linef("%s", out.file)
+			c.Linef("%s", out.file())
 		}
 	})
 	return nil

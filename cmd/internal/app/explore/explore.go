@@ -107,7 +107,7 @@ func Chart(s *app.Session, variable string, ids []string) (report.Chart, error) 
 		return report.Chart{}, err
 	}
 	chart, seen := v.Chart(t, variable)
-	s.Warn(prose.Abridge(v.Remarks)...)
+	s.Warn(prose.Abridge(slices.Compact(v.Remarks))...) // each curve of a run may repeat a remark
 	if len(chart.Lines) == 0 {
 		hint := "keep one with git claimset run --series FILE --x COLUMN"
 		if len(seen) > 0 {

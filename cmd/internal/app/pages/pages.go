@@ -108,8 +108,18 @@ func Write(s *app.Session, o refs.VerifyOptions, file string) (*Page, error) {
 	if err := os.WriteFile(file, p.HTML, 0o666); err != nil {
 		return nil, fmt.Errorf("the page cannot be written: %w", err)
 	}
-	if _, dirty, err := place.Code.State(); err == nil && slices.Contains(dirty, filepath.ToSlash(file)) {
+	if isUncommitted(place.Code, file) {
 		s.Say(lab.Info, "ignore %s in git or move it: while it is uncommitted, the next test is flagged", file)
 	}
 	return p, nil
+}
+
+// isUncommitted reports whether a file counts as an uncommitted change of the code.
+func isUncommitted(code *refs.Checkout, file string) bool {
+	_, dirty, err := code.State()
+	if err != nil || len(dirty) == 0 {
+		return false
+	}
+	path, inside := refs.Within(code.Top, file)
+	return inside && slices.Contains(dirty, filepath.ToSlash(path))
 }
