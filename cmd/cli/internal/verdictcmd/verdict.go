@@ -2,6 +2,8 @@
 package verdictcmd
 
 import (
+	"slices"
+
 	"claimset/cmd/cli/internal/command"
 	"claimset/cmd/internal/app"
 	"claimset/cmd/internal/app/verdicts"
@@ -64,7 +66,8 @@ func (v *verdictFlags) run(c *command.Call) error {
 		c.Say(lab.Info, "%s", remark)
 	}
 	if missing := verdict.Unrecorded(); len(missing) > 0 && !v.record {
-		next := "git claimset verdict " + string(plan) + " --record"
+		where, as := c.Session().GivenFlags()
+		next := event.ShellWords(slices.Concat([]string{"git", "claimset", "verdict", string(plan), "--record"}, where, as)...)
 		if !missing[0].Rule.Computed() {
 			next += " --rule supported|not_supported|neither"
 		}

@@ -12,7 +12,8 @@ var Void = &command.Verb{
 	Summary: "set aside a plan whose runs were defective",
 	Help: `A test gets one attempt, but a bug can spoil it. In that case, in this order:
 record the defect with git claimset deviate, fix it, write the same plan again as
-a new one, run that, and then void the first.
+a new one, run that, and then void the first. After the fix, git claimset retry
+takes all these steps for you.
 
 The repeat may change only the design, the setup, the choices and the code. The
 void plan stays in the record, still needs its verdicts, and is still counted.

@@ -69,7 +69,7 @@ func describe(s *app.Session) (report.Dossier, error) {
 // describeUnattached describes a study from the main logs of the branches alone.
 func describeUnattached(s *app.Session, study refs.Listed, all []refs.Listed) report.Dossier {
 	logs := &record.Logs{Main: &record.Log{Events: study.Record.Events()}}
-	situation := withFlagsOf(s, report.Situation{Logs: logs, Record: study.Record})
+	situation := s.Situation(logs, study.Record)
 	situation.Evidence = graph.New(study.Record, nil).Assess()
 	summary := report.SummaryOf(report.ConcernInput{Record: study.Record, Others: refs.LogsOf(all, study.Name)})
 	return report.DossierFrom(study.Name, situation, summary, slices.Collect(situation.Steps()))

@@ -44,12 +44,13 @@ func assessedSituation(s *app.Session) (report.Situation, error) {
 }
 
 // situationOf describes r, a view of the open lab's logs, as it stands for the session's actor.
-func situationOf(s *app.Session, logs *record.Logs, r *record.Record) (_ report.Situation, err error) {
-	var open []record.Attempt
+func situationOf(s *app.Session, logs *record.Logs, r *record.Record) (situation report.Situation, err error) {
+	situation = s.Situation(logs, r)
+	situation.Papers = papers(s.Place(), r)
 	if len(r.PendingTests()) > 0 { // otherwise no attempt can be a step, so git is not asked
-		open, err = s.Place().Keeper.Attempts()
+		situation.Attempts, err = s.Place().Keeper.Attempts()
 	}
-	return withFlagsOf(s, report.Situation{Logs: logs, Record: r, Actor: s.Actor(r), Attempts: open, Papers: papers(s.Place(), r)}), err
+	return situation, err
 }
 
 // papers looks for each paper's draft where export writes it.
@@ -62,21 +63,6 @@ func papers(place *refs.Place, r *record.Record) (papers []report.Paper) {
 		papers = append(papers, paper)
 	}
 	return papers
-}
-
-// withFlagsOf makes the commands of the steps name the lab and the actor as the user did.
-func withFlagsOf(s *app.Session, situation report.Situation) report.Situation {
-	situation.InHarness = app.Harness() != ""
-	switch {
-	case s.Lab != "":
-		situation.Where = []string{"--lab", s.Lab}
-	case s.Study != "":
-		situation.Where = []string{"--study", s.Study}
-	}
-	if s.By != "" {
-		situation.As = []string{"--by", string(s.By)}
-	}
-	return situation
 }
 
 // steps yields the open steps, including those that depend on the remote.

@@ -31,7 +31,7 @@ func Retract(s *app.Session, run event.ID, why string) (*lab.Change, error) {
 	s.AttachNotes(r.Get(run))
 	if body := event.As[event.Run](r.Get(run)); body != nil {
 		if t := r.Test(body.Plan); t != nil && t.Decides(run) {
-			s.Say(lab.Info, "%s still counts as the attempt of %s, and its verdict is now marked as retracted; after a bug, git claimset help void says how to repeat the test", run, t.ID())
+			s.Say(lab.Info, "%s still counts as the attempt of %s, and its verdict is now marked as retracted; after a bug, git claimset retry repeats the test", run, t.ID())
 		}
 	}
 	return change, nil

@@ -25,10 +25,9 @@ func Of(s *app.Session, plan event.ID) (report.Verdict, error) {
 	}
 	in := s.Place().ConcernInput(logs, r)
 	v := report.VerdictOf(test, in.Code, in.Attempts).With(report.FindConcerns(in))
-	situation := report.Situation{Logs: logs, Record: r, Actor: s.Actor(r), InHarness: app.Harness() != ""}
-	// A script can also exit with 0, and yet not give what the rule reads.
+	// A script that exits with 0 has also failed if it does not report what the rule reads.
 	unbound := slices.ContainsFunc(test.Bindings(), func(b decision.Binding) bool { return b.Problem != "" })
-	if step, failed := situation.Retry(test); failed || unbound && v.Void == nil && v.Verdict == report.Optional(event.Inconclusive) {
+	if step, failed := s.Situation(logs, r).Retry(test); failed || unbound && v.Void == nil && v.Verdict == report.Optional(event.Inconclusive) {
 		s.Say(lab.Info, "%s", step)
 	}
 	return v, nil
