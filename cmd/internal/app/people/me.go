@@ -28,8 +28,9 @@ func Name(r *record.Record, actor event.ID) string {
 	return "(withheld)"
 }
 
-// namesakes returns the first version of each person in r who has this name.
-func namesakes(r *record.Record, name string) (found []event.ID) {
+// Named returns the first version of each person in r who has this name, whatever its
+// case, spacing or Unicode form.
+func Named(r *record.Record, name string) (found []event.ID) {
 	plain := func(s string) string { return norm.NFC.String(strings.Join(strings.Fields(s), " ")) }
 	for _, e := range r.Current(event.TypeActor) {
 		if r.ActorKind(e.ID) == event.Human && strings.EqualFold(plain(Name(r, e.ID)), plain(name)) {
@@ -47,7 +48,7 @@ func Me(s *app.Session, r *record.Record) event.ID {
 	} else if actor != "" || app.Harness() != "" {
 		return ""
 	}
-	if found := namesakes(r, gitConfig(s, "user.name")); len(found) == 1 {
+	if found := Named(r, gitConfig(s, "user.name")); len(found) == 1 {
 		return found[0]
 	}
 	return ""
@@ -73,7 +74,7 @@ func RegisterMe(s *app.Session) error {
 	var me *event.Event
 	change, err := s.WriteOnLatest(func(tx *lab.Tx, _ lab.Draft) error {
 		r := tx.Main()
-		switch found := namesakes(r, name); {
+		switch found := Named(r, name); {
 		case r.ActorKind(s.Actor(r)) == event.Human:
 			me = r.Latest(s.Actor(r))
 		case len(found) == 1:

@@ -3,6 +3,7 @@ package plans
 import (
 	"strings"
 
+	"claimset/cmd/internal/app/people"
 	"claimset/git-claimset/event"
 	"claimset/git-claimset/lab"
 	"claimset/git-claimset/record"
@@ -31,23 +32,20 @@ func findApprover(r *record.Record, given event.ID) (event.ID, error) {
 	if given == "" || r.Get(given) != nil {
 		return given, nil
 	}
-	var named []event.ID
-	var people []string
+	named := people.Named(r, string(given))
+	if len(named) == 1 {
+		return named[0], nil
+	}
+	var registered []string
 	for _, e := range r.Current(event.TypeActor) {
 		if actor := event.As[event.Actor](e); actor != nil && actor.Kind == event.Human {
-			people = append(people, string(r.Root(e.ID))+" ("+actor.Name+")")
-			if strings.EqualFold(actor.Name, string(given)) {
-				named = append(named, r.Root(e.ID))
-			}
+			registered = append(registered, string(r.Root(e.ID))+" ("+actor.Name+")")
 		}
 	}
-	hint := "its people are " + strings.Join(people, ", ")
-	switch len(named) {
-	case 0:
+	hint := "its people are " + strings.Join(registered, ", ")
+	if len(named) == 0 {
 		return "", rules.Refuse(rules.L12, "the approver %s is not registered in this study", given).
 			Try("%s\nanother person joins with git claimset setup --me in their own clone; then git claimset sync here", hint)
-	case 1:
-		return named[0], nil
 	}
 	return "", rules.Refuse(rules.L12, "several people are called %s, so give the approver's ID", given).Try("%s", hint)
 }

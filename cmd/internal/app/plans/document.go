@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"claimset/cmd/internal/app"
 	"claimset/cmd/internal/planfile"
 	"claimset/git-claimset/canon"
 	"claimset/git-claimset/event"
@@ -29,6 +30,31 @@ func onLine(line int, err error) error {
 		return nil
 	}
 	return &planfile.Error{Line: line, Err: err}
+}
+
+// resolveLabels replaces each revision label that a plan file gives in place of an ID.
+func (p *Request) resolveLabels(s *app.Session) (failure error) {
+	if p.File == nil {
+		return nil
+	}
+	resolve := func(text *string, line int) {
+		id, err := s.ResolveLabel(*text)
+		*text, failure = id, cmp.Or(failure, onLine(line, err))
+	}
+	resolve((*string)(&p.Approver), p.File.Line("approver"))
+	resolve(&p.File.Question.Value, p.File.Question.Line)
+	for i, h := range p.File.Hypotheses {
+		resolve(&p.File.Hypotheses[i].Value, h.Line)
+		for j := range h.PromptedBy {
+			resolve((*string)(&h.PromptedBy[j]), h.Line)
+		}
+	}
+	for _, t := range p.File.Terms {
+		for j := range t.Broader {
+			resolve((*string)(&t.Broader[j]), t.Line)
+		}
+	}
+	return failure
 }
 
 // find returns the latest version of the last event with a body that same accepts, or nil.

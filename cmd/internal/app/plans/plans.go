@@ -69,6 +69,9 @@ func InPart(err error, flags ...string) error {
 // Write records a plan at the current state of the code, in one commit with
 // whatever else its file adds.
 func Write(s *app.Session, p Request) (w Written, err error) {
+	if err := p.resolveLabels(s); err != nil {
+		return w, err
+	}
 	if err := p.hashFiles(s); err != nil {
 		return w, err
 	}
