@@ -22,7 +22,7 @@ git claimset audit --lab published/lab --no-files`,
 	Args: []command.Arg{{Name: "URL", Help: "the repository to audit; by default this one", Optional: true}},
 	Declare: func(f *command.Flags) command.Action {
 		var noFiles bool
-		f.Switch(&noFiles, "no-files", "pass over the files of runs and sources")
+		command.NoFilesFlag(f, &noFiles)
 		return func(c *command.Call) error {
 			audit, err := checks.Audit(c.Session(), c.Arg(0), noFiles)
 			if err != nil {

@@ -21,7 +21,7 @@ git claimset verify --lab published/lab --no-files`,
 		var o refs.VerifyOptions
 		f.Switch(&o.Remote, "remote", "also fetch the study's branch, and check the log and its receipts against it")
 		f.Text(&o.Since, "since", "with --remote, check only what was added after this `COMMIT`, which you have verified before")
-		f.Switch(&o.NoFiles, "no-files", "pass over the files of runs and sources")
+		command.NoFilesFlag(f, &o.NoFiles)
 		var gates []gate.Name
 		declareGates(f, &gates)
 		roots := f.String("tsa-roots", "", "a PEM `FILE` of the root certificates that timestamps must lead to")

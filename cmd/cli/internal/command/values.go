@@ -51,3 +51,13 @@ func QuotedFlags(f *Flags, q *event.Quoted) {
 func SettingFlag(f *Flags, settings *[]string) {
 	f.Each(settings, "setting", "record the value at `FILE#KEY` of a JSON, YAML or TOML file, with the file's hash; nested keys are joined by dots")
 }
+
+// NoFilesFlag declares --no-files, for a verb that verifies the record.
+func NoFilesFlag(f *Flags, noFiles *bool) {
+	f.Switch(noFiles, "no-files", "verify only the log, not the files of runs and sources")
+}
+
+// NoPinFlag declares --no-pin, for a verb that records a run.
+func NoPinFlag(f *Flags, noPin *bool) {
+	f.Switch(noPin, "no-pin", "do not push the code with the record: neither its commit nor its uncommitted changes")
+}

@@ -34,7 +34,7 @@ git claimset export --check claimset/deltas/deltas.claimset.json`,
 		command.Choice(f, &o.Version, "claimset-version", []string{export.SchemaVersion, export.LaterVersion}, "the `VERSION` of the claimset format; by default the older, unless it would lose something")
 		f.Switch(&force, "force", "replace the draft and its CSV if they exist")
 		f.Text(&check, "check", "compare the completed claimset `FILE` with the record")
-		f.Switch(&o.NoFiles, "no-files", "pass over the files of runs and sources when verifying")
+		command.NoFilesFlag(f, &o.NoFiles)
 		return func(c *command.Call) error {
 			switch {
 			case !f.AnyGiven("check"):

@@ -23,7 +23,7 @@ git claimset graph --format hypgraph`,
 		format := "mermaid"
 		var o refs.VerifyOptions
 		command.Choice(f, &format, "format", []string{"mermaid", "hypgraph"}, "what to print")
-		f.Switch(&o.NoFiles, "no-files", "pass over the files of runs and sources when verifying")
+		command.NoFilesFlag(f, &o.NoFiles)
 		return func(c *command.Call) error {
 			if format == "hypgraph" {
 				return printBundle(c, o)

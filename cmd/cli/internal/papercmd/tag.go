@@ -20,7 +20,7 @@ must pass export --check. The tag is not pushed.`,
 		var o papers.Options
 		var message string
 		f.StringVarP(&message, "message", "m", "", "the tag's message, as `TEXT`")
-		f.Switch(&o.NoFiles, "no-files", "pass over the files of runs and sources when verifying")
+		command.NoFilesFlag(f, &o.NoFiles)
 		return func(c *command.Call) error { return tagPaper(c, o, c.Arg(0), message) }
 	},
 }

@@ -32,7 +32,7 @@ git claimset retry PL1 --why "The command had a typo" -- ./evaluate --seed {seed
 		f.Text(&retry.Why, "why", "`TEXT` that explains the defect")
 		changes.Declare(f)
 		f.Switch(&retry.NoRun, "no-run", "stop once the repeat is planned; run it yourself, say on a cluster, and then retry again")
-		f.Switch(&retry.NoPin, "no-pin", "do not push the code with the record")
+		command.NoPinFlag(f, &retry.NoPin)
 		f.ID(&retry.Relay.OnBehalfOf, "on-behalf-of", "the `ACTOR` whose decision an agent is recording")
 		command.QuotedFlags(f, &retry.Relay.Quoted)
 		f.Require("why")

@@ -54,7 +54,7 @@ git claimset run --resume`,
 		invocation.Declare(f)
 		how.declare(f)
 		DeclareNoDefaults(f)
-		f.Switch(&noPin, "no-pin", "do not push the code with the record: neither its commit nor its uncommitted changes")
+		command.NoPinFlag(f, &noPin)
 		return func(c *command.Call) error {
 			if !how.resume { // a resumed run has the options that it began with
 				if err := takeRunDefaults(c, job.Plan); err != nil {

@@ -45,7 +45,7 @@ git claimset count --plan PL1`,
 		command.Choice(f, &count.DistinctBy, "distinct-by", distinctBy, "what is counted among those units; by default themselves")
 		f.Each(&where, "where", "count only the codings with this `KEY=VALUE`")
 		f.Text(&name, "name", "what the count is called")
-		f.Switch(&noPin, "no-pin", "do not push the code commit and its history with the record")
+		command.NoPinFlag(f, &noPin)
 		return func(c *command.Call) (err error) {
 			var asked canon.Map[qualitative.Count]
 			switch {
