@@ -27,6 +27,7 @@ type tally struct {
 	results     collect.Results
 	end         runner.Ending // of the first cell that failed
 	failures    []string
+	oldRows     []string // sorted
 	interrupted bool
 }
 
@@ -113,11 +114,7 @@ func (t *tally) addToRun(n int) error {
 		return err
 	}
 	t.results.Add(result.Observations...)
-	if len(result.OldRows) > 0 {
-		s.Amend(func(_ *event.Run, facts *event.RunFacts) {
-			facts.OldRows = slices.Compact(slices.Sorted(slices.Values(append(facts.OldRows, result.OldRows...))))
-		})
-	}
+	t.noteOldRows(result.OldRows)
 	t.interrupted = t.interrupted || result.interrupted
 	if result.Status != event.Success {
 		how := "could not be started"
@@ -130,6 +127,15 @@ func (t *tally) addToRun(n int) error {
 		}
 	}
 	return nil
+}
+
+// noteOldRows adds files to the run's facts, unless they are there already.
+func (t *tally) noteOldRows(files []string) {
+	all := slices.Compact(slices.Sorted(slices.Values(slices.Concat(t.oldRows, files))))
+	if len(all) > len(t.oldRows) {
+		t.oldRows = all
+		t.session.Amend(func(_ *event.Run, facts *event.RunFacts) { facts.OldRows = all })
+	}
 }
 
 // copyFile copies a cell's saved output, unless a later cell has deleted it.
