@@ -249,11 +249,11 @@ func (a *Array) wait(s *runner.Session, status Status) (Status, error) {
 // Collect adds the finished cells of an array that has ended to their run. It
 // pauses the run if some were interrupted.
 func (a *Array) Collect(s *runner.Session, status Status) runner.Ending {
-	end := a.Sweep.Collect(s)
-	switch {
-	case !status.Over():
+	if !status.Over() {
 		s.Pause()
-	case status.Cancelled:
+	}
+	end := a.Sweep.Collect(s)
+	if status.Over() && status.Cancelled {
 		sweep.Log{Stderr: s.Stderr}.Print(status.String())
 		return runner.Ending{Status: event.Cancelled}
 	}

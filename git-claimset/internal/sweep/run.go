@@ -130,7 +130,9 @@ func (w *Sweep) finish(s *runner.Session, t *tally) runner.Ending {
 	if err := t.flush(true); err != nil {
 		return w.fail(s, err)
 	}
-	t.recordConfig(log)
+	if !s.Paused() { // the remaining cells may have other values
+		t.recordConfig(log)
+	}
 	switch {
 	case t.finished < size && t.hopeless():
 		log.Print(fmt.Sprintf("the first %d cells all failed, so the other %d were not run", giveUpAfter, size-t.finished))
