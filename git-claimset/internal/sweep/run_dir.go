@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"claimset/git-claimset/canon"
+	"claimset/git-claimset/datafile"
 )
 
 // runDirName is the placeholder for the folder of a run or cell.
@@ -27,16 +28,21 @@ func UsesRunDir(command, files []string) bool {
 
 func inRunDir(path string) bool { return strings.HasPrefix(path, "{"+runDirName+"}") }
 
-// SharedFiles returns each results file that lies outside the run's folder, and
-// one that several cells would write, or "".
+// SharedFiles returns each results file that lies outside the run's folder, without
+// any #PART, and one file that several cells would write, or "".
 func (w *Sweep) SharedFiles() (files []string, repeated string) {
-	seen := map[string]bool{}
+	firstCell := map[string]int{}
 	for n := range w.Grid.Size() {
-		for i, file := range w.Grid.Cell(n).Command(w.allFiles()) {
-			if seen[file] {
+		for i, name := range w.Grid.Cell(n).Command(w.allFiles()) {
+			file, _ := datafile.SplitName(name)
+			switch first, seen := firstCell[file]; {
+			case inRunDir(file):
+			case !seen:
+				if firstCell[file] = n; i < len(w.Files)+len(w.Extras.Series) {
+					files = append(files, file)
+				}
+			case first != n:
 				repeated = file
-			} else if seen[file] = !inRunDir(file); seen[file] && i < len(w.Files)+len(w.Extras.Series) {
-				files = append(files, file)
 			}
 		}
 	}
