@@ -104,7 +104,7 @@ func (f *freezer) pack(output *event.File, packed string) error {
 	if err != nil {
 		return err
 	}
-	isRows := f.Run.Results != nil && f.Run.Results.Path == output.Path
+	isRows := f.isRowsFile(output.Path)
 	var reason string
 	err = writeNew(filepath.Join(f.to, packed), func(w io.Writer) error {
 		return results.Compress(w, func(w io.Writer) (err error) {
@@ -150,4 +150,14 @@ func rowsOf(l *lab.Lab, e *event.Event) (rows []*event.Event) {
 		rows = append(rows, event.Row(e, i+1, &event.Result{Observation: o, Run: e.ID, Source: run.Results.Path}))
 	}
 	return rows
+}
+
+// isRowsFile reports whether an output is the file of rows that writeRows made.
+func (f *freezer) isRowsFile(path string) bool {
+	return f.Run.Results != nil && f.Run.Results.Path == path
+}
+
+// isResultsFile reports whether an output is the file in which the command reported its results.
+func (f *freezer) isResultsFile(path string) bool {
+	return path == results.FileName || f.Compress && path == results.FileName+event.Compressed
 }

@@ -10,7 +10,6 @@ import (
 
 	"claimset/git-claimset/prose"
 	"claimset/git-claimset/record"
-	"claimset/git-claimset/results"
 )
 
 // keepOutUnpushable keeps out of git the outputs for which a host would decline the
@@ -41,7 +40,7 @@ func (f *freezer) keepOutUnpushable() error {
 	}
 	slices.SortStableFunc(rest, func(a, b record.KeptOut) int { return cmp.Compare(b.Size, a.Size) })
 	for _, k := range rest {
-		if total > f.MaxTotalSize && !strings.HasPrefix(k.Path, results.FileName) { // verdicts are checked against results
+		if total > f.MaxTotalSize && !f.isResultsFile(k.Path) && !f.isRowsFile(k.Path) { // verdicts are checked against these
 			k.Reason = "the outputs together are larger than " + prose.Megabytes(f.MaxTotalSize)
 			k.OverTotal = true
 			f.KeptOut, total = append(f.KeptOut, k), total-k.Size
