@@ -4,12 +4,9 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"maps"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
-	"time"
 
 	"claimset/git-claimset/canon"
 	"claimset/git-claimset/datafile"
@@ -39,16 +36,15 @@ type Watched struct {
 	Path    string      // may end in #PART
 	before  os.FileInfo // nil if the file did not exist
 	content []byte
-	err     error // from reading content
-	// earlier is set if Path is a pattern. It has the size of each file that matched.
-	earlier map[string]int64
+	err     error     // from reading content
+	matches *snapshot // set if Path is a pattern
 }
 
 // Watch notes the state of a file. Call it before the command starts.
 func Watch(path string) Watched {
 	w := Watched{Path: path}
 	if isPattern(path) {
-		w.earlier, w.err = sizesOf(path)
+		w.matches = new(takeSnapshot(path))
 		return w
 	}
 	file, _ := datafile.SplitName(path)
@@ -58,16 +54,6 @@ func Watch(path string) Watched {
 		waitForClock(info.ModTime())
 	}
 	return w
-}
-
-// waitForClock waits until the file system's clock has moved on from a file's time,
-// because rewriting the same bytes changes nothing else.
-func waitForClock(modified time.Time) {
-	tick := 20 * time.Millisecond
-	if modified.Nanosecond() == 0 {
-		tick = 2 * time.Second
-	}
-	time.Sleep(min(tick, time.Until(modified.Add(tick))))
 }
 
 // isPattern reports whether name stands for TensorBoard's files, whose names hold the time.
@@ -89,33 +75,16 @@ func Paths(names []string) (paths []string) {
 	return paths
 }
 
-func sizesOf(pattern string) (map[string]int64, error) {
-	sizes := map[string]int64{}
-	files, err := filepath.Glob(pattern)
-	for _, file := range files {
-		info, err := os.Stat(file)
-		if err != nil {
-			return sizes, err
-		}
-		sizes[file] = info.Size()
-	}
-	return sizes, err
-}
-
 // resolve returns w, or for a pattern the one matching file that the command wrote.
 func (w Watched) resolve() (Watched, error) {
-	if w.earlier == nil {
+	if w.matches == nil {
 		return w, nil
 	}
-	now, err := sizesOf(w.Path)
-	if err := errors.Join(w.err, err); err != nil {
+	files, _, err := w.matches.written()
+	if err != nil {
 		return w, err
 	}
-	maps.DeleteFunc(now, func(file string, size int64) bool {
-		before, existed := w.earlier[file]
-		return existed && before == size
-	})
-	switch files := slices.Sorted(maps.Keys(now)); len(files) {
+	switch len(files) {
 	case 0:
 		return w, errors.New("the command wrote no file that matches")
 	case 1:
