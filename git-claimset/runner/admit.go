@@ -18,8 +18,8 @@ import (
 // admit makes all the checks that can refuse a run, because a run that has started
 // must be recorded (L3). For a confirmatory run it also reserves the attempt.
 func (r *Runner) admit(job Job, in *intent) (inputs []Input, err error) {
-	in.By, in.Pin, in.MaxFileSize, in.AllowSecrets = job.By, job.Pin, r.MaxFileSize, r.Lab.AllowSecrets
-	in.MaxTotalSize = r.MaxTotalSize
+	in.By, in.Pin, in.AllowSecrets = job.By, job.Pin, r.Lab.AllowSecrets
+	in.MaxFileSize, in.MaxTotalSize = r.MaxFileSize, r.MaxTotalSize
 	in.ResultFiles, in.Resumable, in.ResumeState = job.ResultFiles, job.Resumable, job.ResumeState
 	var warnings []string
 	// A reservation cannot be undone, so none is made if it could not be pushed.
@@ -155,13 +155,14 @@ func headerHash(e *event.Event) canon.Hash {
 func (r *Runner) preRunWarnings(logs *record.Logs, view *record.Record, by event.ID, run *event.Run) []string {
 	plan := record.Body[event.Plan](view, run.Plan)
 	warnings := append(view.Twins(run, ""), record.SettingWarnings(plan, run)...)
-	if r.Concerns != nil && run.Label == event.Confirmatory {
+	if run.Label != event.Confirmatory {
+		return warnings
+	}
+	if r.Concerns != nil {
 		warnings = append(warnings, r.Concerns(logs, view, by, run)...)
 	}
-	if run.Label == event.Confirmatory {
-		warnings = append(warnings, view.TryQuantities(plan)...)
-	}
-	if run.Label == event.Confirmatory && run.IsDirty() && !run.IsCounter() {
+	warnings = append(warnings, view.TryQuantities(plan)...)
+	if run.IsDirty() && !run.IsCounter() {
 		warnings = append(warnings, "the code has uncommitted changes, so no commit shows what this test ran, and its verdict will be flagged")
 	}
 	return warnings
@@ -174,7 +175,7 @@ func (in *intent) reserve(tx *lab.Tx) error {
 	if err != nil {
 		return err
 	}
-	if own := find(open, in.Nonce); own != nil {
+	if own := findAttempt(open, in.Nonce); own != nil {
 		return in.takeOver(*own)
 	}
 	others, err := loadIntents(in.lab)
@@ -182,7 +183,7 @@ func (in *intent) reserve(tx *lab.Tx) error {
 		return err
 	}
 	for _, other := range others {
-		if other.Run.Label == event.Confirmatory && other.Nonce != in.Nonce && find(open, other.Nonce) == nil {
+		if other.Run.Label == event.Confirmatory && other.Nonce != in.Nonce && findAttempt(open, other.Nonce) == nil {
 			open = append(open, other.attempt())
 		}
 	}
@@ -207,7 +208,7 @@ func (in *intent) takeOver(a record.Attempt) error {
 	return in.advance(reserving)
 }
 
-func find(open []record.Attempt, nonce string) *record.Attempt {
+func findAttempt(open []record.Attempt, nonce string) *record.Attempt {
 	if i := slices.IndexFunc(open, func(a record.Attempt) bool { return a.Nonce == nonce }); i >= 0 {
 		return &open[i]
 	}

@@ -1,7 +1,6 @@
 package runner
 
 import (
-	"io"
 	"time"
 
 	"claimset/git-claimset/lab"
@@ -40,37 +39,3 @@ func Detached(dir string, env []string, grace time.Duration, tell func(lab.Notic
 	}
 	return s, nil
 }
-
-// Unshown returns writers that add to the run's saved output without displaying it.
-func (s *Session) Unshown() (stdout, stderr io.Writer) {
-	return unshown{s.captures[0]}, unshown{s.captures[1]}
-}
-
-type unshown struct{ *capture }
-
-func (u unshown) Write(p []byte) (int, error) {
-	u.save(p)
-	return len(p), nil
-}
-
-// ClearOutput empties the run's saved output, so that work that is resumed can
-// write it again from its cells.
-func (s *Session) ClearOutput() error {
-	for _, c := range s.captures {
-		if err := c.file.Truncate(0); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// Say sends the user a notice that is not part of the run's output.
-func (s *Session) Say(level lab.Level, format string, args ...any) {
-	s.runner.Lab.Say(level, format, args...)
-}
-
-// Pause leaves a resumable run unrecorded when its work returns.
-func (s *Session) Pause() { s.paused = true }
-
-// Paused reports whether the run will be left unrecorded, to be resumed later.
-func (s *Session) Paused() bool { return s.intent.Resumable && (s.paused || s.Stopped()) }

@@ -21,7 +21,6 @@ import (
 	"claimset/git-claimset/lab"
 	"claimset/git-claimset/progress"
 	"claimset/git-claimset/prose"
-	"claimset/git-claimset/record"
 	"claimset/git-claimset/results"
 	"claimset/git-claimset/secret"
 )
@@ -44,7 +43,7 @@ type freezer struct {
 	warnings []string
 	latest   time.Time            // when an output was last written
 	sizes    map[canon.Hash]int64 // of the outputs
-	made     string               // the folder among the outputs that was created last
+	lastDir  string               // the folder among the outputs that was created last
 }
 
 // A skippedFile is something in a run's folder that cannot be an output.
@@ -80,22 +79,9 @@ func (in *intent) freeze() error {
 		return err
 	}
 	if in.ResultsOnly {
-		if err := f.keepOutAllButResults(); err != nil {
-			return err
-		}
+		f.keepOutAllButResults()
 	}
-	for _, k := range in.KeptOut {
-		if k.Reason != record.ReadPrivateData {
-			advice := ""
-			if f.oversized(k.Size) || k.OverTotal {
-				if _, err := os.Stat(in.lab.Path(record.LFSPath)); err == nil {
-					continue // it is about to be uploaded
-				}
-				advice = "; git claimset setup --lfs stores such files in Git LFS"
-			}
-			f.warn("%q is hashed but kept out of git, because %s: only this checkout has it%s", k.Path, k.Reason, advice)
-		}
-	}
+	f.warnOfKeptOut()
 	slices.SortFunc(in.Run.Outputs, func(a, b event.File) int { return cmp.Compare(a.Path, b.Path) })
 	in.Run.EndedAt = max(in.Run.StartedAt, in.Run.EndedAt)
 	if in.Run.ExitCode == nil { // the tool was killed, so the end time is estimated
@@ -154,7 +140,7 @@ func (f *freezer) copyFolder(src, dir string) error {
 		return nil //nolint:nilerr // an unreadable output must not keep the run from being recorded
 	}
 	names, taken := windowsNames(entries), map[string]string{}
-	// Backwards, so that of results.json and Results.json the first is kept.
+	// Backwards, so that results.json is kept rather than Results.json.
 	for i, entry := range slices.Backward(entries) {
 		source, file, folded := path.Join(src, entry.Name()), path.Join(dir, names[i]), foldName(names[i])
 		why := whyNotPortable(entry)
@@ -204,8 +190,8 @@ func (f *freezer) copyFile(src, file string) (why string, err error) {
 	}
 	defer source.Close()
 	info, err := source.Stat()
-	if dir := filepath.Dir(to); err == nil && dir != f.made {
-		f.made, err = dir, os.MkdirAll(dir, 0o777)
+	if dir := filepath.Dir(to); err == nil && dir != f.lastDir {
+		f.lastDir, err = dir, os.MkdirAll(dir, 0o777)
 	}
 	if err != nil {
 		return "", err
@@ -235,7 +221,7 @@ func (f *freezer) copyFile(src, file string) (why string, err error) {
 		return "", err
 	}
 	hash, size := digest.Hash(), int64(*copied)
-	if oversized { // the system has copied or linked it unseen
+	if oversized { // it did not pass through digest
 		hash, size, err = fsutil.HashFile(os.DirFS(f.to), file)
 	}
 	output := event.File{Path: file, Hash: hash}
@@ -252,20 +238,6 @@ type byteCount int64
 func (n *byteCount) Write(p []byte) (int, error) {
 	*n += byteCount(len(p))
 	return len(p), nil
-}
-
-func (f *freezer) oversized(size int64) bool { return f.MaxFileSize > 0 && size > f.MaxFileSize }
-
-// keepOut keeps an output out of git if it is too large, is private, or reason is set.
-func (f *freezer) keepOut(output event.File, size int64, reason string) {
-	if f.oversized(size) {
-		reason = "it is larger than " + prose.Megabytes(f.MaxFileSize)
-	} else if slices.Contains(f.Private, output.Hash) {
-		reason = "it is a copy of a private file"
-	}
-	if reason != "" {
-		f.KeptOut = append(f.KeptOut, record.KeptOut{Path: output.Path, Hash: output.Hash, Size: size, Reason: reason})
-	}
 }
 
 // copyCheckingSecrets copies a file. It masks credentials in stdout and stderr.
@@ -331,15 +303,24 @@ func (f *freezer) setAside() error {
 	if err != nil {
 		return err
 	}
-	for _, l := range f.skipped {
-		err := fsutil.Rename(filepath.Join(f.from, l.file), filepath.Join(aside, l.file))
+	for _, s := range f.skipped {
+		err := fsutil.Rename(filepath.Join(f.from, s.file), filepath.Join(aside, s.file))
 		if errors.Is(err, fs.ErrPermission) || errors.Is(err, syscall.ENAMETOOLONG) {
-			f.warn("%.200q %s, so it is no output of the run; it could not be saved elsewhere either", secret.Mask(l.file), l.why)
+			f.warn("%.200q %s, so it is no output of the run; it could not be saved elsewhere either", secret.Mask(s.file), s.why)
 			continue
 		} else if err != nil {
 			return err
 		}
-		f.warn("%.200q %s, so it is no output of the run; it is now in %s", secret.Mask(l.file), l.why, aside)
+		f.warn("%.200q %s, so it is no output of the run; it is now in %s", secret.Mask(s.file), s.why, aside)
 	}
 	return nil
+}
+
+// writeNew creates a file, which must not exist, with what fill writes.
+func writeNew(path string, fill func(io.Writer) error) error {
+	f, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	if err != nil {
+		return err
+	}
+	return errors.Join(fill(f), f.Close())
 }

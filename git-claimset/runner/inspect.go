@@ -3,9 +3,6 @@ package runner
 import (
 	"sync"
 	"time"
-
-	"claimset/git-claimset/event"
-	"claimset/git-claimset/lab"
 )
 
 const (
@@ -55,21 +52,4 @@ func (s *Session) inspectDuring(inspect func(*Session, bool), work func()) {
 	close(done)
 	<-stopped
 	inspect(s, true)
-}
-
-// Amend changes what will be recorded of the run, and saves that at once so that
-// it survives a kill. It may be called from any goroutine.
-func (s *Session) Amend(change func(run *event.Run, facts *event.RunFacts)) {
-	s.amending.Lock()
-	defer s.amending.Unlock()
-	s.intent.amend(change)
-	if err := s.intent.advance(started); err != nil {
-		s.runner.Lab.Say(lab.Warning, "the state of the run could not be saved: %v", err)
-	}
-}
-
-func (in *intent) amend(change func(*event.Run, *event.RunFacts)) {
-	facts := in.Run.Facts()
-	change(&in.Run, &facts)
-	in.Run.SetFacts(facts)
 }

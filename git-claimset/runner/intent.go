@@ -49,10 +49,11 @@ type intent struct {
 	Private []canon.Hash `json:"private,omitempty"`
 	// ResultsOnly keeps all other outputs out of git.
 	ResultsOnly bool `json:"results_only,omitempty"`
-	// Rows and Compress are the record's features that shape the run's folder.
+	// Rows and Compress say whether the record's version keeps results as rows, and
+	// compresses large outputs.
 	Rows     bool `json:"rows,omitempty"`
 	Compress bool `json:"compress,omitempty"`
-	// Inputs names the files that the tool put there, which are never compressed.
+	// Inputs names the files that the tool put in the run's folder, which are never compressed.
 	Inputs []string `json:"inputs,omitempty"`
 	// Problems say which entries of the results file gave no row.
 	Problems []string `json:"problems,omitempty"`
@@ -105,6 +106,12 @@ func (in *intent) pin(tx *lab.Tx) {
 	}
 }
 
+func (in *intent) amend(change func(*event.Run, *event.RunFacts)) {
+	facts := in.Run.Facts()
+	change(&in.Run, &facts)
+	in.Run.SetFacts(facts)
+}
+
 // advance moves the run to a new phase, and saves the intent durably.
 func (in *intent) advance(to phase) error {
 	in.Phase = to
@@ -130,14 +137,18 @@ func (in *intent) reload() (bool, error) {
 	return true, nil
 }
 
+// isReserved reports whether the run has an attempt that is announced and not closed.
+func (in *intent) isReserved() (bool, error) {
+	open, err := in.lab.Keeper.Attempts()
+	return findAttempt(open, in.Nonce) != nil, err
+}
+
 // abandon cleans up after a run that failed before its command started. If its
 // attempt is already reserved, the intent stays for the plan's next run to take over.
 func (in *intent) abandon() error {
-	open, err := in.lab.Keeper.Attempts()
-	if err != nil {
+	if reserved, err := in.isReserved(); err != nil {
 		return err
-	}
-	if find(open, in.Nonce) == nil {
+	} else if !reserved {
 		return in.forget()
 	}
 	in.lab.Say(lab.Info, "the command did not start, so the attempt is not spent: the next run of %s on this machine takes it over", in.Run.Plan)

@@ -21,7 +21,7 @@ func (p *Paused) Error() string { return fmt.Sprintf("the run %s has not finishe
 var ErrBusy = errors.New("another process has taken over the run")
 
 // Resume continues a resumable run of this checkout, and records it unless it
-// pauses again. Of job it uses only Work, Inspect, Grace and a Deviation with its
+// pauses again. It uses only the job's Work, Inspect, Grace, Deviation and
 // Departures: the rest was fixed when the run began.
 func (r *Runner) Resume(u Unrecorded, job Job) (*Outcome, error) {
 	if r.Lab.ReadOnly {
@@ -97,6 +97,5 @@ func (in *intent) isUnusedAttempt() (bool, error) {
 	if present, err := in.reload(); !present || in.Phase != reserving {
 		return false, err
 	}
-	open, err := in.lab.Keeper.Attempts()
-	return find(open, in.Nonce) != nil, err
+	return in.isReserved()
 }

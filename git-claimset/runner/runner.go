@@ -38,8 +38,8 @@ type Runner struct {
 	// start. View is what its writer sees of logs.
 	Concerns func(logs *record.Logs, view *record.Record, by event.ID, draft *event.Run) []string
 
-	// ReadsPrivateData, if set, reports whether a run that is about to start does. All
-	// its outputs but the results are then kept out of git.
+	// ReadsPrivateData, if set, reports whether a run that is about to start reads
+	// private data. All its outputs but the results are then kept out of git.
 	ReadsPrivateData func(view *record.Record, draft *event.Run) (bool, error)
 
 	// Env is the environment that commands start from. It is never recorded.
@@ -163,7 +163,7 @@ func (r *Runner) executeAndPush(job Job, in *intent, inputs []Input) (*Outcome, 
 func (r *Runner) execute(job Job, in *intent, inputs []Input) (*stored, error) {
 	s := r.newSession(r.Lab.Path(in.pendingDir()), job.Grace)
 	defer s.stopListening()
-	// While this folder is open, no other can take its identity.
+	// Holding the folder open keeps its inode from being reused, which stillAt relies on.
 	labDir, err := os.Open(r.Lab.Dir)
 	if err != nil {
 		return nil, err

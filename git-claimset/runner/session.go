@@ -2,7 +2,6 @@ package runner
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -70,6 +69,28 @@ func Exited(code int) Ending {
 func (s *Session) Fail(err error) Ending {
 	_, _ = fmt.Fprintln(s.Stderr, err)
 	return Exited(1)
+}
+
+// Say sends the user a notice that is not part of the run's output.
+func (s *Session) Say(level lab.Level, format string, args ...any) {
+	s.runner.Lab.Say(level, format, args...)
+}
+
+// Pause leaves a resumable run unrecorded when its work returns.
+func (s *Session) Pause() { s.paused = true }
+
+// Paused reports whether the run will be left unrecorded, to be resumed later.
+func (s *Session) Paused() bool { return s.intent.Resumable && (s.paused || s.Stopped()) }
+
+// Amend changes what will be recorded of the run, and saves that at once so that
+// it survives a kill. It may be called from any goroutine.
+func (s *Session) Amend(change func(run *event.Run, facts *event.RunFacts)) {
+	s.amending.Lock()
+	defer s.amending.Unlock()
+	s.intent.amend(change)
+	if err := s.intent.advance(started); err != nil {
+		s.runner.Lab.Say(lab.Warning, "the state of the run could not be saved: %v", err)
+	}
 }
 
 // ResultsPath returns the file in which the work reports its results.
@@ -149,73 +170,6 @@ func (s *Session) open(inputs []Input) (err error) {
 func (s *Session) Close() {
 	s.closeOutput()
 	s.stopListening()
-}
-
-func (s *Session) closeOutput() {
-	for _, c := range s.captures {
-		if err := errors.Join(c.err, c.restore(), c.file.Close()); err != nil {
-			s.runner.Lab.Say(lab.Warning, "%s may be incomplete: %v", filepath.Base(c.file.Name()), err)
-		}
-	}
-}
-
-// A capture copies a stream to a file and to the user. If one of them fails, the
-// other continues.
-type capture struct {
-	file *os.File
-	err  error // the first from writing the file
-	show io.Writer
-}
-
-func (s *Session) capture(name string, show io.Writer) (io.Writer, error) {
-	file, err := os.OpenFile(filepath.Join(s.Dir, name), os.O_RDWR|os.O_CREATE|os.O_APPEND, 0o666)
-	if err != nil {
-		return nil, err
-	}
-	c := &capture{file: file, show: show}
-	s.captures = append(s.captures, c)
-	return c, nil
-}
-
-func (c *capture) Write(p []byte) (int, error) {
-	c.save(p)
-	if c.show != nil {
-		if _, err := c.show.Write(p); err != nil {
-			c.show = nil
-		}
-	}
-	return len(p), nil
-}
-
-func (c *capture) save(p []byte) {
-	if c.err == nil {
-		_, c.err = c.file.Write(p)
-	}
-}
-
-// restore recreates the file if the command deleted it, for example by emptying
-// its output folder. A file that replaced it is renamed to NAME.own.
-func (c *capture) restore() error {
-	path := c.file.Name()
-	own, err := c.file.Stat()
-	if found, _ := os.Lstat(path); err != nil || os.SameFile(own, found) {
-		return err
-	}
-	if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o777), fsutil.Rename(path, path+".own")); err != nil {
-		return err
-	}
-	return writeNew(path, func(w io.Writer) error {
-		_, err := io.Copy(w, io.NewSectionReader(c.file, 0, own.Size()))
-		return err
-	})
-}
-
-func writeNew(path string, fill func(io.Writer) error) error {
-	f, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
-	if err != nil {
-		return err
-	}
-	return errors.Join(fill(f), f.Close())
 }
 
 // ResultsVariable tells a command where to write its results.

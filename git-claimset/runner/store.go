@@ -113,7 +113,7 @@ func (in *intent) appendRun(tx *lab.Tx) (*event.Event, error) {
 			return nil, err
 		}
 		// A rejection (L23) that came during the run does not take the attempt back.
-		if v := rules.Attempt(tx.ViewOf(in.By), open, in.attempt()); v != nil && v.Rule != rules.L23 && find(open, in.Nonce) == nil {
+		if v := rules.Attempt(tx.ViewOf(in.By), open, in.attempt()); v != nil && v.Rule != rules.L23 && findAttempt(open, in.Nonce) == nil {
 			lost = v
 		}
 	}
@@ -223,4 +223,16 @@ func (s *stored) publish(l *lab.Lab) (*Outcome, error) {
 		}
 	}
 	return o, nil
+}
+
+// warnOfManyResults tells the user how to keep the log small. Every later command
+// reads all of it, and nothing can be taken out.
+func warnOfManyResults(l *lab.Lab, n int) {
+	const manyResults = 1000
+	if n >= manyResults {
+		l.Say(lab.Warning, "this run adds %d result events to the log for good, and a long log slows every command\n"+
+			"if they are a curve, use --series FILE --x step, which records only the last values\n"+
+			"if they are a large table, write it to $CLAIMSET_RUN_DIR or keep it with --output, and record a summary\n"+
+			"a study that is set up with --spec-version 0.23 keeps results as rows of a file", n)
+	}
 }
