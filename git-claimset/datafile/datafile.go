@@ -159,7 +159,7 @@ func Load(name string) ([]byte, error) {
 	defer f.Close()
 	data, err := io.ReadAll(io.LimitReader(f, MaxSize+1))
 	if err == nil && bytes.HasPrefix(data, []byte(sqliteMagic)) {
-		err = checkNoJournal(path)
+		err = checkNoWAL(path)
 	}
 	return data, err
 }

@@ -2,7 +2,6 @@ package datafile
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -10,7 +9,6 @@ import (
 	"claimset/git-claimset/bulk"
 	"claimset/git-claimset/canon"
 	"claimset/git-claimset/event"
-	"claimset/git-claimset/internal/limit"
 )
 
 // readDocument reads JSON, YAML or TOML, or the part of it that FILE#KEY names.
@@ -134,7 +132,8 @@ func (r *reader) addMainTable(tables canon.Object) error {
 }
 
 // addTableBesideKeys adds a table to the results that the document's other keys
-// gave. It must not spoil those: a plan that reads "loss" has to find only one.
+// gave. A column with the name of such a key gets the table's key as a prefix, so
+// that a plan which reads "loss" still finds only one result.
 func (r *reader) addTableBesideKeys(key string, list canon.Value) error {
 	before := len(r.Observations)
 	if err := r.addList(list, quote(key)+" item"); err != nil {
@@ -190,8 +189,8 @@ func (r *reader) addObjects(list canon.Value, noun string) error {
 }
 
 // asResultsFile reports whether list has the form of $CLAIMSET_RESULTS, and
-// returns keys that this form ignores. A list with such keys and none that are
-// particular to the form is a long table instead.
+// returns the keys that this form ignores. A list that has such keys, and none that
+// only a results file has (such as "conditions"), is read as a table instead.
 func asResultsFile(list canon.Value) (ignored []string, ok bool) {
 	first, particular := true, false
 	for item := range list.Items() {
@@ -238,18 +237,4 @@ func (r *reader) readJSONLines(data []byte) error {
 		s.rows = append(s.rows, row{number, cells})
 	}
 	return r.addRows(s)
-}
-
-// parse reads a file of a format that has a document.
-func (f format) parse(data []byte, encoding string) (canon.Value, error) {
-	if f.document == nil {
-		return "", errors.New("its name must end in .json, .yaml, .yml or .toml")
-	} else if len(data) > f.maxSize {
-		return "", tooLarge(f.maxSize)
-	}
-	text, err := decodeText(data, encoding)
-	if err != nil {
-		return "", err
-	}
-	return f.document(text, limit.For(len(data)))
 }

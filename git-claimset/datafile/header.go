@@ -82,8 +82,9 @@ func (t *table) remark(format string, args ...any) {
 
 func (t *table) setKeyValue() { t.keyValue, t.names = true, []string{"key", "value"} }
 
-// fullestLineAboveData returns the index of the first line that holds data, and
-// of the fullest line above it, or -1. That is the header; the others are titles.
+// fullestLineAboveData finds the first line that holds data, and the line above it
+// with the most values, which is the header; the others are titles. Top is -1 if the
+// data come first.
 func fullestLineAboveData(lines []line, wide bool) (top, data int) {
 	top = -1
 	for i, l := range lines {
@@ -130,8 +131,8 @@ func (t *table) isHeaderOfNumbers(l line, below []line) bool {
 	return true
 }
 
-// countsUp reports whether l is a name and then whole numbers in rising order,
-// which are unlike the numbers below them.
+// countsUp reports whether l is a name and then whole numbers in rising order, each
+// above a fraction, or a year above a number that is not one.
 func countsUp(l line, below []line) bool {
 	if l.filled < 3 || isNumber(l.fields[0]) {
 		return false

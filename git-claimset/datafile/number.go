@@ -117,23 +117,3 @@ func readBothWays(text string) readings {
 	}
 	return readings{point: asPoint, comma: comma.number(text)}
 }
-
-// evidence records, for each decimal mark, whether some cell parses only with that mark.
-type evidence [2]bool
-
-func (e *evidence) add(field string) {
-	if _, decimals, plain := plainNumber(field); plain && (decimals == "" || e[point]) {
-		return // nothing new
-	}
-	r := readBothWays(field)
-	e[point] = e[point] || r[point] != "" && r[comma] == ""
-	e[comma] = e[comma] || r[comma] != "" && r[point] == ""
-}
-
-// mark returns the one mark that the cells show, if they show exactly one.
-func (e evidence) mark() (decimalMark, bool) {
-	if e[comma] {
-		return comma, !e[point]
-	}
-	return point, e[point]
-}

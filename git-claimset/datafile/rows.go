@@ -22,7 +22,7 @@ type rowSet struct {
 	rows []row
 	// rowNames are the columns that the header shows to be conditions.
 	rowNames []string
-	// rowNumbers is an unnamed first column that holds only numbers, or "".
+	// rowNumbers is the name given to an unnamed first column that holds only numbers, or "".
 	rowNumbers string
 	mark       decimalMark
 }
@@ -133,11 +133,11 @@ func (s *rowSet) measure(cs *columns, row row) (count int, size int64) {
 	return count, size + names + shared*int64(max(count, 1))
 }
 
-// distinctWithout reports whether the other conditions tell the rows apart.
-func (s *rowSet) distinctWithout(cs *columns, left *column) bool {
+// distinctWithout reports whether the conditions other than c tell the rows apart.
+func (s *rowSet) distinctWithout(cs *columns, c *column) bool {
 	seen := make(map[canon.Hash]bool)
 	for _, row := range s.rows {
-		others := conditionsOf(row.cells, func(name string) bool { return cs.byName[name] != left && cs.byName[name].role != asMeasure })
+		others := conditionsOf(row.cells, func(name string) bool { return cs.byName[name] != c && cs.byName[name].role != asMeasure })
 		key := canon.Sum([]byte(others))
 		if seen[key] {
 			return false

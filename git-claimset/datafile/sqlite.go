@@ -27,8 +27,8 @@ const (
 	maxTableJSON = limit.Expansion(128 << 20)
 )
 
-// checkNoJournal returns an error if the latest changes to a database are not in its main file.
-func checkNoJournal(path string) error {
+// checkNoWAL returns an error if the latest changes to a database are not in its main file.
+func checkNoWAL(path string) error {
 	switch info, err := os.Stat(path + "-wal"); {
 	case errors.Is(err, os.ErrNotExist):
 	case err != nil:
@@ -40,8 +40,8 @@ func checkNoJournal(path string) error {
 	return nil
 }
 
-// readSQLite reads a table with the user's sqlite3 program. That is given a copy
-// of data, so the results come from the very bytes that the run keeps.
+// readSQLite reads a table with the user's sqlite3 program. The program reads a
+// copy of data, so the results come from the same bytes that the run keeps.
 func (r *reader) readSQLite(data []byte) (err error) {
 	if !bytes.HasPrefix(data, []byte(sqliteMagic)) {
 		return errors.New("it is not an SQLite database")
