@@ -133,7 +133,7 @@ func pseudonym(files fs.FS, tx *lab.Tx, by event.ID, handle string) (string, err
 // public file that is too large to push or that contains a credential.
 func (r *Request) putFiles(l *lab.Lab, tx *lab.Tx, dir string, parts []part) error {
 	if _, err := fs.Stat(l.FS(), dir); err == nil {
-		return rules.Refuse("L12", "lab/%s holds the files of a source that this record does not have yet", dir).
+		return rules.Refuse(rules.L12, "lab/%s holds the files of a source that this record does not have yet", dir).
 			Try("git claimset sync, if another clone captured it; else move the folder away")
 	}
 	for _, p := range parts {

@@ -105,7 +105,7 @@ func (f *File) text() ([]byte, error) {
 	}
 	text, _, err := transform.Bytes(unicode.BOMOverride(decoder), f.Data)
 	if err != nil {
-		return nil, rules.Refuse("L25", "%s is not in UTF-8, so its words could not be quoted", f.Name).
+		return nil, rules.Refuse(rules.L25, "%s is not in UTF-8, so its words could not be quoted", f.Name).
 			Try("name its encoding, as in --encoding windows-1252")
 	}
 	return text, nil

@@ -42,7 +42,8 @@ func (x *Experiment) CanDecide(plan *event.Plan) error {
 	return x.canDecide(plan, "the plan", 1)
 }
 
-// canDecide checks the options against the rule, for the deciding run at a position.
+// canDecide checks the options against the plan's rule. Position says which of the
+// plan's deciding runs this is, from 1.
 func (x *Experiment) canDecide(plan *event.Plan, name string, position int) error {
 	refuse := func(format string, args ...any) *rules.Violation {
 		return rules.Refuse(rules.L15, "%s; nothing was recorded, and no attempt is spent", fmt.Sprintf(format, args...))

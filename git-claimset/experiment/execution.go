@@ -57,8 +57,8 @@ func (x *Experiment) With(e Execution) *Experiment {
 	return &changed
 }
 
-// work makes the job execute the sweep as x.execution says.
-func (x *Experiment) work(job *runner.Job, cells *sweep.Sweep) error {
+// setWork makes the job execute the sweep as x.execution says.
+func (x *Experiment) setWork(job *runner.Job, cells *sweep.Sweep) error {
 	e := x.execution
 	files, repeated := cells.SharedFiles()
 	if repeated != "" && (e.Jobs > 1 || e.Slurm != nil && e.Jobs != 1) {

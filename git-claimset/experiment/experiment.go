@@ -56,7 +56,7 @@ type Options struct {
 	ConfigFrom string `json:"config_from,omitempty"`
 	// EnvFrom is a command line that lists the installed packages.
 	EnvFrom string `json:"env_from,omitempty"`
-	// Intervals is not typed, but set by FollowRule.
+	// Intervals has no flag. FollowRule sets it from the plan.
 	Intervals *decision.Intervals `json:"intervals,omitempty"`
 }
 
@@ -155,7 +155,7 @@ func (x *Experiment) Job(job runner.Job) (runner.Job, error) {
 		minUnits, err = x.checkPlan(view, run)
 		return nil, err
 	}
-	err := x.work(&job, cells)
+	err := x.setWork(&job, cells)
 	return job, err
 }
 
@@ -164,7 +164,8 @@ func (x *Experiment) plain() bool {
 	return len(x.options.Flags()) == 0 && x.options.Intervals == nil
 }
 
-// sweep returns the sweep of a command. MinUnits is read when the cells have run.
+// sweep returns the sweep of a command. It reads *minUnits only after the cells have
+// run, since a new run learns that number when its plan is checked.
 func (x *Experiment) sweep(command []string, minUnits *int) *sweep.Sweep {
 	cells := &sweep.Sweep{
 		Grid: x.grid, Command: command, Files: x.options.ResultsFrom, Reading: x.reading(), Extras: x.extras(),
@@ -193,7 +194,7 @@ func (x *Experiment) Resume(run *event.Run, plan *event.Plan) (job runner.Job, e
 		minUnits = unitsNeeded(plan)
 	}
 	job.Grace = x.execution.Grace
-	err = x.work(&job, x.sweep(run.Command, &minUnits))
+	err = x.setWork(&job, x.sweep(run.Command, &minUnits))
 	return job, err
 }
 

@@ -26,7 +26,7 @@ const (
 )
 
 func manifestPath(hash canon.Hash) string {
-	return manifestsDir + "/" + strings.TrimPrefix(string(hash), "sha256:") + ".txt"
+	return manifestsDir + "/" + hash.Hex() + ".txt"
 }
 
 // FileStamp returns a string that differs after any write to a file, or "" if the

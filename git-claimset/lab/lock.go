@@ -118,7 +118,7 @@ func (l *Lab) acquire(holder string) error {
 			if err = l.createLock(holder); !errors.Is(err, fs.ErrExist) {
 				return err
 			}
-		case time.Since(info.ModTime()).Abs() > StaleAfter:
+		case isStale(info):
 			if err := os.Remove(path); err != nil && !errors.Is(err, fs.ErrNotExist) {
 				return err
 			}
@@ -174,5 +174,7 @@ func (l *Lab) stillLocked() error {
 // StaleLock reports whether the lab has a lock that its holder has abandoned.
 func (l *Lab) StaleLock() bool {
 	info, err := os.Stat(l.Path(LockPath))
-	return err == nil && time.Since(info.ModTime()).Abs() > StaleAfter
+	return err == nil && isStale(info)
 }
+
+func isStale(lock fs.FileInfo) bool { return time.Since(lock.ModTime()).Abs() > StaleAfter }

@@ -128,8 +128,8 @@ func (p *Replayer) Replay(s Step) (*Change, error) {
 	if err := tx.sign(); err != nil {
 		return nil, err
 	}
-	for i, fate := range p.Fates[before:] {
-		p.Fates[before+i].Line = cmp.Or(tx.signed[fate.Line], fate.Line)
+	for i, result := range p.Fates[before:] {
+		p.Fates[before+i].Line = cmp.Or(tx.signed[result.Line], result.Line)
 	}
 	filed, err := record.ParseLines[record.Receipt](p.Texts[record.ReceiptsPath])
 	if err != nil {

@@ -140,3 +140,17 @@ func (l *Lab) WhenCommitted(do func(Texts) error) error {
 		return do(state.texts)
 	})
 }
+
+// Written returns the transaction of the last change stored through l, or nil. Its
+// views show the record after that change. The logs are read again only if the
+// change was replayed.
+func (l *Lab) Written() (*Tx, error) {
+	if l.written == nil || !l.replayed {
+		return l.written, nil
+	}
+	logs, err := l.Load()
+	if err != nil {
+		return nil, err
+	}
+	return NewTx(logs, nil, rules.Env{}), nil
+}

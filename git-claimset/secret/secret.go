@@ -8,33 +8,35 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
+
+	"claimset/git-claimset/memo"
 )
 
 // A format describes one kind of credential. The pattern rest is tried only after a
 // match of prefix, which keeps the search of large outputs fast.
-type format struct{ name, prefix, rest string }
+type format struct {
+	name, prefix string
+	rest         func() *regexp.Regexp
+}
 
 var formats = []format{
-	{"a GitHub token", "gh", `[pousr]_[A-Za-z0-9]{36,}`},
-	{"a GitHub token", "github_pat_", `\w{40,}`},
-	{"a GitLab token", "glpat-", `[\w-]{20,}`},
-	{"an AWS access key", "AKIA", `[0-9A-Z]{16}\b`},
-	{"an AWS access key", "ASIA", `[0-9A-Z]{16}\b`},
-	{"an API key", "sk-", `(?:(?:ant|proj|svcacct)-[\w-]{32,}|[A-Za-z0-9]{40,})`},
-	{"a Hugging Face token", "hf_", `[A-Za-z0-9]{34,}`},
-	{"a Slack token", "xox", `[abeprs]-[A-Za-z0-9-]{20,}`},
-	{"a Google API key", "AIza", `[\w-]{35}`},
-	{"a Stripe key", "sk_live_", `[A-Za-z0-9]{24,}`},
-	{"an npm token", "npm_", `[A-Za-z0-9]{36}`},
-	{"a PyPI token", "pypi-AgE", `[\w-]{50,}`},
-	{"a private key", "-----BEGIN ", `[A-Z ]*PRIVATE KEY[A-Z ]*-----(?:[^-]|-[^-])*(?:-----END [A-Z ]*-----)?`},
+	{"a GitHub token", "gh", memo.Regexp(`^[pousr]_[A-Za-z0-9]{36,}`)},
+	{"a GitHub token", "github_pat_", memo.Regexp(`^\w{40,}`)},
+	{"a GitLab token", "glpat-", memo.Regexp(`^[\w-]{20,}`)},
+	{"an AWS access key", "AKIA", memo.Regexp(`^[0-9A-Z]{16}\b`)},
+	{"an AWS access key", "ASIA", memo.Regexp(`^[0-9A-Z]{16}\b`)},
+	{"an API key", "sk-", memo.Regexp(`^(?:(?:ant|proj|svcacct)-[\w-]{32,}|[A-Za-z0-9]{40,})`)},
+	{"a Hugging Face token", "hf_", memo.Regexp(`^[A-Za-z0-9]{34,}`)},
+	{"a Slack token", "xox", memo.Regexp(`^[abeprs]-[A-Za-z0-9-]{20,}`)},
+	{"a Google API key", "AIza", memo.Regexp(`^[\w-]{35}`)},
+	{"a Stripe key", "sk_live_", memo.Regexp(`^[A-Za-z0-9]{24,}`)},
+	{"an npm token", "npm_", memo.Regexp(`^[A-Za-z0-9]{36}`)},
+	{"a PyPI token", "pypi-AgE", memo.Regexp(`^[\w-]{50,}`)},
+	{"a private key", "-----BEGIN ", memo.Regexp(`^[A-Z ]*PRIVATE KEY[A-Z ]*-----(?:[^-]|-[^-])*(?:-----END [A-Z ]*-----)?`)},
 }
 
 // maxLength limits how many bytes after the prefix a pattern examines.
 const maxLength = 16 << 10
-
-var patterns sync.Map // format → *regexp.Regexp, compiled when first needed
 
 // A match is a credential at text[start:end].
 type match struct {
@@ -61,12 +63,8 @@ func (f format) each(text string, found func(match)) {
 		if start < done || !beginsWord(text[:start]) {
 			continue
 		}
-		pattern, ok := patterns.Load(f)
-		if !ok {
-			pattern, _ = patterns.LoadOrStore(f, regexp.MustCompile("^"+f.rest))
-		}
 		at := start + len(f.prefix)
-		if n := len(pattern.(*regexp.Regexp).FindString(text[at:min(len(text), at+maxLength)])); n > 0 {
+		if n := len(f.rest().FindString(text[at:min(len(text), at+maxLength)])); n > 0 {
 			done = at + n
 			found(match{f.name, start, done})
 		}
@@ -135,15 +133,15 @@ func Mask(text string) string {
 // urlPassword matches a password in a URL. It stops at column separators, because in a
 // table a host and port may be followed by an email address. It also stops at bytes that
 // are not text, or it would match by chance in any large binary file.
-var urlPassword = sync.OnceValue(func() *regexp.Regexp {
-	const ends = `\x00-\x20\x7f\x{FFFD}/?#"'<>\\,;|`
-	return regexp.MustCompile(`://[^` + ends + `:@]*:[^` + ends + `]+@`)
-})
+var urlPassword = memo.Regexp(`://[^` + passwordEnds + `:@]*:[^` + passwordEnds + `]+@`)
 
-var urlCredentials = sync.OnceValue(func() *regexp.Regexp {
-	const part = `[^\s/?#"'<>\\]`
-	return regexp.MustCompile(`(?i)(https?://)` + part + `+@|(://)[^\s/?#"'<>\\:@]*:` + part + `+@`)
-})
+var urlCredentials = memo.Regexp(`(?i)(https?://)[^` + hostEnds + `]+@|(://)[^` + hostEnds + `:@]*:[^` + hostEnds + `]+@`)
+
+// The characters that end a match of urlPassword, and of urlCredentials.
+const (
+	passwordEnds = `\x00-\x20\x7f\x{FFFD}/?#"'<>\\,;|`
+	hostEnds     = `\s/?#"'<>\\`
+)
 
 // StripURLs removes the credentials from the URLs in text. It keeps the user name of
 // an ssh URL, which is not secret.

@@ -25,7 +25,7 @@ func (q Quote) Check(c *rules.Case, from event.ID, form, place rules.Rule) {
 	}
 	switch text, known, err := c.Text(e); {
 	case errors.Is(err, ErrNoText):
-		c.Break("L25", "%s cannot be quoted: %v", e.ID, err)
+		c.Break(rules.L25, "%s cannot be quoted: %v", e.ID, err)
 	case err != nil:
 		c.Break(place, "the text of %s cannot be read: %v", e.ID, err)
 	case known && !q.In(text):

@@ -11,9 +11,8 @@ import (
 )
 
 // Two clones can each generate a salt. One author then gets two pseudonyms, and the
-// log does not show it. To detect this, each pseudonym has a committed file with a
-// fingerprint identifies a salt. It does not reveal the salt, which has 128 random
-// bits.
+// log does not show it. To detect this, each pseudonym has a committed file with the
+// fingerprint of its salt.
 const fingerprintsDir = "pseudonyms"
 
 // FingerprintFile returns the path and content of the file that records which salt
@@ -22,8 +21,7 @@ func FingerprintFile(pseudonym, salt string) (file string, data []byte) {
 	return fingerprintsDir + "/" + pseudonym, []byte(fingerprint(salt) + "\n")
 }
 
-// fingerprint tells salts apart. A salt is 128 random bits, so it cannot be
-// found from this.
+// fingerprint tells salts apart. It does not reveal a salt, which has 128 random bits.
 func fingerprint(salt string) string { return canon.Sum([]byte("salt " + salt)).Hex()[:16] }
 
 // groupBySalt groups the current sources by the fingerprints of their authors' salts.

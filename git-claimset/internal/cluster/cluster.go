@@ -65,11 +65,12 @@ type Array struct {
 	CellCommand, CollectCommand []string
 }
 
-// name finds the run's jobs even if the tool was killed before it saved their ID.
+// name returns the name of the run's Slurm jobs. They can be found by it even if the
+// tool was killed before it saved their ID.
 func (a *Array) name() string { return fmt.Sprintf("claimset-%.12s", filepath.Base(a.WorkDir)) }
 
 func (a *Array) script() string {
-	// Slurm may signal only a job's first process, so the shell must give way.
+	// Slurm may signal only a job's first process, so exec replaces the shell.
 	return fmt.Sprintf("#!/bin/sh\nexec %s \"$SLURM_ARRAY_TASK_ID\"\n", event.ShellWords(append(slices.Clip(a.CellCommand), a.WorkDir)...))
 }
 

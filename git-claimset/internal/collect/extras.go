@@ -24,53 +24,52 @@ func (x Extras) Names() []string {
 	return slices.DeleteFunc(slices.Concat(x.Series, x.Outputs, []string{x.Config}), func(name string) bool { return name == "" })
 }
 
-// A Keeper watches the extras of one command.
-type Keeper struct {
+// WatchedExtras are the extras of one command, as they were before it started.
+type WatchedExtras struct {
 	dir     string
 	x       string
 	options Options
 	series  []Watched
 	outputs []snapshot
 	config  *snapshot
-	// stop ends the copying of curves while the command runs.
-	stop func()
+	stop    func()
 }
 
 // Watch notes the state of the extras, whose names pass through fill. Call it before
-// the command starts, and the keeper's Stop when it has ended. Dir is the folder of
-// the run or cell.
-func (x Extras) Watch(dir string, fill func(string) string, o Options) *Keeper {
-	k := &Keeper{dir: dir, x: x.X, options: o}
+// the command starts, and call Stop when it has ended. Dir is the folder of the
+// run or cell.
+func (x Extras) Watch(dir string, fill func(string) string, o Options) *WatchedExtras {
+	e := &WatchedExtras{dir: dir, x: x.X, options: o}
 	for _, name := range x.Series {
-		k.series = append(k.series, Watch(fill(name)))
+		e.series = append(e.series, Watch(fill(name)))
 	}
 	for _, name := range x.Outputs {
-		k.outputs = append(k.outputs, takeSnapshot(fill(name)))
+		e.outputs = append(e.outputs, takeSnapshot(fill(name)))
 	}
 	if x.Config != "" {
-		k.config = new(takeSnapshot(fill(x.Config)))
+		e.config = new(takeSnapshot(fill(x.Config)))
 	}
-	k.stop = k.mirrorSeries()
-	return k
+	e.stop = e.mirrorSeries()
+	return e
 }
 
-// Stop says that the command has ended.
-func (k *Keeper) Stop() { k.stop() }
+// Stop ends the copying of curves. Call it when the command has ended.
+func (e *WatchedExtras) Stop() { e.stop() }
 
 // Keep copies the outputs and the configuration into the run's folder, and returns
-// the configuration's values. Whatever is missing costs only a warning.
-func (k *Keeper) Keep(succeeded bool, log Logger) (config canon.Object) {
-	for _, output := range k.outputs {
-		if err := keepOutputs(output, k.dir); err != nil {
+// the configuration's values. A missing file gives only a warning.
+func (e *WatchedExtras) Keep(succeeded bool, log Logger) (config canon.Object) {
+	for _, output := range e.outputs {
+		if err := keepOutputs(output, e.dir); err != nil {
 			log.Warn(fmt.Sprintf("--output %q: %v", output.pattern, err))
 		}
 	}
-	if k.config == nil {
+	if e.config == nil {
 		return nil
 	}
-	config, err := keepConfig(*k.config, k.dir, succeeded, log)
+	config, err := keepConfig(*e.config, e.dir, succeeded, log)
 	if err != nil {
-		log.Warn(fmt.Sprintf("--config-from %q gives no parameters: %v", k.config.pattern, err))
+		log.Warn(fmt.Sprintf("--config-from %q gives no parameters: %v", e.config.pattern, err))
 	}
 	return config
 }

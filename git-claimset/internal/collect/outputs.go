@@ -63,15 +63,15 @@ func copyFile(from, to string) error {
 	return nil
 }
 
-// keepConfig reads and copies the one file that the command wrote. A lone file that
-// it did not write counts too, unless the command failed: it may then be left over
-// from an earlier run.
+// keepConfig reads and copies the one file that the command wrote. A file that is
+// named without a pattern counts even if it is unchanged, unless the command failed:
+// it may then be left over from an earlier run.
 func keepConfig(s snapshot, dir string, succeeded bool, log Logger) (canon.Object, error) {
 	files, _, err := s.written()
-	switch _, isLone := s.files[s.pattern]; {
+	switch _, isNamed := s.files[s.pattern]; {
 	case err != nil:
 		return nil, err
-	case len(files) == 0 && isLone && succeeded:
+	case len(files) == 0 && isNamed && succeeded:
 		files = []string{s.pattern}
 	case len(files) == 0:
 		return nil, errNotWritten

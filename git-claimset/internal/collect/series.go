@@ -25,8 +25,8 @@ const mirrorEvery = 2 * time.Second
 
 // mirrorSeries copies the files of curves as they grow, so that they can be watched
 // and survive a kill. It returns the function that stops it.
-func (k *Keeper) mirrorSeries() (stop func()) {
-	if len(k.series) == 0 {
+func (e *WatchedExtras) mirrorSeries() (stop func()) {
+	if len(e.series) == 0 {
 		return func() {}
 	}
 	stopping, stopped := make(chan struct{}), make(chan struct{})
@@ -40,14 +40,14 @@ func (k *Keeper) mirrorSeries() (stop func()) {
 			case <-time.After(mirrorEvery):
 			}
 			// Errors are passed over here: the file may not be there yet, and AddSeries reports any that last.
-			for _, w := range k.series {
+			for _, w := range e.series {
 				w, err := w.resolve()
 				file, _ := datafile.SplitName(w.Path)
 				info, errStat := os.Stat(file)
 				if err != nil || errStat != nil || copied[file] != nil && sameState(copied[file], info) {
 					continue
 				}
-				if data, err := k.curveData(w); err == nil && k.saveSeries(w, series.WholeLines(w.Path, data)) == nil {
+				if data, err := e.curveData(w); err == nil && e.saveSeries(w, series.WholeLines(w.Path, data)) == nil {
 					copied[file] = info
 				}
 			}
@@ -61,9 +61,9 @@ func (k *Keeper) mirrorSeries() (stop func()) {
 
 // curveData returns what the command wrote. With Appends that leaves out the rows
 // that were there before, but not the header.
-func (k *Keeper) curveData(w Watched) ([]byte, error) {
+func (e *WatchedExtras) curveData(w Watched) ([]byte, error) {
 	data, err := w.written()
-	if err != nil || !k.options.Appends || w.oldLines(data) == 0 {
+	if err != nil || !e.options.Appends || w.oldLines(data) == 0 {
 		return data, err
 	}
 	added := data[len(w.content):]
@@ -74,7 +74,7 @@ func (k *Keeper) curveData(w Watched) ([]byte, error) {
 	return slices.Concat(header, []byte("\n"), added), nil
 }
 
-func (k *Keeper) saveSeries(w Watched, data []byte) error {
+func (e *WatchedExtras) saveSeries(w Watched, data []byte) error {
 	file, part := datafile.SplitName(w.Path)
 	if !filepath.IsLocal(file) {
 		file = filepath.Join(filepath.Base(filepath.Dir(file)), filepath.Base(file))
@@ -85,36 +85,36 @@ func (k *Keeper) saveSeries(w Watched, data []byte) error {
 	if part != "" {
 		name += "#" + url.PathEscape(part)
 	}
-	return fsutil.Replace(filepath.Join(k.dir, series.Path(name, k.x)), data)
+	return fsutil.Replace(filepath.Join(e.dir, series.Path(name, e.x)), data)
 }
 
 // AddSeries keeps each file of curves, and adds each curve's last value. It calls
 // fail for a file that gives none.
-func (k *Keeper) AddSeries(r *Results, cell canon.Object, log Logger, fail func(source string, err error)) {
-	for _, w := range k.series {
-		if err := k.addSeries(r, w, cell, log); err != nil {
+func (e *WatchedExtras) AddSeries(r *Results, cell canon.Object, log Logger, fail func(source string, err error)) {
+	for _, w := range e.series {
+		if err := e.addSeries(r, w, cell, log); err != nil {
 			fail(strconv.Quote(w.Path), err)
 		}
 	}
 }
 
-func (k *Keeper) addSeries(r *Results, w Watched, cell canon.Object, log Logger) error {
+func (e *WatchedExtras) addSeries(r *Results, w Watched, cell canon.Object, log Logger) error {
 	w, err := w.resolve()
 	if err != nil {
 		return err
 	}
-	data, err := k.curveData(w)
+	data, err := e.curveData(w)
 	if err != nil {
 		return err
 	}
-	if err := k.saveSeries(w, data); err != nil {
+	if err := e.saveSeries(w, data); err != nil {
 		return err
 	}
-	curves, remarks, err := series.Read(w.Path, data, k.x, k.options.ForFile())
+	curves, remarks, err := series.Read(w.Path, data, e.x, e.options.ForFile())
 	if err != nil {
 		return err
 	}
-	last := &datafile.Numbers{Remarks: prose.Abridge(remarks), Measures: k.options.Measures}
+	last := &datafile.Numbers{Remarks: prose.Abridge(remarks), Measures: e.options.Measures}
 	restarts := false
 	for _, c := range curves {
 		restarts = restarts || !slices.IsSortedFunc(c.Points, func(a, b plot.Point) int { return cmp.Compare(a.X, b.X) })

@@ -201,7 +201,7 @@ func (out *Comparison) compare(c Contrast, g *group, minUnits int) {
 		out.remark("%q: the arms share only some units; %d are paired, and left out is %s %.200s",
 			g.Label(), d.Units, c.Unit, canon.Marshal(slices.Concat(onlyA, onlyB)))
 	}
-	d.Variable, d.Value, d.Unit = differencePrefix+g.Variable, canon.Float(e.Value), g.Unit
+	d.Variable, d.Value, d.Unit = decision.DifferencePrefix+g.Variable, canon.Float(e.Value), g.Unit
 	d.Conditions = canon.Marshal(append(c.Conditions(), g.Conditions.Object()...))
 	d.estimate = e
 	for side, name := range []canon.Value{c.Arm, c.Comparator} {

@@ -11,21 +11,20 @@ import (
 	"claimset/git-claimset/internal/stats"
 )
 
-// The results of comparing a variable are named by these prefixes.
+// These prefixes, and decision.DifferencePrefix, name the results of comparing a variable.
 const (
-	differencePrefix = decision.DifferencePrefix
-	unitsPrefix      = "units of " + differencePrefix
-	unpairedPrefix   = "unpaired " + unitsPrefix
-	pPrefix          = "p-value of " + differencePrefix
-	armMeanPrefix    = "arm mean of "
-	armSDPrefix      = "arm sd of "
-	armUnitsPrefix   = "arm n of "
+	unitsPrefix    = "units of " + decision.DifferencePrefix
+	unpairedPrefix = "unpaired " + unitsPrefix
+	pPrefix        = "p-value of " + decision.DifferencePrefix
+	armMeanPrefix  = "arm mean of "
+	armSDPrefix    = "arm sd of "
+	armUnitsPrefix = "arm n of "
 )
 
 // IsDerived reports whether a variable is one that a comparison records for a
 // contrast, with the comparator among its conditions.
 func IsDerived(variable string) bool {
-	return hasPrefix(variable, differencePrefix, unitsPrefix, pPrefix)
+	return hasPrefix(variable, decision.DifferencePrefix, unitsPrefix, pPrefix)
 }
 
 // DescribesArm reports whether a variable is one that a comparison records for each arm.
@@ -95,7 +94,7 @@ func (d *Difference) setInterval(level float64) {
 }
 
 func (d Difference) result(prefix string, value, unit, conditions canon.Value) event.Observation {
-	name := prefix + strings.TrimPrefix(d.Variable, differencePrefix)
+	name := prefix + strings.TrimPrefix(d.Variable, decision.DifferencePrefix)
 	return event.Observation{Named: event.Named{Variable: name}, Value: value, Unit: unit, Conditions: conditions}
 }
 

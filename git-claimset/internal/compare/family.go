@@ -8,9 +8,9 @@ import (
 )
 
 // FollowRule gives the differences that a rule reads the confidence level that it
-// asks for. Any other result that it reads is among observations, and keeps the
-// interval that the script gave it. If the rule needs it, Results will count those
-// whose level is too low.
+// asks for. The rule may also read observations, whose intervals come from the script
+// and cannot be changed. If it needs a level above the default, Results will include
+// the number of those whose level is too low.
 func (out *Comparison) FollowRule(in *decision.Intervals, observations []event.Observation) {
 	var members []*Difference
 	for i := range out.Differences {

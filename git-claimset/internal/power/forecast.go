@@ -70,7 +70,9 @@ type forecast struct {
 // conclusive returns the chance that the family is supported or refuted with n
 // units. It takes the members as independent, and Holm's correction as Bonferroni's.
 func (f forecast) conclusive(n int) float64 {
-	all, none := 1.0, 1.0 // the chances that all members do what all must, and that none does the opposite
+	// The test is conclusive if all members are inside the region, or if one is
+	// outside it. With Any, inside and outside change places.
+	all, none := 1.0, 1.0
 	for _, p := range f.pilots {
 		inside, outside := f.chances(p, n)
 		if f.Any {
@@ -81,7 +83,7 @@ func (f forecast) conclusive(n int) float64 {
 	return all + 1 - none
 }
 
-// chances returns those of an interval wholly inside the region, and wholly outside.
+// chances returns the chances that an interval lies wholly inside the region, and wholly outside it.
 func (f forecast) chances(p Pilot, n int) (inside, outside float64) {
 	// excludes returns the chance that the interval excludes a limit this far from the true value.
 	excludes := func(distance float64) float64 {

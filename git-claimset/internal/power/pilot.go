@@ -19,9 +19,10 @@ import (
 type Pilot struct {
 	Run    event.ID `json:"run"`
 	Result string   `json:"result"`
-	// Units is the number in each arm.
+	// Units is the number of units in each arm.
 	Units int `json:"units"`
-	// Across is the condition whose values were taken as the units, if they are names and so may be no repetitions.
+	// Across is the condition whose values were taken as the units. It is set only if
+	// they are text, which suggests that they are not repetitions.
 	Across string `json:"across,omitempty"`
 
 	Value, SD float64

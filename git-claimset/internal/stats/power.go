@@ -14,7 +14,7 @@ const MaxUnits = 100_000_000
 type Design struct {
 	// Effect is the true difference, in standard deviations. It is positive.
 	Effect float64
-	// Alpha is two-sided. A one-sided test has twice its own.
+	// Alpha is two-sided. For a one-sided test, give twice that test's alpha.
 	Alpha float64
 	// Paired is also for a test of one sample. Otherwise there are two arms of equal size.
 	Paired bool

@@ -38,7 +38,7 @@ type cellResult struct {
 	Config canon.Object `json:"config,omitempty"`
 
 	interrupted bool // a signal to the tool ended it
-	copied      bool // its output went to the run's while it ran
+	foreground  bool // what it printed is already in the run's output
 	earlier     bool // another process ran it
 }
 
@@ -64,7 +64,7 @@ func (w *Sweep) RunDetached(s *runner.Session, workDir string, n int) (bool, err
 func (w *Sweep) runCell(s *runner.Session, workDir string, n int, closeSession func()) (*cellResult, error) {
 	closeSession = sync.OnceFunc(closeSession)
 	defer closeSession()
-	c, state := w.Grid.Cell(n).In(s.Dir), stateOf(workDir, n)
+	c, state := w.Grid.Cell(n).WithRunDir(s.Dir), stateOf(workDir, n)
 	files := c.Command(w.Files)
 	if w.Resumable {
 		if result, err := state.result(); result != nil || err != nil || s.Stopped() {
@@ -121,10 +121,10 @@ func (w *Sweep) fill(c Cell) []string {
 // A scheduler signals all of a job's processes, so the command may die of its
 // signal just before the tool gets its own.
 func wasInterrupted(s *runner.Session, end runner.Ending) bool {
-	const patience, step = 500 * time.Millisecond, 10 * time.Millisecond
+	const maxWait, step = 500 * time.Millisecond, 10 * time.Millisecond
 	stopSignals := []int{1, 2, 15} // SIGHUP, SIGINT, SIGTERM
 	if end.Code != nil && (slices.Contains(stopSignals, -*end.Code) || slices.Contains(stopSignals, *end.Code-128)) {
-		for waited := time.Duration(0); waited < patience && !s.Stopped(); waited += step {
+		for waited := time.Duration(0); waited < maxWait && !s.Stopped(); waited += step {
 			time.Sleep(step)
 		}
 	}
@@ -132,7 +132,7 @@ func wasInterrupted(s *runner.Session, end runner.Ending) bool {
 }
 
 // collect reads the results of a cell. A file that gives none fails the cell.
-func (w *Sweep) collect(result *cellResult, dir string, c Cell, watched []collect.Watched, printed *datafile.Matcher, extras *collect.Keeper) {
+func (w *Sweep) collect(result *cellResult, dir string, c Cell, watched []collect.Watched, printed *datafile.Matcher, extras *collect.WatchedExtras) {
 	var found collect.Results
 	var messages strings.Builder
 	log := Log{&messages}

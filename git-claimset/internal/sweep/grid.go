@@ -135,7 +135,7 @@ func (g Grid) CheckPlaceholders(command []string) error {
 		return nil
 	}
 	placeholder := regexp.MustCompile(`(?:^|[^$])(\{[\pL_][\pL\d_.-]*\})`)
-	if m := placeholder.FindStringSubmatch(strings.Join(g.Cell(0).In("").Command(command), " ")); m != nil {
+	if m := placeholder.FindStringSubmatch(strings.Join(g.Cell(0).WithRunDir("").Command(command), " ")); m != nil {
 		return fmt.Errorf("the command has %s, which no --each fills, and has no {%s}", m[1], unused[0].Name)
 	}
 	return nil

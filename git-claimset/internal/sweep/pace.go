@@ -5,7 +5,7 @@ import (
 	"time"
 )
 
-// A Pace words the progress of a sweep, with an estimate of the time left.
+// A Pace reports the progress of a sweep, with an estimate of the time left.
 type Pace struct {
 	start, due     time.Time
 	interval       time.Duration

@@ -51,7 +51,7 @@ func (w *Sweep) Run(s *runner.Session) runner.Ending {
 	return w.finish(s, t)
 }
 
-// Collect is Run for cells that other processes have run with RunDetached.
+// Collect is like Run, but starts no cell. Other processes have run them with RunDetached.
 func (w *Sweep) Collect(s *runner.Session) runner.Ending {
 	t, err := w.loadTally(s)
 	if err != nil {
@@ -105,7 +105,7 @@ func (w *Sweep) runCells(s *runner.Session, t *tally) (err error) {
 	}
 }
 
-// runInSession runs one cell in a session of its own, or the only one in the run's.
+// runInSession runs one cell in a session of its own. A run without a grid uses s itself.
 func (w *Sweep) runInSession(s *runner.Session, n int, foreground bool) (*cellResult, error) {
 	if len(w.Grid) == 0 {
 		return w.runCell(s, s.WorkDir, n, func() {})
@@ -116,7 +116,7 @@ func (w *Sweep) runInSession(s *runner.Session, n int, foreground bool) (*cellRe
 	}
 	result, err := w.runCell(cell, s.WorkDir, n, cell.Close)
 	if result != nil {
-		result.copied = foreground
+		result.foreground = foreground
 	}
 	return result, err
 }

@@ -11,8 +11,8 @@ import (
 // runDirName is the placeholder for the folder of a run or cell.
 const runDirName = "run_dir"
 
-// In returns the cell with {run_dir} standing for dir, unless an axis has that name.
-func (c Cell) In(dir string) Cell {
+// WithRunDir returns the cell with dir as the value of {run_dir}, unless an axis has that name.
+func (c Cell) WithRunDir(dir string) Cell {
 	return append(slices.Clip(c), canon.Map[string]{{Key: runDirName, Value: dir}}...)
 }
 

@@ -74,7 +74,7 @@ func (c cellState) start(dir string, files []string) error {
 	return fsutil.ReplaceDurably(c.path(startsFile), string(canon.Marshal(append(starts, start))))
 }
 
-// saveAs moves a file of the run's own, and copies one of the user's.
+// saveAs moves or copies a file. The user's own files must stay where they are.
 func saveAs(from, to string, move bool) error {
 	if move {
 		return fsutil.Rename(from, to)

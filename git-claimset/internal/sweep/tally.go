@@ -103,10 +103,10 @@ func (t *tally) addToRun(n int) error {
 	if result.earlier {
 		stdout, stderr = s.Unshown()
 	}
-	if len(w.Grid) > 0 && !result.copied {
+	if len(w.Grid) > 0 && !result.foreground {
 		t.announce(n, stderr)
 		dir := w.CellDir(s.Dir, n)
-		if err := errors.Join(copyFile(stdout, dir, runner.StdoutFile), copyFile(stderr, dir, runner.StderrFile)); err != nil {
+		if err := errors.Join(copyOutput(stdout, dir, runner.StdoutFile), copyOutput(stderr, dir, runner.StderrFile)); err != nil {
 			return err
 		}
 	}
@@ -138,8 +138,8 @@ func (t *tally) noteOldRows(files []string) {
 	}
 }
 
-// copyFile copies a cell's saved output, unless a later cell has deleted it.
-func copyFile(w io.Writer, dir, name string) error {
+// copyOutput copies a cell's saved output, unless a later cell has deleted it.
+func copyOutput(w io.Writer, dir, name string) error {
 	f, err := os.Open(filepath.Join(dir, name))
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
