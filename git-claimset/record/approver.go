@@ -56,10 +56,10 @@ func (r *Record) NeedsApproval(version event.ID) bool {
 	return plan != nil && (plan.RequiresApproval || r.Approver(version) != "")
 }
 
-// Speaker returns the person whose word e is: the one it was relayed for, or its writer.
+// Speaker returns the person for whom e was relayed, or else its writer.
 func Speaker(e *event.Event) event.ID { return cmp.Or(RelayedFor(e), e.By) }
 
-// A Rejection is a person's no to a plan.
+// A Rejection is a person's refusal to approve a plan.
 type Rejection struct {
 	Decision event.ID `json:"decision"`
 	Person   event.ID `json:"person"`

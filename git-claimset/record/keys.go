@@ -40,9 +40,9 @@ type Binding struct {
 // Bindings returns every binding, in order, including those that have ended.
 func (r *Record) Bindings() []Binding { return r.bindings }
 
-// Vouched returns the owner that allowed gives for b's key or, failing that, for
-// an earlier key through which b was signed. It returns "" if allowed knows none
-// of them, and the binding then rests on the word of whoever wrote the first.
+// Vouched returns the owner that allowed lists for b's key or, failing that, for an
+// earlier key in the chain of keys that signed b. It returns "" if allowed lists none
+// of them; nothing outside the record then shows whose key it is.
 func (r *Record) Vouched(b Binding, allowed AllowedSigners) string {
 	for _, earlier := range slices.Backward(r.bindings) {
 		if allowed[b.Key] != "" || b.SignedWith == b.Key {

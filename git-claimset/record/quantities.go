@@ -11,7 +11,7 @@ import (
 )
 
 // DifferencePrefix begins the name of the result that compares two arms in a variable.
-const DifferencePrefix = "difference in "
+const DifferencePrefix = decision.DifferencePrefix
 
 // TryQuantities looks for a plan's quantities in the exploratory results so far,
 // and warns of any mismatch that would make its only attempt inconclusive.

@@ -55,7 +55,7 @@ const (
 	Anchor Rule = "anchor"
 	Secret Rule = "secret"
 	Limit  Rule = "limit"
-	// Signature labels what is written in the name of an actor who has a key, without it.
+	// Signature labels an event that lacks the signature it needs, or a wrong change of keys.
 	Signature Rule = "signature"
 	// System labels a failure that breaks no rule, such as a missing file.
 	System Rule = "system"

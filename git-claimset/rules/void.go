@@ -49,8 +49,8 @@ func (c *Case) voidsAsPerson(relay event.Relay) {
 	c.relay(L37, "the decision to void a plan", relay, true)
 }
 
-// MayVoid checks that an actor may void a plan with this relay, before there is a
-// repeat to void it for.
+// MayVoid checks that a decision to void a plan would come from a person (L37). It
+// is for asking early, before the plan is repeated.
 func MayVoid(r *record.Record, by event.ID, relay event.Relay) error {
 	c := &Case{Record: r, Event: event.New(event.Header{Type: event.TypeDecision, At: event.Now(), By: by}, "{}")}
 	c.Writing = true

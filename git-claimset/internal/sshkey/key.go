@@ -19,12 +19,10 @@ import (
 	"golang.org/x/crypto/ssh"
 
 	"claimset/git-claimset/canon"
+	"claimset/git-claimset/event"
 )
 
-const (
-	namespace = "claimset"
-	algorithm = "sshsig"
-)
+const namespace = "claimset"
 
 // A Key is an SSH public key as a .pub file has it, without the comment.
 type Key string
@@ -71,7 +69,7 @@ func Verify(v canon.Value, hash canon.Hash, keys []Key) (Key, error) {
 	var s signature
 	if v == "" {
 		return "", ErrUnsigned
-	} else if canon.Unmarshal(v, &s) != nil || s.Alg != algorithm {
+	} else if canon.Unmarshal(v, &s) != nil || s.Alg != event.SSHSignature {
 		return "", errors.New("its signature is not an SSH signature")
 	}
 	parsed, err := sshsig.Unarmor([]byte(s.Value))

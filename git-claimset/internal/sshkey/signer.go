@@ -15,6 +15,7 @@ import (
 	"golang.org/x/crypto/ssh"
 
 	"claimset/git-claimset/canon"
+	"claimset/git-claimset/event"
 )
 
 // An Identity is a key, and what is known of where its private half is.
@@ -149,7 +150,7 @@ func (s *Signer) Sign(id Identity, hashes []canon.Hash) (signatures []canon.Valu
 		if err != nil {
 			return nil, err
 		}
-		signatures = append(signatures, canon.Marshal(signature{fingerprint, algorithm, strings.ReplaceAll(string(armored), "\r\n", "\n")}))
+		signatures = append(signatures, canon.Marshal(signature{fingerprint, event.SSHSignature, strings.ReplaceAll(string(armored), "\r\n", "\n")}))
 	}
 	return signatures, nil
 }
