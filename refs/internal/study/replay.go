@@ -62,12 +62,20 @@ func (r *Replay) add(later *Replay) {
 
 // integrate fast-forwards the branch to the remote-tracking branch, or replays the
 // local commits on top of it. The caller holds the push lock.
+//
+// Git's maintenance can delete an object that was just fetched or written, before a ref
+// reaches it. If that is noticed before the checkout has changed, the work is done again.
 func (s *Study) integrate(mode syncMode) (*Replay, error) {
-	done, err := s.integrateFetched(mode)
-	if errors.Is(err, git.ErrMissing) && !layout.Exists(s.Lab.StatePath(updateFile)) && s.fetchAgain() == nil {
-		return s.integrateFetched(mode)
+	const maxTries = 3
+	for try := 1; ; try++ {
+		done, err := s.integrateFetched(mode)
+		if !errors.Is(err, git.ErrMissing) || try == maxTries || layout.Exists(s.Lab.StatePath(updateFile)) {
+			return done, err
+		}
+		if fetchErr := s.fetchAgain(); fetchErr != nil {
+			return nil, errors.Join(err, fetchErr)
+		}
 	}
-	return done, err
 }
 
 // fetchAgain gets the remote's new commits once more. Git does not store a fetched object
@@ -100,10 +108,7 @@ func (s *Study) integrateFetched(mode syncMode) (done *Replay, err error) {
 		if err := s.checkReplayable(f); err != nil {
 			return err
 		}
-		// Git's maintenance can delete new objects before a ref reaches them.
-		if done, err = s.replay(f, mode, lost); errors.Is(err, git.ErrMissing) && !layout.Exists(s.Lab.StatePath(updateFile)) {
-			done, err = s.replay(f, mode, lost)
-		}
+		done, err = s.replay(f, mode, lost)
 		return err
 	})
 	return done, err
@@ -113,7 +118,11 @@ func (s *Study) fastForward(f Fork) error {
 	if err := s.checkAppendOnly(f.Base, f.Pushed); err != nil {
 		return err
 	}
-	return s.update(update{From: f.Tip, To: f.Pushed})
+	u := update{From: f.Tip, To: f.Pushed}
+	if err := s.checkFilesPresent(u); err != nil {
+		return err
+	}
+	return s.update(u)
 }
 
 func (s *Study) checkReplayable(f Fork) error {
@@ -163,7 +172,7 @@ func (s *Study) replay(f Fork, mode syncMode, lost commitSet) (*Replay, error) {
 		}
 	}
 	u.To, u.Results, u.Moves = r.tip, r.Fates, r.moves()
-	if err := s.protect(u.To); err != nil {
+	if err := s.protect(u); err != nil {
 		return nil, err
 	}
 	return done, s.update(u)

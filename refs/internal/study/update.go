@@ -40,27 +40,41 @@ type update struct {
 	Printed     git.OID `json:"printed,omitempty"`
 }
 
-// protect points a ref at commits that the branch has yet to move to, so that git
-// gc keeps them however long an interrupted update waits. It returns
-// git.ErrMissing if some of their objects are gone already.
-func (s *Study) protect(commit git.OID) error {
+// protect points a ref at the commits that an update moves to, so that git gc keeps
+// them however long an interrupted update waits. It returns git.ErrMissing if some
+// of their objects are gone already.
+func (s *Study) protect(u update) error {
 	ref := "refs/claimset/replay/" + s.Name
-	err := s.Code.SetRef(ref, commit)
-	if _, walkErr := s.Code.DiskUsage(commit, s.Remote()); walkErr != nil { // it visits every object
-		return errors.Join(fmt.Errorf("%w: %w", git.ErrMissing, walkErr), s.Code.DeleteRef(ref))
+	err := s.Code.SetRef(ref, u.To)
+	_, walkErr := s.Code.DiskUsage(u.To, s.Remote()) // it visits every unpushed object
+	if lost := cmp.Or(walkErr, s.checkFilesPresent(u)); lost != nil {
+		return errors.Join(fmt.Errorf("%w: %w", git.ErrMissing, lost), s.Code.DeleteRef(ref))
 	}
 	return err
 }
 
-func (s *Study) update(a update) error {
-	if err := s.saveUpdate(a); err != nil {
+func (s *Study) update(u update) error {
+	if err := s.saveUpdate(u); err != nil {
 		return err
 	}
 	return s.Resume()
 }
 
-func (s *Study) saveUpdate(a update) error {
-	return lab.ReplaceDurably(s.Lab.StatePath(updateFile), string(canon.Marshal(a)))
+// checkFilesPresent returns git.ErrMissing if this clone lacks a file that the update
+// would write. Once it is journalled, an update has to be finished.
+func (s *Study) checkFilesPresent(u update) error {
+	differences, err := s.Code.Diff(u.From, u.To)
+	if err != nil {
+		return err
+	}
+	blobs := newBlobs(differences)
+	s.Code.Prefetch(blobs)
+	_, err = s.Code.Sizes(blobs)
+	return err
+}
+
+func (s *Study) saveUpdate(u update) error {
+	return lab.ReplaceDurably(s.Lab.StatePath(updateFile), string(canon.Marshal(u)))
 }
 
 // Rewrite replaces the unpushed commits by others that hold the same logs. The
@@ -79,50 +93,51 @@ func (s *Study) Rewrite(pushed git.OID, build func(tip git.OID) (git.OID, error)
 		if err != nil {
 			return err
 		}
-		if err := s.protect(to); err != nil {
+		u := update{From: from, To: to, Replayed: true, Provisional: true}
+		if err := s.protect(u); err != nil {
 			return err
 		}
 		if _, err := s.backUp(from); err != nil {
 			return err
 		}
-		return s.update(update{From: from, To: to, Replayed: true, Provisional: true})
+		return s.update(u)
 	})
 }
 
 // Resume implements lab.Keeper.
 func (s *Study) Resume() error {
-	a, err := lab.ReadState[update](s.Lab, updateFile)
+	u, err := lab.ReadState[update](s.Lab, updateFile)
 	if err != nil {
 		return err
 	}
-	if a.To == "" {
+	if u.To == "" {
 		return s.ensureIndex()
 	}
-	if !a.Parked && len(a.Moves) > 0 {
-		a.Parked = true
-		if err := s.moveUntracked(a.Moves, true); err != nil {
+	if !u.Parked && len(u.Moves) > 0 {
+		u.Parked = true
+		if err := s.moveUntracked(u.Moves, true); err != nil {
 			return err
 		}
-		if err := s.saveUpdate(a); err != nil {
+		if err := s.saveUpdate(u); err != nil {
 			return err
 		}
 	}
-	if err := s.switchTo(a); err != nil {
+	if err := s.switchTo(u); err != nil {
 		return err
 	}
-	if err := s.moveUntracked(a.Moves, false); err != nil {
+	if err := s.moveUntracked(u.Moves, false); err != nil {
 		return err
 	}
-	if a.Replayed {
-		for i := range a.Results {
-			a.Results[i].Replay = string(a.To)
+	if u.Replayed {
+		for i := range u.Results {
+			u.Results[i].Replay = string(u.To)
 		}
-		err = errors.Join(s.Lab.SaveReplayResults(a.Results), s.dropOrphanedReceipts(a.To), s.SetMark(Trusted, a.To))
+		err = errors.Join(s.Lab.SaveReplayResults(u.Results), s.dropOrphanedReceipts(u.To), s.SetMark(Trusted, u.To))
 	} else {
-		err = errors.Join(s.SetMark(Received, a.To), s.SetMark(Trusted, "")) // the next write checks the chains
+		err = errors.Join(s.SetMark(Received, u.To), s.SetMark(Trusted, "")) // the next write checks the chains
 	}
-	if a.Provisional {
-		err = errors.Join(err, s.SetMark(provisional, cmp.Or(a.Printed, a.To)))
+	if u.Provisional {
+		err = errors.Join(err, s.SetMark(provisional, cmp.Or(u.Printed, u.To)))
 	}
 	if err != nil {
 		return err
@@ -130,8 +145,8 @@ func (s *Study) Resume() error {
 	return os.Remove(s.Lab.StatePath(updateFile))
 }
 
-func (s *Study) switchTo(a update) error {
-	differences, err := s.Code.Diff(a.From, a.To)
+func (s *Study) switchTo(u update) error {
+	differences, err := s.Code.Diff(u.From, u.To)
 	if err != nil {
 		return err
 	}
@@ -142,7 +157,7 @@ func (s *Study) switchTo(a update) error {
 		}
 		edits[d.Path] = d.New
 	}
-	if differences, err = s.exceptKeptOut(differences, a.To); err != nil {
+	if differences, err = s.exceptKeptOut(differences, u.To); err != nil {
 		return err
 	}
 	if err := s.WriteFiles(differences); err != nil {
@@ -151,10 +166,10 @@ func (s *Study) switchTo(a update) error {
 	if err := s.Worktree.Stage(edits); err != nil {
 		return err
 	}
-	if tip, err := s.Tip(); err != nil || tip == a.To {
+	if tip, err := s.Tip(); err != nil || tip == u.To {
 		return err
 	}
-	return s.Code.MoveRef(layout.Ref(s.Name), a.From, a.To)
+	return s.Code.MoveRef(layout.Ref(s.Name), u.From, u.To)
 }
 
 // exceptKeptOut removes the deletions of files that the commit to lists as kept

@@ -7,7 +7,6 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"slices"
 
 	"claimset/git-claimset/lab"
 	"claimset/refs/git"
@@ -39,18 +38,27 @@ func (s *Study) WriteFiles(differences []git.Difference) error {
 			}
 		}
 	}
-	files := slices.DeleteFunc(slices.Clone(differences), func(d git.Difference) bool { return d.New.ID == "" || d.New.Mode == git.Gitlink })
-	blobs := make([]git.OID, len(files))
-	for i, d := range files {
-		blobs[i] = d.New.ID
-	}
-	s.Code.Prefetch(blobs)
-	for _, d := range files {
+	s.Code.Prefetch(newBlobs(differences))
+	for _, d := range differences {
+		if !hasNewBlob(d) {
+			continue
+		}
 		if err := errors.Join(s.writeFile(root, d.Path, d.New), s.OverrideAttributes(d.Path)); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+func hasNewBlob(d git.Difference) bool { return d.New.ID != "" && d.New.Mode != git.Gitlink }
+
+func newBlobs(differences []git.Difference) (blobs []git.OID) {
+	for _, d := range differences {
+		if hasNewBlob(d) {
+			blobs = append(blobs, d.New.ID)
+		}
+	}
+	return blobs
 }
 
 func (s *Study) writeFile(root *os.Root, file string, entry git.Entry) error {
