@@ -23,6 +23,7 @@ const testedPage = "<!-- TestDocs runs the console blocks of this page. -->"
 // command must fail exactly when the page shows a line beginning with ERROR or
 // FAILED under it. A page may leave out the next step that ends a command.
 func TestDocs(t *testing.T) {
+	t.Parallel()
 	tested := 0
 	for _, page := range append(manualPages(t), "../../README.md") {
 		text, err := os.ReadFile(page)

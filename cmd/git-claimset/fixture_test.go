@@ -16,6 +16,7 @@ import (
 // TestFixture holds the tool to a record that an earlier version wrote. The
 // script finds a copy of it in $WORK/fixture.
 func TestFixture(t *testing.T) {
+	t.Parallel()
 	testscript.Run(t, testscript.Params{
 		Files: []string{"testdata/fixture/continue.txtar"},
 		Cmds:  commands,
@@ -31,6 +32,7 @@ func TestFixture(t *testing.T) {
 // TestReleasedState runs the scripts in testdata/released on the clones that the
 // released program left in the middle of a run.
 func TestReleasedState(t *testing.T) {
+	t.Parallel()
 	for _, version := range []string{"v0.21", "v0.23"} {
 		t.Run(version, func(t *testing.T) {
 			t.Parallel()

@@ -16,6 +16,7 @@ import (
 // script is steered to make the same one, so that testing both builds tests both
 // of its ways, each from packages that are already compiled.
 func TestInstall(t *testing.T) {
+	t.Parallel()
 	if runtime.GOOS == "windows" {
 		t.Skip("the scripts use POSIX paths")
 	}

@@ -27,6 +27,7 @@ import (
 // The ID is - for an error that concerns no event. +RULE names another rule
 // that cannot help breaking too.
 func TestRules(t *testing.T) {
+	t.Parallel()
 	archives, err := filepath.Glob("testdata/rules/*.txtar")
 	if err != nil || len(archives) == 0 {
 		t.Fatalf("no archives: %v", err)

@@ -4,10 +4,13 @@ import (
 	"cmp"
 	"encoding/json"
 	"errors"
+	"flag"
 	"io/fs"
+	"log"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"strconv"
 	"strings"
 	"sync"
@@ -16,7 +19,18 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 )
 
-func TestMain(m *testing.M) { testscript.Main(m, programs) }
+func TestMain(m *testing.M) { testscript.Main(sideBySide{m}, programs) }
+
+// sideBySide runs more tests at once than there are processors, unless -parallel says
+// otherwise. They spend much of their time waiting for the disk and for git.
+type sideBySide struct{ *testing.M }
+
+func (m sideBySide) Run() int {
+	if err := flag.Set("test.parallel", strconv.Itoa(3*runtime.GOMAXPROCS(0))); err != nil {
+		log.Fatal(err)
+	}
+	return m.M.Run()
+}
 
 // programs are put on the PATH of every script. Other test files may add to them
 // in an init function.
@@ -38,6 +52,7 @@ var commands = map[string]func(ts *testscript.TestScript, neg bool, args []strin
 // [file:PATH] if the machine has that file, and [netns] if it lets the user make a
 // network namespace.
 func TestScript(t *testing.T) {
+	t.Parallel()
 	testscript.Run(t, testscript.Params{
 		Dir:   "testdata",
 		Setup: setUpScript,

@@ -11,6 +11,7 @@ import (
 
 // TestSoak is the short form of claimset-soak.
 func TestSoak(t *testing.T) {
+	t.Parallel()
 	program, err := exec.LookPath("git-claimset")
 	if err != nil {
 		t.Fatal(err)
