@@ -236,15 +236,15 @@ func (w Where) folder(code *Checkout, dir string) (*Place, error) {
 		}
 	}
 	config, err := lab.ReadConfig(p.FS())
-	switch {
+	switch keeper := anchor.KeeperFor(p.Lab, config); {
 	case config.Record != nil:
 		p.WriteRefusal = rules.Refuse(rules.L20, "this record is kept on the branch %s, and %s is not the checkout of that branch", config.Record.Branch, dir).
 			Try("write in a clone of its repository, where git claimset setup checks the branch out")
 	case inCode && p.Name != "":
 		p.WriteRefusal = rules.Refuse(rules.L20, "%s is not on a study branch, and inside a repository a study is written only there", path).
 			Try("git claimset setup --study %s --adopt", p.Name)
-	case anchor.KeeperFor(p.Lab, config) != nil:
-		p.Keeper = anchor.KeeperFor(p.Lab, config)
+	case keeper != nil:
+		p.Keeper = keeper
 	}
 	return p, err
 }

@@ -18,7 +18,7 @@ func main() {
 	log.SetFlags(0)
 	b := &bench{sizes: [3]int{100, 20_000, 200_000}, notes: 300, commits: 500}
 	only := pflag.String("only", "", "measure only the work whose name holds this `WORD`")
-	quick := pflag.Bool("quick", false, "use tiny records, to see that the benchmark itself benchmarks")
+	quick := pflag.Bool("quick", false, "use tiny records, to test the benchmark itself")
 	pflag.StringVar(&b.program, "program", "", "the git-claimset to measure; by default one is built as install.sh would")
 	pflag.StringVar(&b.released, "released", "", "the git-claimset of commit "+firstRelease+"; by default it is built")
 	pflag.StringVar(&b.version, "spec-version", "0.21", "the version that the records are begun under")

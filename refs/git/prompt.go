@@ -92,7 +92,7 @@ type watchedOutput struct {
 	onWrite func(words string)
 }
 
-func (h *watchedOutput) Write(p []byte) (int, error) {
-	h.onWrite(string(p))
-	return h.text.Write(p)
+func (w *watchedOutput) Write(p []byte) (int, error) {
+	w.onWrite(string(p))
+	return w.text.Write(p)
 }

@@ -84,8 +84,7 @@ func (r *Repo) AddWorktree(top, branch, reason string) (*Repo, error) {
 		os.WriteFile(link, []byte("gitdir: "+filepath.ToSlash(w.GitDir)+"\n"), 0o666))
 }
 
-// worktreeCommand prepares git worktree without GIT_DIR and the like, which would confuse
-// it.
+// worktreeCommand prepares git worktree without GIT_DIR and the like, which confuse it.
 func (r *Repo) worktreeCommand(args ...string) *command {
 	cmd := r.command(append([]string{"worktree"}, args...)...)
 	cmd.Env = CleanEnv(cmd.Env)

@@ -20,7 +20,7 @@ const (
 	EveryEvent = "event"
 )
 
-// An Keeper is the lab.Keeper of a folder whose logs are pushed to a branch
+// A Keeper is the lab.Keeper of a folder whose logs are pushed to a branch
 // of their own (§7.1). The user commits the folder itself, with the code.
 type Keeper struct {
 	lab.Folder
@@ -40,12 +40,12 @@ func KeeperFor(l *lab.Lab, config lab.Config) *Keeper {
 func (*Keeper) Anchors() bool { return true }
 
 // Publish implements lab.Keeper.
-func (a *Keeper) Publish(c *lab.Change) error {
-	due := func(e *event.Event) bool { return e.Type == event.TypePlan || a.Config.Every == EveryEvent }
+func (k *Keeper) Publish(c *lab.Change) error {
+	due := func(e *event.Event) bool { return e.Type == event.TypePlan || k.Config.Every == EveryEvent }
 	if !slices.ContainsFunc(c.Events, due) {
 		return nil
 	}
-	if _, err := a.Push(); err != nil {
+	if _, err := k.Push(); err != nil {
 		return fmt.Errorf("recorded, but not anchored: %w\ngit claimset anchor tries again", err)
 	}
 	return nil
@@ -53,8 +53,8 @@ func (a *Keeper) Publish(c *lab.Change) error {
 
 // Refresh implements lab.Keeper. Other people's work arrives by git merge, so all
 // it does is anchor plans that are not anchored yet.
-func (a *Keeper) Refresh() bool {
-	logs, err := a.lab.Load()
+func (k *Keeper) Refresh() bool {
+	logs, err := k.lab.Load()
 	if err != nil {
 		return false
 	}
@@ -64,26 +64,26 @@ func (a *Keeper) Refresh() bool {
 	if !slices.ContainsFunc(logs.All(), func(log *record.Log) bool { return slices.ContainsFunc(log.Events, waits) }) {
 		return false
 	}
-	if _, err = a.Push(); err != nil {
-		a.lab.Say(lab.Warning, "a plan cannot be anchored: %v", err)
+	if _, err = k.Push(); err != nil {
+		k.lab.Say(lab.Warning, "a plan cannot be anchored: %v", err)
 	}
 	return err == nil
 }
 
 // BranchName returns the name of the branch that r is anchored on.
-func (a *Keeper) BranchName(r *record.Record) string {
-	return cmp.Or(a.Config.Branch, path.Join(layout.AnchorPrefix, r.Study()))
+func (k *Keeper) BranchName(r *record.Record) string {
+	return cmp.Or(k.Config.Branch, path.Join(layout.AnchorPrefix, r.Study()))
 }
 
 // Push pushes the logs and records the receipt.
-func (a *Keeper) Push() (r record.Receipt, err error) {
-	release, err := a.lab.Hold("push")
+func (k *Keeper) Push() (r record.Receipt, err error) {
+	release, err := k.lab.Hold("push")
 	if err != nil {
 		return r, err
 	}
 	defer release()
 	var texts lab.Texts
-	if err := a.lab.WhenCommitted(func(settled lab.Texts) error { texts = settled; return nil }); err != nil {
+	if err := k.lab.WhenCommitted(func(settled lab.Texts) error { texts = settled; return nil }); err != nil {
 		return r, err
 	}
 	logs, err := texts.Usable()
@@ -96,7 +96,7 @@ func (a *Keeper) Push() (r record.Receipt, err error) {
 		}
 	}
 	main := logs.View("")
-	b, err := open(a.lab.Dir, main, a.Config.Remote, a.BranchName(main))
+	b, err := open(k.lab.Dir, main, k.Config.Remote, k.BranchName(main))
 	if err != nil {
 		return r, err
 	}
@@ -110,11 +110,11 @@ func (a *Keeper) Push() (r record.Receipt, err error) {
 	if err != nil {
 		return r, err
 	}
-	_, err = a.lab.Store(func(tx *lab.Tx) error {
+	_, err = k.lab.Store(func(tx *lab.Tx) error {
 		tx.AddReceipts(record.NewReceipts(tx.Logs.Receipts, []record.Receipt{r}))
 		return nil
 	})
-	a.lab.Say(lab.Info, "pushed %s at seq %d (%s)", b.name, r.Seq, git.OID(r.Push().Commit).Short())
+	k.lab.Say(lab.Info, "pushed %s at seq %d (%s)", b.name, r.Seq, git.OID(r.Push().Commit).Short())
 	return r, err
 }
 

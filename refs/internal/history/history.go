@@ -65,7 +65,7 @@ func Read(repo *git.Repo, base, tip git.OID) (*History, error) {
 	return ReadIn(repo, layout.LabDir, base, tip)
 }
 
-// ReadIn is readHistory for a branch that has the lab in the folder dir.
+// ReadIn is Read for a branch that has the lab in the folder dir.
 func ReadIn(repo *git.Repo, dir string, base, tip git.OID) (*History, error) {
 	commits, _, err := repo.Since(base, tip)
 	if err != nil || len(commits) == 0 {

@@ -70,6 +70,7 @@ func BranchOf(ref string) string {
 	return ""
 }
 
+// PaperTag matches the full name of a tag that marks a version of a paper.
 var PaperTag = memo.Regexp(`^` + Tags + BranchPrefix + `[a-z0-9-]+/[a-z0-9-]+/v[0-9]+$`)
 
 // A StudyTip is the tip of a study's local or remote-tracking branch. One study

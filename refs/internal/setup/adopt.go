@@ -58,7 +58,7 @@ func Adopt(s *study.Study, old *lab.Lab, o SetupOptions, by func(*record.Record)
 	return study.Adopted, err
 }
 
-// folder returns the study's folder as a path of the code.
+// codePath returns the study's folder as a path of the code.
 func codePath(s *study.Study) string { return path.Join(layout.Folder, s.Name) }
 
 func beginAdoption(s *study.Study, old *lab.Lab, o SetupOptions, by func(*record.Record) (event.ID, error)) error {

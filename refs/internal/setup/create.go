@@ -143,6 +143,7 @@ func checkClash(s *study.Study, remote string) error {
 	return nil
 }
 
+// NoRemoteError is the refusal of a remote that the repository does not have.
 func NoRemoteError(remote string) error {
 	return rules.Refuse(rules.Anchor, "this repository has no remote %s to anchor the study at", remote).
 		Try("add one with git remote add %s URL, name another with --remote, or work without one: --desk", remote)

@@ -84,7 +84,7 @@ func NoRecordError(study string) *rules.Violation {
 		Try(`if it is code, rename it; if its setup was cut short: git claimset setup --study %s --title "What it is about"`, study)
 }
 
-// findBranch is findFetched, asking the remote if the study is not known here.
+// findBranch is FindFetched, asking the remote if the study is not known here.
 func (s *Study) findBranch() (tip git.OID, remote string, err error) {
 	tip, remote, err = s.FindFetched()
 	if tip != "" || err != nil || lab.Exists(s.Lab.Dir) {

@@ -13,9 +13,6 @@ import (
 	"claimset/refs/internal/layout"
 )
 
-// Another conforming tool may commit to the branch, and so may a person with
-// plain git. This file tells the one from the other before anything is built on it.
-
 // checkExternalCommits refuses to build on a tip that CheckTip rejects. Other
 // conforming tools may commit to the branch, but so may a person with plain git.
 func (s *Study) checkExternalCommits(tip git.OID) error {
