@@ -31,7 +31,11 @@ func (r *Repo) catFile() *catFile {
 	return r.batch
 }
 
+// start starts the process, unless it is running.
 func (c *catFile) start() (err error) {
+	if c.cmd != nil {
+		return nil
+	}
 	cmd := c.repo.command("cat-file", "--batch")
 	cmd.Stderr = &c.stderr
 	cmd.Env = append(cmd.Env, noPrompts...) // a partial clone fetches what it lacks
@@ -57,36 +61,56 @@ func (c *catFile) Close() {
 	}
 }
 
-func (c *catFile) object(name, want string) (id OID, data []byte, err error) {
+func (c *catFile) object(name, want string) (OID, []byte, error) {
 	if strings.ContainsAny(name, "\r\n\x00") {
 		return "", nil, fmt.Errorf("%q: %w", name, ErrMissing)
 	}
-	if c.cmd == nil {
-		if err := c.start(); err != nil {
-			return "", nil, err
-		}
+	if err := c.start(); err != nil {
+		return "", nil, err
 	}
-	_, writeErr := io.WriteString(c.stdin, name+"\n")
+	_, _ = io.WriteString(c.stdin, name+"\n") // if git has ended, reading fails too
+	id, kind, data, err := c.answer(name)
+	if err == nil && kind != want {
+		return "", nil, fmt.Errorf("%s is a %s, not a %s: %w", name, kind, want, ErrMissing)
+	}
+	return id, data, err
+}
+
+// answer reads the next object that git prints.
+func (c *catFile) answer(name string) (id OID, kind string, data []byte, err error) {
 	head, err := c.stdout.ReadString('\n')
 	if strings.HasSuffix(head, " missing\n") || strings.HasSuffix(head, " ambiguous\n") {
-		return "", nil, fmt.Errorf("%s: %w", name, ErrMissing)
+		return "", "", nil, fmt.Errorf("%s: %w", name, ErrMissing)
 	}
-	kind, size := "", 0
-	if err = errors.Join(writeErr, err); err == nil {
+	size := 0
+	if err == nil {
 		_, err = fmt.Sscan(head, &id, &kind, &size)
 	}
 	if err == nil {
 		data = bulk.Make[byte](size + 1)
 		_, err = io.ReadFull(c.stdout, data)
 	}
-	switch {
-	case err != nil:
+	if err != nil {
 		c.Close()
-		return "", nil, &Error{[]string{"cat-file"}, c.stderr.String(), err}
-	case kind != want:
-		return "", nil, fmt.Errorf("%s is a %s, not a %s: %w", name, kind, want, ErrMissing)
+		return "", "", nil, &Error{[]string{"cat-file"}, c.stderr.String(), err}
 	}
-	return id, data[:size], nil
+	return id, kind, data[:size], nil
+}
+
+// ReadAhead sends all its questions before it waits for an answer.
+func (c *catFile) ReadAhead(names []string) {
+	names = slices.DeleteFunc(names, func(name string) bool { return strings.ContainsAny(name, "\r\n\x00") })
+	if len(names) == 0 || c.start() != nil {
+		return
+	}
+	go io.WriteString(c.stdin, strings.Join(names, "\n")+"\n") //nolint:errcheck // reading fails too
+	for _, name := range names {
+		if id, kind, data, err := c.answer(name); err == nil {
+			c.keep(id, kind, data)
+		} else if !errors.Is(err, ErrMissing) {
+			return
+		}
+	}
 }
 
 func (c *catFile) Resolve(revision string) (OID, error) {

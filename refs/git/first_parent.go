@@ -4,6 +4,7 @@ import (
 	"errors"
 	"iter"
 	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -11,7 +12,10 @@ import (
 // in a shallow clone, as far as they were fetched.
 func (r *Repo) FirstParents(tip OID) iter.Seq2[*Commit, error] {
 	return func(yield func(*Commit, error) bool) {
-		for id := tip; id != ""; {
+		for id, n := tip, 1; id != ""; n++ {
+			if n%readAheadCommits == 0 {
+				r.reader().ReadAhead(ancestors(id, readAheadCommits))
+			}
 			c, err := r.Commit(id)
 			if r.Shallow && id != tip && errors.Is(err, ErrMissing) || !yield(c, err) || err != nil {
 				return
@@ -19,6 +23,15 @@ func (r *Repo) FirstParents(tip OID) iter.Seq2[*Commit, error] {
 			id = c.Parent()
 		}
 	}
+}
+
+// ancestors names the first n commits that FirstParents would yield.
+func ancestors(tip OID, n int) []string {
+	names := make([]string, n)
+	for i := range names {
+		names[i] = string(tip) + "~" + strconv.Itoa(i)
+	}
+	return names
 }
 
 // Since returns the first-parent commits after base up to tip, oldest first, and

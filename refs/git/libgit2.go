@@ -64,6 +64,9 @@ func (l *libgit2) Close() {
 	l.repo.Free()
 }
 
+// ReadAhead does nothing, since this reader waits for no other process.
+func (*libgit2) ReadAhead([]string) {}
+
 func (l *libgit2) object(name, kind string) (OID, []byte, error) {
 	if data, ok := l.inProcess(OID(name), kind); ok {
 		return OID(name), data, nil

@@ -108,19 +108,18 @@ func parseCommit(id OID, data string) *Commit {
 	return c
 }
 
-func parseTree(id OID, data []byte) ([]Entry, error) {
-	var entries []Entry
+func parseTree(id OID, data []byte) (entries []Entry, ok bool) {
 	for size := len(id) / 2; len(data) > 0; {
 		head, rest, _ := bytes.Cut(data, []byte{0})
 		mode, name, _ := strings.Cut(string(head), " ")
 		bits, err := strconv.ParseUint(mode, 8, 32)
 		if err != nil || len(rest) < size {
-			return nil, fmt.Errorf("the tree %s is damaged", id.Short())
+			return nil, false
 		}
 		entries = append(entries, Entry{name, Mode(bits), OID(hex.EncodeToString(rest[:size]))})
 		data = rest[size:]
 	}
-	return entries, nil
+	return entries, true
 }
 
 func (e Entry) sortKey() string {

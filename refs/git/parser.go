@@ -1,5 +1,7 @@
 package git
 
+import "fmt"
+
 // A parser turns raw objects into commits and trees. Both readers use it, so that
 // the two builds interpret every object alike.
 type parser struct {
@@ -13,6 +15,22 @@ func newParser(read func(name, kind string) (OID, []byte, error)) parser {
 	return parser{read, map[OID]*Commit{}, map[OID][]Entry{}}
 }
 
+// keep parses a commit or a tree. A damaged tree is not kept.
+func (p *parser) keep(id OID, kind string, data []byte) {
+	const maxTrees = 256 // a path is looked up through the same few trees
+	switch kind {
+	case "commit":
+		p.commits[id] = parseCommit(id, string(data))
+	case "tree":
+		if len(p.trees) >= maxTrees {
+			clear(p.trees)
+		}
+		if entries, ok := parseTree(id, data); ok {
+			p.trees[id] = entries
+		}
+	}
+}
+
 func (p *parser) Commit(id OID) (*Commit, error) {
 	if c := p.commits[id]; c != nil {
 		return c, nil
@@ -21,12 +39,11 @@ func (p *parser) Commit(id OID) (*Commit, error) {
 	if err != nil {
 		return nil, err
 	}
-	p.commits[id] = parseCommit(id, string(data))
+	p.keep(id, "commit", data)
 	return p.commits[id], nil
 }
 
 func (p *parser) Tree(id OID) ([]Entry, error) {
-	const maxCached = 256 // a path is looked up through the same few trees again and again
 	if entries, known := p.trees[id]; known || id == "" {
 		return entries, nil
 	}
@@ -34,14 +51,12 @@ func (p *parser) Tree(id OID) ([]Entry, error) {
 	if err != nil {
 		return nil, err
 	}
-	entries, err := parseTree(id, data)
-	if len(p.trees) >= maxCached {
-		clear(p.trees)
+	p.keep(id, "tree", data)
+	entries, known := p.trees[id]
+	if !known {
+		return nil, fmt.Errorf("the tree %s is damaged", id.Short())
 	}
-	if err == nil {
-		p.trees[id] = entries
-	}
-	return entries, err
+	return entries, nil
 }
 
 func (p *parser) Blob(id OID) ([]byte, error) {

@@ -18,6 +18,9 @@ type reader interface {
 	Blob(id OID) ([]byte, error)
 	// Diff compares two trees, either of which may be "".
 	Diff(from, to OID) ([]Difference, error)
+	// ReadAhead says that these commits and trees will soon be asked for. It ignores
+	// errors, which reading them then reports.
+	ReadAhead(names []string)
 	Close()
 }
 
@@ -74,6 +77,31 @@ func (r *Repo) Diff(from, to OID) ([]Difference, error) {
 		return nil, err
 	}
 	return r.reader().Diff(older, newer)
+}
+
+// readAheadCommits is how many commits of a long history are asked for at once. Waiting
+// for git to answer each question takes longer than the answer does.
+const readAheadCommits = 32
+
+// Changes returns what each of a line of commits changed, beginning from the commit
+// parent, which may be "". Most changes are expected in the folder dir.
+func (r *Repo) Changes(parent OID, commits []*Commit, dir string) ([][]Difference, error) {
+	all := make([][]Difference, 0, len(commits))
+	for part := range slices.Chunk(commits, readAheadCommits) {
+		var trees []string
+		for _, c := range part {
+			trees = append(trees, string(c.Tree), string(c.Tree)+":"+dir)
+		}
+		r.reader().ReadAhead(trees)
+		for _, c := range part {
+			differences, err := r.Diff(parent, c.ID)
+			if err != nil {
+				return nil, err
+			}
+			all, parent = append(all, differences), c.ID
+		}
+	}
+	return all, nil
 }
 
 // Entry returns what a tree holds at a path; it is the zero Entry if nothing.

@@ -77,17 +77,17 @@ func ReadIn(repo *git.Repo, dir string, base, tip git.OID) (*History, error) {
 	if known, err := repo.Resolve(string(parent)); parent != "" && err == nil {
 		parent = known // a shallow clone lacks it
 	}
-	for _, c := range commits {
-		differences, err := repo.Diff(parent, c.ID)
-		if err != nil {
-			return nil, err
-		}
+	changes, err := repo.Changes(parent, commits, dir)
+	if err != nil {
+		return nil, err
+	}
+	for i, differences := range changes {
 		for _, d := range differences {
 			if file, grows := layout.AppendOnlyIn(dir, d.Path); grows && d.Old.Mode.IsRegular() {
 				older = append(older, version{file: file, id: d.Old.ID})
 			}
 		}
-		h.Commits, parent = append(h.Commits, &Revision{Commit: c, Differences: differences}), c.ID
+		h.Commits = append(h.Commits, &Revision{Commit: commits[i], Differences: differences})
 	}
 	texts, err := TextsAt(repo, tip, dir)
 	if err != nil {
@@ -133,7 +133,7 @@ func matchPrefixes(repo *git.Repo, versions []version, newest lab.Texts) (map[gi
 	}
 	task := progress.Start("checking the history", len(versions))
 	defer task.End()
-	byID, work := make(map[git.OID]*version, len(versions)), make(chan *version)
+	byID, work := make(map[git.OID]*version, len(versions)), make(chan *version, 64)
 	var workers sync.WaitGroup
 	for range min(runtime.GOMAXPROCS(0), len(versions)) {
 		workers.Go(func() {
