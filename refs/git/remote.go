@@ -40,7 +40,9 @@ func (r *Repo) Push(remote string, commit OID, ref string) error {
 	if err != nil {
 		return err
 	}
-	return result(r.runWithTimeout(push(r.command)))
+	cmd := push(r.command)
+	defer r.offerDelta(cmd)()
+	return result(r.runWithTimeout(cmd))
 }
 
 // pushError finds the cause of a failed git push --porcelain in its output.

@@ -16,6 +16,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"claimset/refs/internal/pack"
 )
 
 // A Repo is a repository, seen from one of its checkouts or as a bare one. It
@@ -37,6 +39,7 @@ type Repo struct {
 	objects   reader
 	batch     *catFile
 	deflater  *zlib.Writer
+	grown     *pack.Growth // the last large file that was appended to, until it is pushed
 }
 
 // ErrNoRepository is returned for a folder that is in no repository.

@@ -58,7 +58,23 @@ func (r *Repo) WriteGrown(text string, oldSize int, memoFile string) (OID, error
 		return r.WriteText(text)
 	}
 	id, err := r.store().WriteGrown(text, memoFile)
+	if err == nil {
+		r.grown = &pack.Growth{ID: id, Text: text, OldSize: oldSize}
+	}
 	return OID(id), err
+}
+
+// offerDelta gives a git push the delta for the file that WriteGrown stored last. The
+// caller calls remove after the push. If this fails, git finds the delta itself.
+func (r *Repo) offerDelta(push *command) (remove func()) {
+	if r.grown == nil {
+		return func() {}
+	}
+	dir, err := r.store().WriteDelta(*r.grown)
+	if r.grown = nil; err == nil && !strings.ContainsRune(dir, os.PathListSeparator) {
+		push.Env = append(push.Env, "GIT_ALTERNATE_OBJECT_DIRECTORIES="+dir)
+	}
+	return func() { _ = os.RemoveAll(dir) } // or git gc does
 }
 
 // NewBatch returns a writer of many small blobs, or nil if git must set the

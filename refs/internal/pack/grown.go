@@ -1,11 +1,7 @@
 package pack
 
 import (
-	"bytes"
-	"compress/flate"
-	"encoding/binary"
 	"errors"
-	"hash/adler32"
 	"os"
 	"path/filepath"
 	"slices"
@@ -126,7 +122,7 @@ func (s Store) packVersions(versions []version, text string, blocks []byte) erro
 	base := p.add(last.ID, slices.Concat(entryHeader(packedBlob, len(text)), zlibHeader(), blocks, zlibTrailer(text)))
 	for _, v := range versions {
 		if v != last {
-			p.addPrefix(v.ID, base, last.Size, v.Size)
+			p.addDelta(v.ID, base, last.Size, v.Size, "")
 		}
 	}
 	if _, err := s.writePack(p); err != nil {
@@ -141,7 +137,7 @@ func (s Store) packVersions(versions []version, text string, blocks []byte) erro
 func (s Store) loosePath(id string) string { return filepath.Join(s.Dir, id[:2], id[2:]) }
 
 func (s Store) writeLoose(id string, parts [][]byte) error {
-	temp, err := writeTemp(s.Dir, "tmp_obj_", parts)
+	temp, err := s.writeTemp(s.Dir, "tmp_obj_", parts)
 	if err != nil {
 		return err
 	}
@@ -162,33 +158,4 @@ func (s Store) AddLoose(file, id string) (err error) {
 		}
 	}
 	return err
-}
-
-// A zlib stream (RFC 1950) is a header, deflate blocks and a trailer. The blocks
-// from separate calls of appendBlocks can be joined, since they end on a byte
-// boundary and refer to nothing before them.
-
-func zlibHeader() []byte { return []byte{0x78, 0x01} }
-
-// zlibTrailer returns an empty final block, and the checksum of the content.
-func zlibTrailer(content ...string) []byte {
-	sum := adler32.New()
-	for _, part := range content {
-		sum.Write(bulk.Bytes(part))
-	}
-	return sum.Sum([]byte{0x01, 0x00, 0x00, 0xff, 0xff})
-}
-
-// appendBlocks appends text to dst as deflate blocks. Short text is not
-// compressed, since setting up a compressor takes longer than the rest of a commit.
-func appendBlocks(dst []byte, text string) []byte {
-	if n := uint16(len(text)); len(text) < 4<<10 {
-		dst = binary.LittleEndian.AppendUint16(binary.LittleEndian.AppendUint16(append(dst, 0x00), n), ^n)
-		return append(dst, text...)
-	}
-	out := bytes.NewBuffer(dst)
-	w, _ := flate.NewWriter(out, flate.BestSpeed) // the level is valid, and a buffer takes all
-	_, _ = w.Write(bulk.Bytes(text))
-	_ = w.Flush()
-	return out.Bytes()
 }

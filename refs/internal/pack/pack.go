@@ -27,6 +27,8 @@ type Store struct {
 	NewHash func() hash.Hash // the hash function that names objects
 	// ReachableLoose lists the loose objects that a branch reaches.
 	ReachableLoose func() ([]string, error)
+
+	temporary bool // what is written need not survive a power cut
 }
 
 func blobHeader(size int) string { return fmt.Sprintf("blob %d\x00", size) }
@@ -63,24 +65,6 @@ func (p *builder) add(id string, data []byte) int {
 	offset := packHeader + p.size
 	p.entries, p.size = append(p.entries, packEntry{id, offset, data}), p.size+len(data)
 	return offset
-}
-
-// addPrefix appends, as a delta, the blob that is the first size bytes of the
-// entry at baseOffset.
-func (p *builder) addPrefix(id string, baseOffset, baseSize, size int) {
-	const longestCopy = 1<<24 - 1
-	delta := binary.AppendUvarint(binary.AppendUvarint(nil, uint64(baseSize)), uint64(size))
-	for at := 0; at < size; at += longestCopy {
-		n := min(size-at, longestCopy)
-		delta = append(binary.LittleEndian.AppendUint32(append(delta, 0xff), uint32(at)), byte(n), byte(n>>8), byte(n>>16))
-	}
-	distance := packHeader + p.size - baseOffset
-	back := []byte{byte(distance & 0x7f)}
-	for distance >>= 7; distance > 0; distance >>= 7 {
-		distance--
-		back = slices.Insert(back, 0, 0x80|byte(distance&0x7f))
-	}
-	p.add(id, slices.Concat(entryHeader(packedDelta, len(delta)), back, appendBlocks(zlibHeader(), string(delta)), zlibTrailer(string(delta))))
 }
 
 func entryHeader(kind byte, size int) []byte {
@@ -127,7 +111,7 @@ func (s Store) writePack(p *builder) (name string, err error) {
 	if err := os.Rename(index, s.packPath(name, ".idx")); err != nil { // git finds a pack by its index
 		return "", err
 	}
-	return name, syncDir(filepath.Dir(index))
+	return name, s.syncDir(filepath.Dir(index))
 }
 
 // index returns the pack's index file without its checksums. All offsets must fit
@@ -158,13 +142,13 @@ func (s Store) writeWithChecksum(parts ...[]byte) (path string, checksum []byte,
 		h.Write(part)
 	}
 	checksum = h.Sum(nil)
-	path, err = writeTemp(filepath.Join(s.Dir, "pack"), "tmp_pack_", append(parts, checksum))
+	path, err = s.writeTemp(filepath.Join(s.Dir, "pack"), "tmp_pack_", append(parts, checksum))
 	return path, checksum, err
 }
 
 // writeTemp writes a read-only file to disk. If the process dies, git gc removes
 // the file, provided that prefix begins with tmp_.
-func writeTemp(dir, prefix string, parts [][]byte) (path string, err error) {
+func (s Store) writeTemp(dir, prefix string, parts [][]byte) (path string, err error) {
 	if err := os.MkdirAll(dir, 0o777); err != nil {
 		return "", err
 	}
@@ -176,15 +160,18 @@ func writeTemp(dir, prefix string, parts [][]byte) (path string, err error) {
 	for _, part := range parts {
 		_, _ = w.Write(part) // Flush reports the error
 	}
-	if err := errors.Join(w.Flush(), f.Sync(), f.Close(), os.Chmod(f.Name(), 0o444)); err != nil {
+	if err = w.Flush(); err == nil && !s.temporary {
+		err = f.Sync()
+	}
+	if err := errors.Join(err, f.Close(), os.Chmod(f.Name(), 0o444)); err != nil {
 		return "", errors.Join(err, os.Remove(f.Name()))
 	}
 	return f.Name(), nil
 }
 
 // syncDir makes the names in a folder survive a power cut.
-func syncDir(path string) error {
-	if runtime.GOOS == "windows" { // which cannot sync a folder
+func (s Store) syncDir(path string) error {
+	if s.temporary || runtime.GOOS == "windows" { // which cannot sync a folder
 		return nil
 	}
 	dir, err := os.Open(path)

@@ -22,8 +22,13 @@ func TestDeltas(t *testing.T) {
 		p, texts := new(builder), []string{base}
 		at := p.add(r.BlobID(base), slices.Concat(entryHeader(packedBlob, len(base)), appendBlocks(zlibHeader(), base), zlibTrailer(base)))
 		for _, size := range sizes {
-			p.addPrefix(r.BlobID(base[:size]), at, len(base), size)
+			p.addDelta(r.BlobID(base[:size]), at, len(base), size, "")
 			texts = append(texts, base[:size])
+		}
+		for _, size := range []int{1, 127, 128, 5000} {
+			added := base[100:][:size]
+			p.addDelta(r.BlobID(base[:50]+added), at, len(base), 50, added)
+			texts = append(texts, base[:50]+added)
 		}
 		name, err := r.writePack(p)
 		r.check(err)
@@ -43,6 +48,24 @@ func TestDeltas(t *testing.T) {
 		}
 		if files, err := os.ReadDir(filepath.Join(r.Dir, "pack")); len(files) != 2 {
 			t.Errorf("the folder holds %v, %v; want only the pack and its index", files, err)
+		}
+	})
+}
+
+// TestWriteDelta has git check and read the temporary pack.
+func TestWriteDelta(t *testing.T) {
+	inEachFormat(t, func(t *testing.T, r repo) {
+		old := randomLines(rand.New(rand.NewPCG(2, 2)), 10_000)
+		text := old + "one more line\n"
+		dir, err := r.WriteDelta(Growth{ID: r.BlobID(text), Text: text, OldSize: len(old)})
+		r.check(err)
+		if len(r.packs()) > 0 {
+			t.Error("the repository's own packs have changed")
+		}
+		r.check(os.WriteFile(filepath.Join(r.Dir, "info", "alternates"), []byte(dir+"\n"), 0o666))
+		r.wantBlobs(old, text)
+		if got := r.git("cat-file", "--batch-all-objects", "--batch-check=%(objectname) %(deltabase)"); !strings.Contains(got, r.BlobID(text)+" "+r.BlobID(old)) {
+			t.Errorf("the new version is no delta against the old:\n%s", got)
 		}
 	})
 }
