@@ -59,13 +59,19 @@ func (c cellState) start(dir string, files []string) error {
 			return err
 		}
 		own := []string{filepath.Join(dir, results.FileName), filepath.Join(dir, ownResults)}
+		taken := map[string]bool{}
 		for i, file := range append(own, files...) {
 			info, err := os.Stat(file)
 			if err != nil || info.ModTime().Before(previous.ModTime()) {
 				continue // the interrupted try did not write it
 			}
 			start.HadResults = start.HadResults || info.Size() > 0
-			saved := filepath.Join(dir, fmt.Sprint("interrupted-", len(starts)), filepath.Base(file))
+			name := filepath.Base(file)
+			if taken[name] {
+				name = fmt.Sprint(i, "-", name)
+			}
+			taken[name] = true
+			saved := filepath.Join(dir, fmt.Sprint("interrupted-", len(starts)), name)
 			if err := saveAs(file, saved, i < len(own)); err != nil {
 				return err
 			}
