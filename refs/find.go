@@ -25,6 +25,8 @@ type Where struct {
 	Lab   string // the lab's folder, if it was named
 	Study string // the study, if it was named
 	Tell  func(lab.Notice)
+	// DryRun makes Find leave an interrupted move or adoption as it is.
+	DryRun bool
 
 	readOnly bool // fetch nothing, and check nothing out
 }

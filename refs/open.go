@@ -19,7 +19,9 @@ func Find(w Where) (*Place, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := p.resume(); err != nil {
+	if w.DryRun {
+		p.warnOfUnfinishedMove()
+	} else if err := p.resume(); err != nil {
 		p.Close()
 		return nil, err
 	}
@@ -59,10 +61,14 @@ func (p *Place) readOnly() *Place {
 		p.Lab, p.Study = s.Lab, wrapStudy(s)
 	}
 	p.ReadOnly, p.Keeper = true, readOnlyKeeper{p.Keeper, p.updater}
+	p.warnOfUnfinishedMove()
+	return p
+}
+
+func (p *Place) warnOfUnfinishedMove() {
 	if setup.Unfinished(p.Lab) {
 		p.Say(lab.Warning, "a move of this lab was interrupted; the next command that writes completes it")
 	}
-	return p
 }
 
 func (p *Place) catchUp() {

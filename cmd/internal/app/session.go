@@ -61,7 +61,7 @@ func (s *Session) Warn(warnings ...string) {
 
 // Where says which lab the session means.
 func (s *Session) Where() refs.Where {
-	where := refs.Where{Dir: ".", Lab: s.Lab, Study: s.Study, Tell: s.Tell}
+	where := refs.Where{Dir: ".", Lab: s.Lab, Study: s.Study, Tell: s.Tell, DryRun: s.DryRun}
 	if cmp.Or(s.Lab, s.Study) == "" {
 		where.Lab, where.Study = os.Getenv("CLAIMSET_LAB"), os.Getenv("CLAIMSET_STUDY")
 	}
