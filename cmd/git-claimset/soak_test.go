@@ -3,6 +3,7 @@
 package main
 
 import (
+	"os"
 	"os/exec"
 	"testing"
 
@@ -16,9 +17,13 @@ func TestSoak(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	kills := 15
+	if os.Getenv("CLAIMSET_SLOW") != "" {
+		kills = 40
+	}
 	for name, scenario := range map[string]soak.Scenario{
-		"kills":       soak.Kills{Count: 120, Seed: 2026},
-		"maintenance": soak.Kills{Count: 40, Seed: 2027, Maintenance: true},
+		"kills":       soak.Kills{Count: 3 * kills, Seed: 2026},
+		"maintenance": soak.Kills{Count: kills, Seed: 2027, Maintenance: true},
 		"crowd":       soak.Crowd{Clones: 5, Runs: 2},
 	} {
 		t.Run(name, func(t *testing.T) {
