@@ -112,13 +112,17 @@ func (w *Watch) beginCode(job *runner.Job, scripts, dirty []string) (unrecorded 
 // Named are the scripts that the command names.
 func (w *Watch) editsNotKept(changed changes, named []string) ([]string, error) {
 	edited, err := w.hiddenEdits(named)
-	for _, file := range changed.inSubmodules {
-		if isSourceCode(file) || slices.Contains(named, file) || git.IsOwnRepository(w.abs(file)) {
-			edited = append(edited, file)
-		}
+	if err != nil {
+		return nil, err
 	}
-	for _, file := range named {
-		if !w.shares && slices.Contains(changed.tracked, file) { // there is no patch
+	unreported, err := w.unreportedEdits(named, slices.Concat(changed.tracked, changed.inSubmodules))
+	edited = append(edited, unreported...)
+	outsidePatch := changed.inSubmodules
+	if !w.shares { // there is no patch
+		outsidePatch = slices.Concat(outsidePatch, changed.tracked)
+	}
+	for _, file := range outsidePatch {
+		if isSourceCode(file) || slices.Contains(named, file) || git.IsOwnRepository(w.abs(file)) {
 			edited = append(edited, file)
 		}
 	}
@@ -148,10 +152,7 @@ func (w *Watch) hiddenEdits(named []string) (edited []string, err error) {
 // isCommitted reports whether the run's commit has a file, also by way of a symbolic
 // link or a submodule.
 func (w *Watch) isCommitted(file string) bool {
-	if target, err := filepath.EvalSymlinks(w.abs(file)); err == nil {
-		file = w.recorded(target)
-	}
-	return commitHas(w.place.Code.Repo, git.OID(w.Commit), file)
+	return findCommitted(w.place.Code.Repo, git.OID(w.Commit), w.resolved(file), nil)
 }
 
 // keep adds a copy of an untracked script to the run's outputs, if the code is shared.

@@ -82,14 +82,18 @@ func editsSince(dir string, commit git.OID) ([]string, error) {
 	return append(own, inner...), err
 }
 
-// commitHas reports whether a commit has a file, also by way of a submodule.
-func commitHas(repo *git.Repo, commit git.OID, file string) bool {
+// findCommitted reports whether a commit has a file, also by way of a submodule. If that
+// is a blob, it calls found, unless it is nil, with the repository that holds it.
+func findCommitted(repo *git.Repo, commit git.OID, file string, found func(*git.Repo, git.OID)) bool {
 	for dir := file; filepath.IsLocal(dir) && dir != "."; dir = path.Dir(dir) {
 		entry, err := repo.EntryAt(commit, dir)
 		if err != nil || entry.ID == "" {
 			continue
 		}
 		if entry.Mode != git.Gitlink || dir == file {
+			if found != nil && entry.Mode != git.Dir && entry.Mode != git.Gitlink {
+				found(repo, entry.ID)
+			}
 			return entry.Mode != git.Dir
 		}
 		submodule, err := git.Open(filepath.Join(repo.Top, dir))
@@ -97,7 +101,7 @@ func commitHas(repo *git.Repo, commit git.OID, file string) bool {
 			return false
 		}
 		defer submodule.Close()
-		return commitHas(submodule, entry.ID, strings.TrimPrefix(file, dir+"/"))
+		return findCommitted(submodule, entry.ID, strings.TrimPrefix(file, dir+"/"), found)
 	}
 	return false
 }
