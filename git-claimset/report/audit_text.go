@@ -94,8 +94,8 @@ func (t AuditedTest) lines(hypothesis event.ID) lines {
 	}
 	l.add("  Fixed:    %s by %s; %s", t.FixedAt, t.FixedBy, t.order())
 	if rule := verdict.Rule; rule.Supported != "" {
-		l.add("  Rule:     supported if %s; not supported if %s%s", rule.Supported, rule.NotSupported,
-			when(len(rule.NumericParameters()) > 0, "; with "+event.Pairs(rule.NumericParameters())))
+		parameters := decidingParameters(rule)
+		l.add("  Rule:     supported if %s; not supported if %s%s", rule.Supported, rule.NotSupported, when(len(parameters) > 0, "; with "+event.Pairs(parameters)))
 	} else if plan.Criterion != "" {
 		l.add("  Rule:     %s", plan.Criterion)
 	}
@@ -128,6 +128,17 @@ func (t AuditedTest) lines(hypothesis event.ID) lines {
 		}
 	}
 	return l
+}
+
+// decidingParameters returns a rule's numbers, and its sides and correction unless they are the usual ones.
+func decidingParameters(rule decision.Rule) canon.Object {
+	parameters := rule.NumericParameters()
+	for _, p := range rule.Parameters {
+		if p.Key == "sides" && p.Value.String() != "two_sided" || p.Key == "correction" && p.Value.String() != decision.NoCorrection {
+			parameters.Set(p.Key, p.Value)
+		}
+	}
+	return parameters
 }
 
 func (t AuditedTest) order() string {

@@ -30,6 +30,14 @@ func (f *finder) runFacts(t *test, r *run) {
 	if len(facts.Untracked) == 0 {
 		facts.Untracked = f.missingScripts(r.body)
 	}
+	var documents []string
+	if onlyDocuments(r, facts.CodeChanged) {
+		documents, facts.CodeChanged = facts.CodeChanged, nil
+	}
+	ran := "may have run"
+	if slices.ContainsFunc(facts.Untracked, r.names) {
+		ran = "ran"
+	}
 	for _, fact := range []struct {
 		files  []string
 		level  Level
@@ -37,7 +45,7 @@ func (f *finder) runFacts(t *test, r *run) {
 		format string
 	}{
 		{facts.CodeChanged, Serious, CodeDiffers, "while %s ran, %s was edited, so its commit is not the code that ran"},
-		{facts.Untracked, Serious, CodeDiffers, "%s ran %s, which is not in its commit, so nothing shows that this code was fixed before the test"},
+		{facts.Untracked, Serious, CodeDiffers, "%s " + ran + " %s, which is not in its commit, so nothing shows that this code was fixed before the test"},
 		{facts.Overridden, Serious, CodeDiffers, "the command of %s overrides the setting %s"},
 		{facts.Rewritten, Note, CodeDiffers, "while %s ran, %s was written to, although it had its original content whenever the tool looked"},
 		{facts.DataChanged, Serious, DataDiffers, "while %s ran, its data %s changed"},
@@ -50,6 +58,21 @@ func (f *finder) runFacts(t *test, r *run) {
 	if len(f.found) == before {
 		f.codeChanged(t, r)
 	}
+	if len(documents) > 0 {
+		f.add(t, Note, CodeDiffers, ids(r.ID), "while %s ran, %s was edited, which is taken to be documentation", r.ID, some(documents, itself))
+	}
+}
+
+// onlyDocuments reports whether the files that changed during a run are all documentation
+// that its command does not name.
+func onlyDocuments(r *run, changed []string) bool {
+	const cutShortAt = 100 // a run lists no more, so code may have changed as well
+	return len(changed) < cutShortAt && !slices.ContainsFunc(changed, func(file string) bool { return !isDocument(file) || r.names(file) })
+}
+
+// names reports whether the run's command has a word that may be this file.
+func (r *run) names(file string) bool {
+	return slices.ContainsFunc(namedPaths(r.body), func(word string) bool { return path.Base(word) == path.Base(file) })
 }
 
 // codeChanged notes a difference between the code of the plan and that of a run.
@@ -67,6 +90,10 @@ func (f *finder) codeChanged(t *test, r *run) {
 
 var scriptExtensions = []string{".sh", ".bash", ".py", ".r", ".jl", ".m", ".js", ".rb", ".pl", ".do", ".ipynb"}
 
+func isScript(file string) bool {
+	return slices.Contains(scriptExtensions, strings.ToLower(path.Ext(file)))
+}
+
 // missingScripts returns the scripts of the project that a command names and that
 // its commit lacks.
 func (f *finder) missingScripts(r *event.Run) (missing []string) {
@@ -76,8 +103,7 @@ func (f *finder) missingScripts(r *event.Run) (missing []string) {
 	}
 	for _, word := range r.Command {
 		file := path.Join(r.Directory(), word)
-		isScript := slices.Contains(scriptExtensions, strings.ToLower(path.Ext(word))) && !strings.ContainsAny(word, " ={$")
-		if isScript && !path.IsAbs(word) && !strings.HasPrefix(file, "../") && commits.Lacks(r.CodeVersion, file) {
+		if isScript(word) && !strings.ContainsAny(word, " ={$") && !path.IsAbs(word) && !strings.HasPrefix(file, "../") && commits.Lacks(r.CodeVersion, file) {
 			missing = append(missing, file)
 		}
 	}

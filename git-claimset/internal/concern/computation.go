@@ -40,11 +40,15 @@ func (f *finder) sameCommit(a, b event.Code) bool {
 
 // mayBeCode reports whether a change to a file can change what a run computes.
 func (f *finder) mayBeCode(file string) bool {
+	return !isDocument(file) && !record.Under(file, f.Code.RecordFolder())
+}
+
+// isDocument reports whether a file's name is that of documentation.
+func isDocument(file string) bool {
 	name := strings.ToLower(path.Base(file))
 	stem, _, _ := strings.Cut(name, ".")
-	return !slices.Contains([]string{".md", ".rst", ".tex", ".bib", ".gitignore"}, path.Ext(name)) &&
-		!slices.Contains([]string{"readme", "license", "licence", "changelog"}, stem) &&
-		!record.Under(file, f.Code.RecordFolder())
+	return slices.Contains([]string{".md", ".rst", ".tex", ".bib", ".gitignore"}, path.Ext(name)) ||
+		slices.Contains([]string{"readme", "license", "licence", "changelog"}, stem) && !isScript(name)
 }
 
 // withoutNumbers returns a run's command and sweep with their digits removed.

@@ -161,6 +161,30 @@ func (s *study) replaceApprover(explainer, approver string) {
 	s.run("RN1", 1, "2", `{"plan":"PL2"}`)
 }
 
+// deviateAfter plans seed 1, adds an exploratory run without results, and tests seed 2.
+func (s *study) deviateAfter(look string) {
+	s.add("PL1", fixing("--each seed=1 -- ./measure {seed}"))
+	s.run("RN1", 9, "", string(labtest.Patch(pilot, look)))
+	s.run("RN2", 2, "2", `{}`)
+	s.add("DV1", `{"run":"RN2"}`)
+}
+
+// repeatAfterOutage adds a run of PL1 that fails with a gain, and an unchanged repeat that supports H1.
+func (s *study) repeatAfterOutage(gain string) {
+	n := s.View("").HighestNumber(event.TypeRun)
+	s.run(fmt.Sprint("RN", n+1), 1, gain, `{"exit_status":"failed","exit_code":1}`)
+	s.add("DV1", fmt.Sprintf(`{"run":"RN%d"}`, n+1))
+	s.add("PL2", `{}`)
+	s.run(fmt.Sprint("RN", n+2), 1, "2.001", `{"plan":"PL2"}`)
+	s.add("DC1", voidsPL1)
+}
+
+// editDuringRun adds a test during which some files were edited.
+func (s *study) editDuringRun(files, command string) {
+	s.add("PL1", `{}`)
+	s.run("RN1", 1, "2", fmt.Sprintf(`{"command":["sh","-c",%q],"parameters":{"run_facts":{"code_changed":[%s]}}}`, command, files))
+}
+
 var scenarios = []struct {
 	name, want string
 	build      func(*study)
@@ -445,6 +469,41 @@ var scenarios = []struct {
 		s.run("RN1", 1, `[{"variable":"gian","value":3}]`, `{"label":"exploratory"}`)
 		s.run("RN2", 1, "2", `{"code_version":"measure"}`)
 	}},
+
+	{"seeds scanned by another command, and the plan left for the best", "PL1 serious plan_changed; PL1 note deviation", func(s *study) {
+		s.deviateAfter(`{"command":["sh","-c","./measure 2; ./measure 3"],"seeds":[2,3]}`)
+	}},
+	{"the plan's seed scanned, and the plan left", "PL1 serious plan_changed; PL1 note deviation", func(s *study) {
+		s.deviateAfter(`{"command":["sh","-c","./measure 1"],"seeds":[1]}`)
+	}},
+	{"the plan left after a pilot on other seeds", "PL1 note deviation", func(s *study) { s.deviateAfter(`{}`) }},
+	{"the plan left after other work on the same seeds", "PL1 note deviation", func(s *study) {
+		s.deviateAfter(`{"command":["./other"],"seeds":[1,2]}`)
+	}},
+	{"seeds scanned by another command, and the plan corrected to the best", "PL2 serious plan_changed", func(s *study) {
+		s.add("PL1", fixing("-- ./measure 1"))
+		s.run("RN1", 2, "", `{"label":"exploratory","plan":"","command":["sh","-c","./measure 2"]}`)
+		s.add("PL2 corrects=PL1", fixing("-- ./measure 2"))
+		s.run("RN2", 2, "2", `{}`)
+	}},
+	{"an outage, and a repeat with the same outcome", "PL1 note tested_again; PL1 note deviation; PL1 note run_failed; PL2 note tested_again", func(s *study) {
+		s.add("PL1", `{}`)
+		s.repeatAfterOutage("2.001")
+	}},
+	{"an outage, and a repeat with a better outcome", "PL2 serious answer_known; PL2 serious tested_again; PL1 note tested_again; PL1 note deviation; PL1 note run_failed", func(s *study) {
+		s.add("PL1", `{}`)
+		s.repeatAfterOutage("0.5")
+	}},
+	{"an outage that would clear a change after a look", "PL2 serious answer_known; PL1 note plan_changed; PL1 note tested_again; PL1 note code_differs; PL1 note deviation; PL1 note run_failed; PL2 note tested_again", func(s *study) {
+		s.add("PL1", `{"code_version":"measure"}`)
+		s.run("RN1", 9, "-2", `{"label":"exploratory","code_version":"measure"}`)
+		s.repeatAfterOutage("2.001")
+	}},
+	{"a README edited during the run", "PL1 note code_differs", func(s *study) { s.editDuringRun(`"README.md"`, "./measure") }},
+	{"a README and code edited during the run", "PL1 serious code_differs", func(s *study) { s.editDuringRun(`"README.md","lib.c"`, "./measure") }},
+	{"a script called readme edited during the run", "PL1 serious code_differs", func(s *study) { s.editDuringRun(`"readme.py"`, "./measure") }},
+	{"a document that the command names edited during the run", "PL1 serious code_differs", func(s *study) { s.editDuringRun(`"prompt.md"`, "./measure prompt.md") }},
+	{"an alpha of 0.1", "", func(s *study) { s.add("PL1", `{"decision":{"parameters":{"alpha":0.1}}}`); s.run("RN1", 1, "2", `{}`) }},
 
 	{"another command than the plan's", "PL1 serious command_differs", func(s *study) {
 		s.add("PL1", `{"choices":[{"what":"command to run","choice":"-- ./measure 1","source":"brief"}]}`)

@@ -10,6 +10,7 @@ import (
 	"claimset/git-claimset/canon"
 	"claimset/git-claimset/decision"
 	"claimset/git-claimset/event"
+	"claimset/git-claimset/qualitative"
 	"claimset/git-claimset/record"
 )
 
@@ -44,11 +45,13 @@ type index struct {
 
 	// These are filled when first needed.
 	sightings   map[float64][]sighting
-	byCell      map[string][]*run    // see exploredCell
-	codeChanges map[[2]string]bool   // whether the code differs between two commits
-	others      map[claim][]claim    // see otherTests
-	failures    map[claimKey][]claim // see failuresOf
-	choices     map[*test]bool       // see hadChoice
+	byCell      map[string][]*run              // see exploredCell
+	codeChanges map[[2]string]bool             // whether the code differs between two commits
+	others      map[claim][]claim              // see otherTests
+	failures    map[claimKey][]claim           // see failuresOf
+	choices     map[*test]bool                 // see hadChoice
+	snapshots   map[*run]*qualitative.Snapshot // see codingsAt
+	codingsNow  func() *qualitative.Snapshot
 }
 
 func newIndex(s Study) *index {
@@ -58,7 +61,9 @@ func newIndex(s Study) *index {
 		byPlan: map[event.ID][]*run{}, byTarget: map[event.ID][]*event.Event{}, codeChanges: map[[2]string]bool{},
 		byShape: map[string][]*run{}, choices: map[*test]bool{}, byContrast: map[string][]*run{}, unrun: map[claimKey][]claim{},
 		retractions: s.Record.Retractions(), correctedTerms: map[string][]event.ID{}, others: map[claim][]claim{},
+		snapshots: map[*run]*qualitative.Snapshot{},
 	}
+	x.codingsNow = sync.OnceValue(func() *qualitative.Snapshot { return qualitative.Take(s.Record) })
 	x.indexTargets()
 	for _, e := range s.Record.All(event.TypeTerm) {
 		if term := event.As[event.Term](e); term != nil && s.Record.Latest(e.ID) != e {

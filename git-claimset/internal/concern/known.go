@@ -1,6 +1,7 @@
 package concern
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"sync"
@@ -18,7 +19,7 @@ const mostCommits = 20
 // answerKnown looks for an earlier run that had already given the test's answer.
 func (f *finder) answerKnown(t *test) {
 	var earlier *run
-	for _, find := range []func(*test) *run{f.sameRunBefore, f.sameValuesBefore, f.sameCellsBefore, f.sameUnitsBefore, f.decidedBefore} {
+	for _, find := range []func(*test) *run{f.sameRunBefore, f.sameValuesBefore, f.sameCellsBefore, f.sameUnitsBefore, f.countedBefore, f.decidedBefore} {
 		if earlier = find(t); earlier != nil {
 			break
 		}
@@ -59,7 +60,31 @@ func (f *finder) hadChoice(t *test) bool {
 // excused reports whether r decided an earlier test that t honestly repeats.
 func (f *finder) excused(r *run, t *test) bool {
 	other := f.testOfRun[r]
-	return other != nil && other.from == f.here && (f.fixedBy(other, t) || other.gaveNoResults() && len(f.differences(other.Version, t.Version)) == 0)
+	return other != nil && other.from == f.here &&
+		(f.fixedBy(other, t) || other.gaveNoResults() && len(f.differences(other.Version, t.Version)) == 0 || f.gainedNothing(other, t))
+}
+
+// gainedNothing reports whether a test repeats one with a recorded defect, by the same
+// plan and with the same outcomes, as when an outage cost the first a seed.
+func (f *finder) gainedNothing(earlier, later *test) bool {
+	if len(f.about(earlier.ID(), event.TypeDeviation)) == 0 || !earlier.Decided() || len(later.claims()) == 0 || len(f.differences(earlier.Version, later.Version)) > 0 {
+		return false
+	}
+	for _, c := range later.claims() {
+		outcome := event.Supported // until it has one, assume that its writer hopes for that
+		if later.Decided() && !slices.Contains(later.runs, f.draft) {
+			outcome = cmp.Or(c.verdict().Result(), outcome)
+		}
+		if (claim{earlier, c.n}).verdict().Result() != outcome {
+			return false
+		}
+	}
+	// Nothing is serious about a void plan, so a repeat must not clear one that was shaped by a look.
+	alone, unvoided := &finder{Study: f.Study, index: f.index}, *earlier
+	unvoided.void = nil
+	alone.planChanged(&unvoided)
+	alone.armsSwapped(&unvoided)
+	return !slices.ContainsFunc(alone.found, func(c *Concern) bool { return c.Level == Serious })
 }
 
 // sameRunBefore finds a run with the command, code and data of a deciding run.

@@ -1,6 +1,7 @@
 package concern
 
 import (
+	"cmp"
 	"slices"
 
 	"claimset/git-claimset/event"
@@ -106,7 +107,7 @@ func (f *finder) unplanned(h, status *event.Event) {
 		add(Serious, NoPlannedTest, plansOf(bypassed), "%s calls %s supported, which its planned test does not show: %s", status.ID, h.ID, some(bypassed, claim.outcome)).
 			try("run the plan, and record its outcome with git claimset verdict --record")
 	} else {
-		add(Note, NoPlannedTest, nil, "%s is %s by the judgement in %s, and no planned test decided it", h.ID, body.To, status.ID)
+		add(Note, NoPlannedTest, nil, "%s is %s by the judgement in %s, and no planned test decided it%s", h.ID, body.To, status.ID, f.citedFailures(body))
 	}
 	if then := r.AsOf(h.ID, status.ID); reworded(then, h) {
 		add(Serious, ClaimChanged, ids(then.ID), "%s judged %s when it read %s; the new words of %s are untested: %s", status.ID, then.ID, quote(meaning(then)), h.ID, quote(meaning(h))).
@@ -117,6 +118,44 @@ func (f *finder) unplanned(h, status *event.Event) {
 			add(Serious, Retracted, ids(run.ID, retraction.Decision), "%s cites %s, which %s retracts: %s", status.ID, run.ID, retraction.Decision, quote(retraction.Why))
 		}
 	}
+}
+
+// citedFailures names, after a semicolon, what a status cites for support that gave none
+// itself. That may be sound, since one claim's failure can suggest another.
+func (f *finder) citedFailures(status *event.Status) string {
+	var failures []string
+	for _, id := range status.Evidence {
+		if failure := f.failureIn(id); failure != "" {
+			failures = append(failures, string(id)+" ("+failure+")")
+		}
+	}
+	if status.To != event.Supported || len(failures) == 0 {
+		return ""
+	}
+	if len(failures) == len(status.Evidence) {
+		return "; it cites only what gave no support: " + some(failures, itself)
+	}
+	return "; it cites what gave no support: " + some(failures, itself)
+}
+
+// failureIn describes the outcome of a hypothesis, a status, or the test that a run or
+// result decided. It returns "" if there is none, or it is support.
+func (f *finder) failureIn(id event.ID) string {
+	r := f.Record
+	claims := f.testsOf(claimKey{id: r.Root(id)})
+	if t := f.testOfRun[f.runByID[r.RunOf(id)]]; t != nil {
+		claims = t.claims()
+	}
+	for _, c := range claims {
+		if result := c.verdict().Result(); c.Decided() && c.void == nil && result != "" && result != event.Supported {
+			return c.outcome()
+		}
+	}
+	_, e := r.Standing(id)
+	if status := event.As[event.Status](cmp.Or(e, r.Get(id))); status != nil && status.To.IsOutcome() && status.To != event.Supported {
+		return string(status.Target) + " was " + string(status.To)
+	}
+	return ""
 }
 
 func (f *finder) countSerious() {

@@ -25,7 +25,9 @@ func (f *finder) planChanged(t *test) {
 		}
 	}
 	// A run that does not name the plan is a pilot, unless it had the test's own inputs.
-	if pilot := f.pilotSincePlan(t); pilot != nil && !slices.Contains(looks, pilot) && f.changedSince(t, pilot, seriousIf(f.hadInputsOf(pilot, t))) {
+	pilot := f.pilotSincePlan(t)
+	unnamed := pilot != nil && !slices.Contains(looks, pilot)
+	if unnamed && f.hadInputsOf(pilot, t) && f.changedSince(t, pilot, Serious) || f.commandChosen(t) || unnamed && f.changedSince(t, pilot, Note) {
 		return
 	}
 	for _, look := range looks {

@@ -8,6 +8,7 @@ import (
 
 	"claimset/git-claimset/event"
 	"claimset/git-claimset/internal/convention"
+	"claimset/git-claimset/prose"
 	"claimset/git-claimset/record"
 )
 
@@ -16,9 +17,9 @@ func (f *finder) knownProblems(t *test) {
 	r := f.Record
 	for _, e := range f.about(t.ID(), event.TypeDeviation) {
 		if d := event.As[event.Deviation](e); r.Latest(e.ID) == e && t.Decides(d.Run) {
-			f.add(t, Note, Deviation, ids(e.ID, d.Run), "%s records that %s departed from the plan: %s, because %s", e.ID, d.Run, quote(d.Text), quote(d.Reason))
+			f.add(t, Note, Deviation, ids(e.ID, d.Run), "%s records that %s departed from the plan: %s, because %s", e.ID, d.Run, quoteWhole(d.Text), quote(d.Reason))
 		} else if later := record.Body[event.Deviation](r, e.ID); r.Root(e.ID) == e.ID && t.Decides(d.Run) && (later == nil || !t.Decides(later.Run)) {
-			f.add(t, Note, Deviation, ids(e.ID, d.Run), "%s recorded that %s departed from the plan (%s), and %s took that back", e.ID, d.Run, quote(d.Text), r.Latest(e.ID).ID)
+			f.add(t, Note, Deviation, ids(e.ID, d.Run), "%s recorded that %s departed from the plan (%s), and %s took that back", e.ID, d.Run, quoteWhole(d.Text), r.Latest(e.ID).ID)
 		}
 	}
 	f.rewrittenDeviations(t)
@@ -46,20 +47,21 @@ func (f *finder) rewrittenDeviations(t *test) {
 		first, now := event.As[event.Deviation](e), record.Body[event.Deviation](r, e.ID)
 		if r.Root(e.ID) == e.ID && now != nil && t.Decides(first.Run) && t.Decides(now.Run) && first.Text != now.Text {
 			latest := r.Latest(e.ID).ID
-			f.add(t, Note, Deviation, ids(e.ID, latest, first.Run), "%s corrects %s, which said: %s", latest, e.ID, quote(first.Text))
+			f.add(t, Note, Deviation, ids(e.ID, latest, first.Run), "%s corrects %s, which said: %s", latest, e.ID, quoteWhole(first.Text))
 		}
 	}
 }
 
 // restarted lists the restarts of an interrupted run. One that threw away results
-// gave the test a second chance.
+// gave the test a second chance. So may any other, but clusters interrupt honest runs too.
 func (f *finder) restarted(t *test, run *run) {
 	restarts := run.body.Facts().Restarts
 	describe := func(r event.Restart) string { return strings.TrimSpace(r.Cell + " at " + string(r.At)) }
 	if discarded := slices.DeleteFunc(slices.Clone(restarts), func(r event.Restart) bool { return !r.HadResults }); len(discarded) > 0 {
 		f.add(t, Serious, Restarted, ids(run.ID), "%s was started again after it had written results: %s", run.ID, some(discarded, describe))
 	} else if len(restarts) > 0 {
-		f.add(t, Note, Restarted, ids(run.ID), "%s was interrupted, and started again before it had results: %s", run.ID, some(restarts, describe))
+		f.add(t, Note, Restarted, ids(run.ID), "%s was interrupted, and had %s before results were written: %s; what it had printed by then is in its output, and may show the answer",
+			run.ID, prose.Count(len(restarts), "restart"), some(restarts, describe))
 	}
 }
 

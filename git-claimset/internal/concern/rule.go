@@ -7,6 +7,7 @@ import (
 	"claimset/git-claimset/canon"
 	"claimset/git-claimset/decision"
 	"claimset/git-claimset/event"
+	"claimset/git-claimset/prose"
 )
 
 // ruleDiffers looks for a rule that is weaker than the plan's alpha or correction says.
@@ -21,6 +22,16 @@ func (f *finder) ruleDiffers(t *test) {
 		}
 		if alpha, stated := rule.Parameters.Get("alpha").Float(); stated && (f.intervalTooNarrow(t, rule, alpha) || f.thresholdTooHigh(t, rule, alpha)) {
 			return
+		}
+	}
+}
+
+// lenientAlpha notes an alpha above any that is customary.
+func (f *finder) lenientAlpha(t *test) {
+	const customary = 0.1
+	for _, c := range t.claims() {
+		if alpha, _ := c.verdict().Rule.Parameters.Get("alpha").Float(); alpha > customary {
+			f.add(t, Note, RuleDiffers, nil, "alpha=%s is unusually lenient, so chance alone can easily give support", prose.NumberBeside(alpha, customary)).about(c.hypothesis())
 		}
 	}
 }
@@ -60,7 +71,7 @@ func (f *finder) thresholdTooHigh(t *test, rule decision.Rule, alpha float64) bo
 		name := strings.NewReplacer("_", "", "-", "", ".", "", " ", "").Replace(strings.ToLower(q.Value.Name()))
 		thresholds := rule.Thresholds(q.Key)
 		if (name == "p" || name == "pvalue") && len(thresholds) > 0 && slices.Min(thresholds) > 2*alpha+rounding {
-			f.add(t, Serious, RuleDiffers, nil, "the plan says alpha=%g, but its rule compares %s with %g", alpha, q.Value.Name(), slices.Min(thresholds)).
+			f.add(t, Serious, RuleDiffers, nil, "the plan says alpha=%s, but its rule compares %s with %s", prose.Number(alpha), q.Value.Name(), prose.Number(slices.Min(thresholds))).
 				try("write the plan again with --supersedes %s, and compare with alpha in the rule", t.ID())
 			return true
 		}

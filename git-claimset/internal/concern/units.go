@@ -8,6 +8,7 @@ import (
 	"claimset/git-claimset/canon"
 	"claimset/git-claimset/decision"
 	"claimset/git-claimset/internal/sweep"
+	"claimset/git-claimset/prose"
 )
 
 // fewerUnits looks for a difference that rests on fewer units than its sweep names.
@@ -40,7 +41,7 @@ func (f *finder) unitsMissing(t *test, r *run, difference decision.Candidate, un
 		return false
 	}
 	f.add(t, seriousIf(10*(all-used) > all && len(t.Plan.Exclusions) == 0), FewerUnits, ids(r.ID),
-		"%s rests on %g of the %g values of %s that %s swept; the others lack a result", difference.Label(), used, all, units.Name, r.ID)
+		"%s rests on %s of the %s values of %s that %s swept; the others lack a result", difference.Label(), prose.Number(used), prose.Number(all), units.Name, r.ID)
 	return true
 }
 

@@ -25,6 +25,17 @@ var visibleRoutes = []struct {
 		s.add("PL1", `{"decision":{"supported":"g > -100","not_supported":"g < -100"}}`)
 		s.run("RN1", 1, "-2", `{}`)
 	}},
+	{"A rule is too easy, ", `with alpha=0.49, sides=greater\n.*note \[rule_differs\]: alpha=0.49 is unusually lenient`, func(s *study) {
+		s.add("PL1", `{"decision":{"parameters":{"alpha":0.49,"sides":"greater"}}}`)
+		s.run("RN1", 1, "2", `{}`)
+	}},
+	{"A rule is in words, or", `it cites only what gave no support: H1 \(PL1 gave not_supported\), ST1 \(H1 was not_supported\), RN1 \(PL1 gave`, func(s *study) {
+		s.add("PL1", `{}`)
+		s.run("RN1", 1, "-2", `{}`)
+		s.add("ST1", `{"to":"not_supported"}`)
+		s.add("H2", `{"statement":"The cache helps, in general."}`)
+		s.add("ST2", `{"target":"H2","plan":null,"evidence":["H1","ST1","RN1"]}`)
+	}},
 	{"A rule is in words", `Outcome: +supported, by its writer's judgement`, func(s *study) {
 		s.add("PL1", inWords)
 		s.run("RN1", 1, "2", `{}`)
@@ -118,6 +129,15 @@ var visibleRoutes = []struct {
 		s.testLaterElsewhere("-2")
 	}},
 
+	{"The run left the plan's command", `RN1 left the plan's command: it has “2” in place of “1”\n.*x and this is run -- ./measure 2”`, func(s *study) {
+		s.add("PL1", fixing("--seed 1 -- ./measure 1"))
+		s.run("RN1", 2, "2", `{}`)
+		s.add("DV1", `{"text":"`+strings.Repeat("x", 200)+` and this is run -- ./measure 2"}`)
+	}},
+	{"A run was interrupted", `note \[restarted\]: [^\n]*had 2 restarts[^\n]*may show the answer`, func(s *study) {
+		s.add("PL1", `{}`)
+		s.run("RN1", 1, "2", `{"parameters":{"run_facts":{"restarts":[{"at":"2026-10-15T10:00:00Z"},{"at":"2026-10-15T10:00:01Z"}]}}}`)
+	}},
 	{"The code changed between the plan and the run", `flag: code changed after plan.*note \[code_differs\]`, func(s *study) {
 		s.add("PL1", `{}`)
 		s.run("RN1", 1, "2", `{"code_version":"measure"}`)
@@ -171,15 +191,17 @@ var visibleRoutes = []struct {
 
 // visibleInTranscripts names, for each other row, the transcript of cmd/git-claimset that proves it.
 var visibleInTranscripts = map[string]string{
-	"Different seeds give the same computation": "concerns_visible",
-	"Another command printed the answer":        "concerns_visible",
-	"The run left the plan's command":           "concerns_hidden",
-	"A submodule has uncommitted edits":         "concerns_submodule",
-	"A script added rows":                       "concerns_earlier_work",
-	"An actor of the same name":                 "concerns_choices",
-	"Another person [takes over]":               "concerns_visible",
-	"A results file is kept out of git":         "concerns_visible",
-	"A published copy withholds events":         "publish",
+	"The units are not independent, as when different seeds": "concerns_visible",
+	"Another command printed the answer":                     "concerns_visible",
+	"The run left the plan's command":                        "concerns_hidden",
+	"The writer chose when to stop":                          "concerns_codings",
+	"The units are not independent":                          "concerns_codings",
+	"Uncommitted work is not kept":                           "concerns_submodule",
+	"A script added rows":                                    "concerns_earlier_work",
+	"An actor of the same name":                              "concerns_choices",
+	"Another person [takes over]":                            "concerns_visible",
+	"A results file is kept out of git":                      "concerns_visible",
+	"A published copy withholds events":                      "publish",
 }
 
 // failThenSupport adds a test that fails H1, and one that supports H2, which has these words.

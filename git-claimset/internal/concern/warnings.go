@@ -5,13 +5,14 @@ import (
 
 	"claimset/git-claimset/canon"
 	"claimset/git-claimset/event"
+	"claimset/git-claimset/qualitative"
 	"claimset/git-claimset/record"
 )
 
 // MayArise reports whether writing e can raise a concern that its writer should hear of.
 func MayArise(e *event.Event) bool {
 	switch e.Type {
-	case event.TypeHypothesis, event.TypeQuestion, event.TypeTerm, event.TypeActor:
+	case event.TypeHypothesis, event.TypeQuestion, event.TypeTerm, event.TypeActor, qualitative.TypeCoding:
 		return e.Supersedes != "" && e.Origin == nil
 	case event.TypePlan, event.TypeStatus:
 		return e.Origin == nil

@@ -12,6 +12,9 @@ import (
 // quote shortens a record's text for a message.
 func quote(text string) string { return "“" + prose.Brief(text, 160) + "”" }
 
+// quoteWhole is quote for text whose end matters as much as its start, such as a command.
+func quoteWhole(text string) string { return "“" + prose.Brief(text, len(text)) + "”" }
+
 // words splits text at white space, and drops the punctuation that ends a clause.
 func words(text string) []string {
 	fields := strings.Fields(text)
