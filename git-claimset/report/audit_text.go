@@ -105,7 +105,8 @@ func (t AuditedTest) lines(hypothesis event.ID) lines {
 	l.each("  Approval: ", convert(t.Approvals, record.Approval.String))
 	for _, e := range t.Test.Runs {
 		run := event.As[event.Run](e)
-		l.add("  Run:      %s at %s%s: %s", e.ID, run.StartedAt, when(run.CodeVersion != "", ", commit "+canon.Short(run.CodeVersion)), prose.Brief(run.CommandLine(), 2*gistWidth))
+		command := run.CommandLine() // shown whole, since its last word may be the seed
+		l.add("  Run:      %s at %s%s: %s", e.ID, run.StartedAt, when(run.CodeVersion != "", ", commit "+canon.Short(run.CodeVersion)), prose.Brief(command, len(command)))
 		// The seeds and the order of the arms can decide an outcome.
 		if options, err := experiment.OptionsOf(run); err == nil && len(options.Flags()) > 0 {
 			l.add("            with %s", event.ShellWords(options.Flags()...))
@@ -185,10 +186,10 @@ func (t AuditedTest) outcome(verdict record.Verdict) string {
 
 // values returns a line for each value that the rule read.
 func (t AuditedTest) values(rule decision.Rule) (values []string) {
-	for _, value := range t.Values {
+	for _, value := range t.RoundedValues() {
 		if rule.Uses(value.Key) {
 			source := decision.Describe(value.Key, rule.Quantities.Get(value.Key))
-			values = append(values, value.Key+" = "+prose.Value(value.Value, rule.Thresholds(value.Key)...)+when(source != strconv.Quote(value.Key), ", which is "+source))
+			values = append(values, value.Key+" = "+value.Value.String()+when(source != strconv.Quote(value.Key), ", which is "+source))
 		}
 	}
 	return values

@@ -58,6 +58,24 @@ func (v Verdict) Lines() []string {
 	return l
 }
 
+// RoundedValues returns the values as people read them, with enough digits to
+// tell each from the numbers that the rules compare it with.
+func (v Verdict) RoundedValues() (values canon.Object) {
+	for _, value := range v.Values {
+		var others []float64
+		for _, one := range v.Each {
+			others = append(others, one.Rule.Thresholds(value.Key)...)
+		}
+		for _, other := range v.Values {
+			if x, ok := other.Value.Float(); ok {
+				others = append(others, x)
+			}
+		}
+		values.Set(value.Key, canon.Text(prose.Value(value.Value, others...)))
+	}
+	return values
+}
+
 // isAboutSetUp reports whether a concern comes from how the study is kept, such as
 // in desk mode. It is then the same for every test.
 func isAboutSetUp(c Concern) bool { return c.Code == concern.OrderUnproven }

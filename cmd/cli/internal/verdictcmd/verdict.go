@@ -7,11 +7,8 @@ import (
 	"claimset/cmd/cli/internal/command"
 	"claimset/cmd/internal/app"
 	"claimset/cmd/internal/app/verdicts"
-	"claimset/git-claimset/canon"
 	"claimset/git-claimset/event"
 	"claimset/git-claimset/lab"
-	"claimset/git-claimset/prose"
-	"claimset/git-claimset/report"
 )
 
 // Verdict is git claimset verdict.
@@ -58,7 +55,7 @@ func (v *verdictFlags) run(c *command.Call) error {
 		return err
 	}
 	if !c.JSON && command.Terminal(c.Stdout) != nil { // a script still gets every digit
-		verdict.Values = rounded(verdict)
+		verdict.Values = verdict.RoundedValues()
 	}
 	c.PrintView(verdict)
 	c.Session().Warn(verdict.Warnings...)
@@ -74,25 +71,4 @@ func (v *verdictFlags) run(c *command.Call) error {
 		c.Say(lab.Info, "not recorded yet: %s", next)
 	}
 	return nil
-}
-
-// rounded returns a verdict's values as people read them, with enough digits to
-// tell each from the numbers that the rules compare it with.
-func rounded(v report.Verdict) (values canon.Object) {
-	for _, value := range v.Values {
-		var others []float64
-		for _, one := range v.Each {
-			others = append(others, one.Rule.Thresholds(value.Key)...)
-		}
-		for _, other := range v.Values {
-			if x, ok := other.Value.Float(); ok {
-				others = append(others, x)
-			}
-		}
-		if x, ok := value.Value.Float(); ok {
-			value.Value = canon.Text(prose.NumberBeside(x, others...))
-		}
-		values = append(values, value)
-	}
-	return values
 }
