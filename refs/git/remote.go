@@ -41,8 +41,20 @@ func (r *Repo) Push(remote string, commit OID, ref string) error {
 		return err
 	}
 	cmd := push(r.command)
-	defer r.offerDelta(cmd)()
+	if r.grown != nil && r.lacksOnly(remote, ref, commit) {
+		defer r.offerDelta(cmd)()
+	}
 	return result(r.runWithTimeout(cmd))
+}
+
+// lacksOnly reports whether a remote's branch was last seen at the parent of commit.
+func (r *Repo) lacksOnly(remote, ref string, commit OID) bool {
+	c, err := r.Commit(commit)
+	if err != nil {
+		return false
+	}
+	seen, _ := r.Resolve("refs/remotes/" + remote + "/" + strings.TrimPrefix(ref, "refs/heads/")) // "" if it cannot be read
+	return seen != "" && seen == c.Parent()
 }
 
 // pushError finds the cause of a failed git push --porcelain in its output.

@@ -38,6 +38,11 @@ func (r *Repo) BlobOf(path string) (OID, error) {
 	return OID(id), err
 }
 
+// Filtered returns what git would write for a blob, if it checked it out at path.
+func (r *Repo) Filtered(path string, blob OID) (string, error) {
+	return r.command("cat-file", "--filters", "--path="+path, string(blob)).Output()
+}
+
 // Ignored lists the ignored files below a folder; a whole folder is listed once.
 func (r *Repo) Ignored(dir string) ([]string, error) {
 	return r.command("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory", "--", dir).Fields()

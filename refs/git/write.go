@@ -67,9 +67,6 @@ func (r *Repo) WriteGrown(text string, oldSize int, memoFile string) (OID, error
 // offerDelta gives a git push the delta for the file that WriteGrown stored last. The
 // caller calls remove after the push. If this fails, git finds the delta itself.
 func (r *Repo) offerDelta(push *command) (remove func()) {
-	if r.grown == nil {
-		return func() {}
-	}
 	dir, err := r.store().WriteDelta(*r.grown)
 	if r.grown = nil; err == nil && !strings.ContainsRune(dir, os.PathListSeparator) {
 		push.Env = append(push.Env, "GIT_ALTERNATE_OBJECT_DIRECTORIES="+dir)

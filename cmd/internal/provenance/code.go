@@ -161,7 +161,7 @@ func (w *Watch) keep(job *runner.Job, file string) error {
 	if err != nil {
 		return err
 	}
-	if info.Size() > maxKept || !w.shares {
+	if info.Size() > maxKept || !w.shares || w.inSubmodule(file) {
 		w.place.Say(lab.Warning, "git does not track the script %q, and the run keeps no copy of it; commit it to make the run reproducible", file)
 		return nil
 	}

@@ -26,22 +26,31 @@ func (w *Watch) unreportedEdits(scripts, modified []string) (edited []string, er
 		if slices.Contains(modified, file) || slices.Contains(modified, target) {
 			continue
 		}
-		var blob []byte
-		if !findCommitted(w.place.Code.Repo, git.OID(w.Commit), target, func(repo *git.Repo, id git.OID) { blob, err = repo.Blob(id) }) {
-			continue
-		}
+		same := true
+		findCommitted(w.place.Code.Repo, git.OID(w.Commit), target, func(repo *git.Repo, name string, id git.OID) {
+			same, err = matchesBlob(repo, name, id)
+		})
 		if err != nil {
 			return nil, err
-		}
-		content, err := os.ReadFile(w.abs(file))
-		if err != nil {
-			return nil, err
-		}
-		if !sameScript(target, content, blob) {
+		} else if !same {
 			edited = append(edited, file)
 		}
 	}
 	return edited, nil
+}
+
+// matchesBlob reports whether a script of a checkout has the code of a blob, or is what
+// checking the blob out would write, as with a filter that encrypts or expands keywords.
+func matchesBlob(repo *git.Repo, file string, id git.OID) (bool, error) {
+	content, err := os.ReadFile(filepath.Join(repo.Top, file))
+	if err != nil {
+		return false, err
+	}
+	if blob, err := repo.Blob(id); err != nil || sameScript(file, content, blob) {
+		return true, err
+	}
+	checkedOut, err := repo.Filtered(file, id)
+	return err == nil && checkedOut == string(content), nil // a filter that fails shows nothing
 }
 
 // resolved returns the file that a symbolic link leads to, or else file.

@@ -82,9 +82,19 @@ func editsSince(dir string, commit git.OID) ([]string, error) {
 	return append(own, inner...), err
 }
 
+// inSubmodule reports whether a file lies in a submodule of the run's commit.
+func (w *Watch) inSubmodule(file string) bool {
+	for dir := path.Dir(w.resolved(file)); filepath.IsLocal(dir) && dir != "."; dir = path.Dir(dir) {
+		if entry, err := w.place.Code.EntryAt(git.OID(w.Commit), dir); err == nil && entry.Mode == git.Gitlink {
+			return true
+		}
+	}
+	return false
+}
+
 // findCommitted reports whether a commit has a file, also by way of a submodule. If that
-// is a blob, it calls found, unless it is nil, with the repository that holds it.
-func findCommitted(repo *git.Repo, commit git.OID, file string, found func(*git.Repo, git.OID)) bool {
+// is a blob, it calls found, unless it is nil, with the repository that holds it and its path there.
+func findCommitted(repo *git.Repo, commit git.OID, file string, found func(*git.Repo, string, git.OID)) bool {
 	for dir := file; filepath.IsLocal(dir) && dir != "."; dir = path.Dir(dir) {
 		entry, err := repo.EntryAt(commit, dir)
 		if err != nil || entry.ID == "" {
@@ -92,7 +102,7 @@ func findCommitted(repo *git.Repo, commit git.OID, file string, found func(*git.
 		}
 		if entry.Mode != git.Gitlink || dir == file {
 			if found != nil && entry.Mode != git.Dir && entry.Mode != git.Gitlink {
-				found(repo, entry.ID)
+				found(repo, file, entry.ID)
 			}
 			return entry.Mode != git.Dir
 		}

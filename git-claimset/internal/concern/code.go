@@ -45,7 +45,7 @@ func (f *finder) runFacts(t *test, r *run) {
 		format string
 	}{
 		{facts.CodeChanged, Serious, CodeDiffers, "while %s ran, %s was edited, so its commit is not the code that ran"},
-		{facts.Untracked, Serious, CodeDiffers, "%s " + ran + " %s, which is not in its commit, so nothing shows that this code was fixed before the test"},
+		{facts.Untracked, Serious, CodeDiffers, "%s " + ran + " %s, which is not in its commit as it was then, so nothing shows that this code was fixed before the test"},
 		{facts.Overridden, Serious, CodeDiffers, "the command of %s overrides the setting %s"},
 		{facts.Rewritten, Note, CodeDiffers, "while %s ran, %s was written to, although it had its original content whenever the tool looked"},
 		{facts.DataChanged, Serious, DataDiffers, "while %s ran, its data %s changed"},

@@ -46,9 +46,8 @@ func (f *finder) mayBeCode(file string) bool {
 // isDocument reports whether a file's name is that of documentation.
 func isDocument(file string) bool {
 	name := strings.ToLower(path.Base(file))
-	stem, _, _ := strings.Cut(name, ".")
 	return slices.Contains([]string{".md", ".rst", ".tex", ".bib", ".gitignore"}, path.Ext(name)) ||
-		slices.Contains([]string{"readme", "license", "licence", "changelog"}, stem) && !isScript(name)
+		slices.Contains([]string{"readme", "license", "licence", "changelog"}, strings.TrimSuffix(name, ".txt"))
 }
 
 // withoutNumbers returns a run's command and sweep with their digits removed.

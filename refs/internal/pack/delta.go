@@ -20,6 +20,7 @@ type Growth struct {
 // the version before. A git push that has the folder as an alternate sends that delta,
 // and need not decompress and compare the two versions to find it.
 //
+// The remote must have the version before, or the push would send it uncompressed.
 // Git's maintenance does not read the folder, and removes it if the caller does not.
 func (s Store) WriteDelta(g Growth) (dir string, err error) {
 	old := g.Text[:g.OldSize]
@@ -28,7 +29,7 @@ func (s Store) WriteDelta(g Growth) (dir string, err error) {
 	if dir, err = os.MkdirTemp(s.Dir, "tmp_objdir-claimset-"); err != nil {
 		return "", err
 	}
-	// A delta's base must be in its pack. Nothing reads it, so it is not compressed.
+	// A delta's base must be in its pack. The remote has it, so it is not compressed.
 	base := append(append(bulk.Make[byte](len(old) + len(old)/1000 + 64)[:0], entryHeader(packedBlob, len(old))...), zlibHeader()...)
 	base = append(appendStored(base, old), zlibTrailer(old)...)
 	p := new(builder)

@@ -89,8 +89,8 @@ func (s *Study) fetchAndPush(all *Replay, mode syncMode) error {
 }
 
 // CatchUp fast-forwards the branch to commits that were already fetched, if it has
-// no unpushed commits. It never commits or uses the network. A failure is only a
-// warning: the next write mends it or reports the cause.
+// no unpushed commits. It never commits, and fetches only the files that a partial clone
+// lacks. A failure is only a warning: the next write mends it or reports the cause.
 func (s *Study) CatchUp() {
 	f, err := s.Fork()
 	if layout.Exists(s.Lab.StatePath(updateFile)) || err == nil && f.onlyBehind() {
