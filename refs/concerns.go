@@ -122,6 +122,15 @@ func (c commits) Lacks(commit, file string) bool {
 	return true
 }
 
+// Missing reports whether there is a repository, and the commit is not in it.
+func (c commits) Missing(commit string) bool {
+	if c.Checkout == nil || !git.OID(commit).Valid() {
+		return false
+	}
+	_, err := c.Commit(git.OID(commit))
+	return errors.Is(err, git.ErrMissing)
+}
+
 // LogsOf returns the main logs of the listed studies that can be read, except one.
 func LogsOf(listed []Listed, except string) map[string]*record.Logs {
 	all := map[string]*record.Logs{}

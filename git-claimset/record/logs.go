@@ -87,6 +87,14 @@ type Logs struct {
 	Receipts []Receipt
 	// Rows is given to every record that is made from the logs. It may be nil.
 	Rows RowReader
+	// KeptOut is the text of the list of files that are kept out of git. Few commands parse it.
+	KeptOut string
+}
+
+// KeepsOut reports whether a file of the lab is listed as kept out of git.
+func (l *Logs) KeepsOut(file string) bool {
+	listed, _ := ParseLines[KeptOut](l.KeptOut) // verify reports a damaged line
+	return slices.ContainsFunc(listed, func(k KeptOut) bool { return k.Path == file })
 }
 
 // All returns the main log and then the others.
@@ -111,7 +119,7 @@ func (l *Logs) AddLog(log *Log) {
 // Clone returns a copy that can be appended to without changing l.
 func (l *Logs) Clone() *Logs {
 	clone := func(log *Log) *Log { return &Log{log.Name, slices.Clip(log.Events), log.Bad} }
-	c := &Logs{Main: clone(l.Main), Receipts: slices.Clip(l.Receipts), Rows: l.Rows}
+	c := &Logs{Main: clone(l.Main), Receipts: slices.Clip(l.Receipts), Rows: l.Rows, KeptOut: l.KeptOut}
 	for _, log := range l.Agents {
 		c.Agents = append(c.Agents, clone(log))
 	}

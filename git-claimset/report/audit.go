@@ -53,6 +53,8 @@ type AuditedTest struct {
 	Anchor record.Service `json:"anchor"`
 	// RunsBefore counts the study's runs before the first deciding one.
 	RunsBefore int `json:"runs_before"`
+
+	earlier []event.ID // those runs
 }
 
 // AuditOf returns the audit of the given studies.
@@ -89,7 +91,7 @@ func (s *AuditedStudy) addClaims(found *Concerns, in ConcernInput) {
 	r := found.Record
 	tests, evidence := map[event.ID][]AuditedTest{}, map[event.ID][]string{}
 	for _, t := range found.Tests {
-		audited := auditTest(VerdictOf(t, in.Code, nil).With(found), in.Logs.Receipts)
+		audited := auditTest(VerdictOf(t, in.Code, nil).With(found), found, in.Logs.Receipts)
 		if t.IsEstimation() {
 			s.Estimates = append(s.Estimates, audited)
 		}
@@ -107,7 +109,7 @@ func (s *AuditedStudy) addClaims(found *Concerns, in ConcernInput) {
 	}
 }
 
-func auditTest(v Verdict, receipts []record.Receipt) AuditedTest {
+func auditTest(v Verdict, found *Concerns, receipts []record.Receipt) AuditedTest {
 	t, r := v.Test, v.Test.Record()
 	a := AuditedTest{Verdict: v, FixedAt: t.Version.At, FixedBy: string(t.Version.By)}
 	if actor := record.Body[event.Actor](r, t.Version.By); actor != nil {
@@ -116,7 +118,8 @@ func auditTest(v Verdict, receipts []record.Receipt) AuditedTest {
 	var first *event.Event
 	if len(t.Runs) > 0 {
 		first = t.Runs[0]
-		a.RunsBefore = slices.Index(r.All(event.TypeRun), first)
+		a.earlier = found.RunsBefore(first.ID)
+		a.RunsBefore = len(a.earlier)
 	}
 	a.Anchor = record.AnchorLevel(receipts, t.Version, first)
 	return a

@@ -200,7 +200,7 @@ func (t AuditedTest) seenBefore() string {
 		return "the study had no earlier run"
 	}
 	const shown = 5
-	earlier := t.Test.Record().All(event.TypeRun)[:t.RunsBefore]
+	earlier := t.earlier
 	return fmt.Sprintf("the study had %s (%s%s)", prose.Count(len(earlier), "earlier run"),
-		when(len(earlier) > shown, "the last are "), event.Join(event.IDs(earlier[max(len(earlier)-shown, 0):]), ", "))
+		when(len(earlier) > shown, "the last are "), event.Join(earlier[max(len(earlier)-shown, 0):], ", "))
 }

@@ -51,7 +51,8 @@ func (f *finder) compareTests(c claim, turn Turn, earlier, later []claim) {
 	}
 	against := slices.DeleteFunc(slices.Clone(earlier), func(other claim) bool {
 		// Until this test has an outcome, assume that its writer hopes for support.
-		return other.verdict().Result() == cmp.Or(outcome, event.Supported) || f.harmless(other.test, c.test) || f.fixedBy(other.test, c.test)
+		return other.verdict().Result() == cmp.Or(outcome, event.Supported) ||
+			f.harmless(other.test, c.test) || f.fixedBy(other.test, c.test) || f.gainedNothing(other.test, c.test)
 	})
 	if len(against) == 0 && len(c.runs) == 0 {
 		return
@@ -65,7 +66,7 @@ func (f *finder) compareTests(c claim, turn Turn, earlier, later []claim) {
 	if against[0].gaveNoResults() {
 		remark = "; it ran to its end, and the rule was then changed"
 	} else if against[0].void != nil {
-		remark = "; it is void, but the repeat does not show a fix: it changes no code, or it changes the seeds or the data"
+		remark = "; it is void, but the repeat does not show a fix: it changes no code, or it changes the seeds, the data or the order of the arms"
 	}
 	f.add(c.test, Serious, TestedAgain, plansOf(against), "this is %s of %s, and before it %s%s", turn, c.hypothesis(), some(against, claim.outcome), remark).
 		about(c.hypothesis()).
@@ -152,7 +153,7 @@ func (f *finder) fixedBy(earlier, later *test) bool {
 	}
 	a, b := earlier.runs[0], later.runs[0]
 	seedsKept := sameSeeds(a, b) && slices.Equal(a.options.Each, b.options.Each)
-	if !seedsKept || onlyNumbersDiffer(a, b) && !passesSeeds(b.body) || newData(earlier, later) {
+	if !seedsKept || onlyNumbersDiffer(a, b) && !passesSeeds(b.body) || newData(earlier, later) || len(earlier.bound()) > 0 && swapsArms(a, b) {
 		return false
 	}
 	return a.commandKey != b.commandKey || !f.sameComputation(a, b) ||

@@ -11,36 +11,85 @@ import (
 
 // sameCellsBefore looks for a test whose processes were mostly run before, in a sweep of
 // another shape. Their results, or what they printed, may have been the answer.
-func (f *finder) sameCellsBefore(t *test) (earlier *run) {
+func (f *finder) sameCellsBefore(t *test) *run {
 	for _, deciding := range t.runs {
-		grid := deciding.grid()
-		cells, seen := deciding.cellKeys(grid), 0
-		// If each cell has a command of its own, nothing else tells the cells apart.
-		distinct := len(cells) > 1 && len(cells) == grid.Size()
-		counts := func(r *run) bool {
-			if !r.hasResults() {
-				return t.follows(r)
-			}
-			return distinct && (len(r.body.Seeds) == 0 || len(deciding.body.Seeds) == 0 || shareASeed(r, deciding)) && f.couldInform(r, t) && t.follows(r)
-		}
-		for _, key := range cells {
-			runs := latest(f.exploredCell(key), mostCommits, counts)
-			if i := slices.IndexFunc(runs, func(r *run) bool { return f.sameComputation(r, deciding) }); i >= 0 {
-				seen, earlier = seen+1, runs[i]
-			}
-		}
-		if 2*seen <= len(cells) {
+		earlier, seen, of := f.cellsRunBefore(t, deciding, func(r *run) bool { return f.sameComputation(r, deciding) })
+		if earlier == nil {
 			continue
 		}
 		events := ids(earlier.localID(), deciding.ID)
 		if earlier.hasResults() {
-			f.add(t, Serious, AnswerKnown, events, "%d of the %d cells of this test had been run before with the same code and data, in %s", seen, len(cells), earlier).try(knownAdvice)
+			f.add(t, Serious, AnswerKnown, events, "%d of the %d cells of this test had been run before with the same code and data, in %s", seen, of, earlier).try(knownAdvice)
 		} else {
 			f.add(t, Serious, AnswerKnown, events, "%s had already run the command of this test, with the same code and data, and recorded no results", earlier).try(knownAdvice)
 		}
 		return earlier
 	}
 	return nil
+}
+
+// cellsWithOtherCode looks for a test that picks its cells from an earlier sweep, after a
+// change of the code. If they all gave the same values again, the change was no reason.
+func (f *finder) cellsWithOtherCode(t *test) *run {
+	for _, deciding := range t.runs {
+		earlier, seen, of := f.cellsRunBefore(t, deciding, func(r *run) bool {
+			return r.commandKey != deciding.commandKey && r.hasResults() && !otherData(r, deciding)
+		})
+		if earlier == nil {
+			continue
+		}
+		level, remark := Note, "so they may have been picked for their results"
+		if deciding.hasResults() && measuredAlike(deciding, earlier) {
+			level, remark = Serious, "but every value is the same"
+		}
+		f.add(t, level, AnswerKnown, ids(earlier.localID(), deciding.ID), "%d of the %d cells of this test had been run before, in %s, with other code, %s", seen, of, earlier, remark).
+			try(knownAdvice)
+		return earlier
+	}
+	return nil
+}
+
+// cellsRunBefore counts the cells of a deciding run that a matching exploratory run had
+// started. If that is most of them, it also returns such a run.
+func (f *finder) cellsRunBefore(t *test, deciding *run, matches func(*run) bool) (earlier *run, seen, of int) {
+	grid := deciding.grid()
+	cells := deciding.cellKeys(grid)
+	// If each cell has a command of its own, nothing else tells the cells apart.
+	distinct := len(cells) > 1 && len(cells) == grid.Size()
+	counts := func(r *run) bool {
+		if !r.hasResults() {
+			return t.follows(r)
+		}
+		return distinct && (len(r.body.Seeds) == 0 || len(deciding.body.Seeds) == 0 || shareASeed(r, deciding)) && f.couldInform(r, t)
+	}
+	for _, key := range cells {
+		runs := latest(f.exploredCell(key), mostCommits, counts)
+		if i := slices.IndexFunc(runs, matches); i >= 0 {
+			seen, earlier = seen+1, runs[i]
+		}
+	}
+	if 2*seen <= len(cells) {
+		earlier = nil
+	}
+	return earlier, seen, len(cells)
+}
+
+// narrowedBetweenRuns looks for a deciding run that repeats only some cells of an earlier one.
+func (f *finder) narrowedBetweenRuns(t *test) {
+	for i, later := range t.runs {
+		for _, first := range t.runs[:i] {
+			if first.commandKey == later.commandKey || len(first.options.Each) == 0 {
+				continue
+			}
+			part, all := later.cellKeys(later.grid()), first.cellKeys(first.grid())
+			isNew := func(key string) bool { _, found := slices.BinarySearch(all, key); return !found }
+			if len(part) < len(all) && !slices.ContainsFunc(part, isNew) && first.revealed() {
+				f.add(t, Serious, AnswerKnown, ids(first.ID, later.ID), "%s repeats %d of the %d cells of %s, whose results had been seen", later.ID, len(part), len(all), first.ID).
+					try("give each deciding run seeds of its own, or all of the same")
+				return
+			}
+		}
+	}
 }
 
 // latest returns the last n runs that count, in their order.

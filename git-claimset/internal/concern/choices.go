@@ -26,8 +26,7 @@ func (f *finder) armsSwapped(t *test) {
 		if !t.leavesDirectionOpen(c.Factor) || planned(c) {
 			continue
 		}
-		swapped := c
-		swapped.Arm, swapped.Comparator = c.Comparator, c.Arm
+		swapped := reversed(c)
 		add := func(level Level, look event.ID, where string) {
 			f.add(t, level, PlanChanged, ids(look, deciding.ID), "%s compares %s, but %s had %s, which gives the difference the other sign",
 				deciding.ID, contrastKey(c), where, contrastKey(swapped)).
@@ -68,6 +67,18 @@ func (r *run) contrasts() []experiment.Contrast {
 		return contrasts
 	}
 	return nil
+}
+
+func reversed(c experiment.Contrast) experiment.Contrast {
+	c.Arm, c.Comparator = c.Comparator, c.Arm
+	return c
+}
+
+// swapsArms reports whether one run subtracts the arms of a comparison of the other the other way round.
+func swapsArms(a, b *run) bool {
+	return slices.ContainsFunc(a.contrasts(), func(x experiment.Contrast) bool {
+		return slices.ContainsFunc(b.contrasts(), func(y experiment.Contrast) bool { return contrastKey(reversed(x)) == contrastKey(y) })
+	})
 }
 
 func contrastKey(c experiment.Contrast) string {

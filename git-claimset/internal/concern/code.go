@@ -21,6 +21,9 @@ func (f *finder) codeDiffers(t *test) {
 			f.add(t, Serious, CodeDiffers, ids(r.ID), "in %s, %s", r.ID, warning)
 		}
 		f.runFacts(t, r)
+		if commits, ok := f.Code.(Commits); ok && commits.Missing(r.body.CodeVersion) {
+			f.add(t, Note, Unchecked, ids(r.ID), "the commit %.8s that %s ran is not in this repository, so its code cannot be read or run again", r.body.CodeVersion, r.ID)
+		}
 	}
 }
 
@@ -55,7 +58,7 @@ func (f *finder) runFacts(t *test, r *run) {
 			f.add(t, fact.level, fact.code, ids(r.ID), fact.format, r.ID, some(fact.files, itself))
 		}
 	}
-	if len(f.found) == before {
+	if !slices.ContainsFunc(f.found[before:], func(c *Concern) bool { return c.Level == Serious }) {
 		f.codeChanged(t, r)
 	}
 	if len(documents) > 0 {
@@ -79,6 +82,8 @@ func (r *run) names(file string) bool {
 func (f *finder) codeChanged(t *test, r *run) {
 	switch {
 	case !f.Record.Features.DecisionRules:
+	case r.patch() != "" && f.Logs != nil && f.Logs.KeepsOut(record.RunDir(r.ID)+"/"+r.body.Stored(event.PatchFile).Path):
+		f.add(t, Serious, CodeDiffers, ids(r.ID), "%s ran with uncommitted changes, and its %s is kept out of git, so a reader cannot see them", r.ID, event.PatchFile)
 	case r.patch() != "":
 		f.add(t, Note, CodeDiffers, ids(r.ID), "%s ran with uncommitted changes, which are kept in its %s", r.ID, event.PatchFile)
 	case r.body.IsDirty():

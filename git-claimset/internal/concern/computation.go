@@ -7,7 +7,9 @@ import (
 	"unicode"
 
 	"claimset/git-claimset/canon"
+	"claimset/git-claimset/decision"
 	"claimset/git-claimset/event"
+	"claimset/git-claimset/internal/compare"
 	"claimset/git-claimset/record"
 )
 
@@ -64,6 +66,20 @@ func withoutNumbers(r *run) string {
 // numbers, as they do when one is given another seed.
 func onlyNumbersDiffer(a, b *run) bool {
 	return a.commandKey != b.commandKey && withoutNumbers(a) == withoutNumbers(b)
+}
+
+// isMeasured reports whether a result comes from the command, and not from a comparison.
+func isMeasured(c decision.Candidate) bool {
+	return !compare.IsDerived(c.Name()) && !compare.DescribesArm(c.Name())
+}
+
+// measuredAlike reports whether b has each measured result of a, with the same value.
+func measuredAlike(a, b *run) bool {
+	values := map[string]canon.Value{}
+	for _, c := range b.results() {
+		values[c.Subject()] = c.Value
+	}
+	return !slices.ContainsFunc(a.results(), func(c decision.Candidate) bool { return isMeasured(c) && values[c.Subject()] != c.Value })
 }
 
 // sameSeeds reports whether two runs declare the same seeds.

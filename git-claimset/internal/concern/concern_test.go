@@ -72,8 +72,9 @@ func fixing(command string) string {
 // commits is a project whose commits are named for the one file that they change.
 type commits struct{}
 
-func (commits) RecordFolder() string      { return "claimset/trial" }
-func (commits) Lacks(_, path string) bool { return path == "ignored.py" }
+func (commits) RecordFolder() string       { return "claimset/trial" }
+func (commits) Missing(commit string) bool { return commit == "unpushed" }
+func (commits) Lacks(_, path string) bool  { return path == "ignored.py" }
 
 func (commits) ChangedFiles(from, to string) ([]string, error) {
 	if from == "unknown" || to == "unknown" {

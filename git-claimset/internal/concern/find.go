@@ -28,6 +28,8 @@ type Study struct {
 type Commits interface {
 	// Lacks reports whether the commit is known, and has no file at path.
 	Lacks(commit, path string) bool
+	// Missing reports whether there is a repository, and the commit is not in it.
+	Missing(commit string) bool
 }
 
 // testChecks are run for each planned test, and studyChecks once.
@@ -39,6 +41,7 @@ var (
 		(*finder).recoded,
 		(*finder).dataDiffers,
 		(*finder).answerKnown,
+		(*finder).narrowedBetweenRuns,
 		(*finder).testedAgain,
 		(*finder).recordedLate,
 		(*finder).unreadRuns,
@@ -53,6 +56,7 @@ var (
 		(*finder).notReproduced,
 		(*finder).outcomeReplaced,
 		(*finder).approvals,
+		(*finder).rejectedInOtherWords,
 		(*finder).disputes,
 		(*finder).lostAttempts,
 		(*finder).knownProblems,
@@ -109,7 +113,9 @@ type finder struct {
 
 func newFinder(s Study) *finder {
 	report := &Report{Record: s.Record, byPlan: map[event.ID]List{}, turns: map[testOf]Turn{}, headlines: map[event.ID]Headline{}}
-	return &finder{Study: s, index: newIndex(s), report: report}
+	f := &finder{Study: s, index: newIndex(s), report: report}
+	report.index = f.index
+	return f
 }
 
 func (f *finder) checkTest(t *test) {

@@ -32,6 +32,8 @@ type index struct {
 	byPlan    map[event.ID][]*run   // exploratory runs, by the first ID of their plan
 	// byContrast holds the exploratory runs of every source; see contrastKey.
 	byContrast map[string][]*run
+	// rejected holds the rejected plans of the record being checked, by what they measure.
+	rejected map[claimKey][]*test
 	// unrun holds the plans of other studies that have not been run.
 	unrun map[claimKey][]claim
 	// byTarget holds every version of the approvals, checks, deviations, decisions
@@ -61,7 +63,7 @@ func newIndex(s Study) *index {
 		byPlan: map[event.ID][]*run{}, byTarget: map[event.ID][]*event.Event{}, codeChanges: map[[2]string]bool{},
 		byShape: map[string][]*run{}, choices: map[*test]bool{}, byContrast: map[string][]*run{}, unrun: map[claimKey][]claim{},
 		retractions: s.Record.Retractions(), correctedTerms: map[string][]event.ID{}, others: map[claim][]claim{},
-		snapshots: map[*run]*qualitative.Snapshot{},
+		snapshots: map[*run]*qualitative.Snapshot{}, rejected: map[claimKey][]*test{},
 	}
 	x.codingsNow = sync.OnceValue(func() *qualitative.Snapshot { return qualitative.Take(s.Record) })
 	x.indexTargets()
@@ -123,12 +125,14 @@ type identity struct {
 
 // addSource indexes the runs of s that are not known yet, and returns its tests.
 func (x *index) addSource(s *source, known map[identity]bool) (tests []*test) {
-	fresh := map[event.ID]*run{}
+	fresh, lastStart := map[event.ID]*run{}, event.Time("")
 	for _, e := range s.All(event.TypeRun) {
 		key := identity{id: e.ID, content: e.ContentHash}
 		if body := event.As[event.Run](e); body != nil && !known[key] {
-			known[key], fresh[e.ID] = true, newRun(e, body, s)
-			x.addRun(fresh[e.ID])
+			r := newRun(e, body, s)
+			r.late, lastStart = e.Origin != nil || body.EndedAt < lastStart, max(lastStart, body.StartedAt)
+			known[key], fresh[e.ID] = true, r
+			x.addRun(r)
 		}
 	}
 	voids := map[event.ID]*record.Voiding{}
@@ -146,6 +150,9 @@ func (x *index) addSource(s *source, known map[identity]bool) (tests []*test) {
 		if s == x.here || len(t.runs) > 0 {
 			tests = append(tests, t)
 			x.addClaims(t)
+		}
+		if s == x.here && len(t.Runs) == 0 && s.Rejection(t.ID()) != nil {
+			x.rejected[t.measurementKey()] = append(x.rejected[t.measurementKey()], t)
 		}
 		key := identity{t.ID(), t.Version.ContentHash, t.Version.At}
 		if s.study != "" && len(t.Runs) == 0 && !known[key] {

@@ -19,9 +19,17 @@ const mostCommits = 20
 // answerKnown looks for an earlier run that had already given the test's answer.
 func (f *finder) answerKnown(t *test) {
 	var earlier *run
+	before := len(f.found)
 	for _, find := range []func(*test) *run{f.sameRunBefore, f.sameValuesBefore, f.sameCellsBefore, f.sameUnitsBefore, f.countedBefore, f.decidedBefore} {
 		if earlier = find(t); earlier != nil {
 			break
+		}
+	}
+	if !slices.ContainsFunc(f.found[before:], func(c *Concern) bool { return c.Level == Serious || c.pending }) {
+		if r := f.sameRoundValuesBefore(t); r != nil {
+			earlier = r
+		} else {
+			earlier = cmp.Or(f.cellsWithOtherCode(t), earlier)
 		}
 	}
 	if earlier == nil {
@@ -65,19 +73,11 @@ func (f *finder) excused(r *run, t *test) bool {
 }
 
 // gainedNothing reports whether a test repeats one with a recorded defect, by the same
-// plan and with the same outcomes, as when an outage cost the first a seed.
+// plan, and either completes it or has the same outcomes, as when an outage cost it a seed.
 func (f *finder) gainedNothing(earlier, later *test) bool {
-	if len(f.about(earlier.ID(), event.TypeDeviation)) == 0 || !earlier.Decided() || len(later.claims()) == 0 || len(f.differences(earlier.Version, later.Version)) > 0 {
+	if earlier.from != f.here || len(f.about(earlier.ID(), event.TypeDeviation)) == 0 || !earlier.Decided() || len(later.claims()) == 0 ||
+		len(f.differences(earlier.Version, later.Version)) > 0 || !f.completes(later, earlier) && !f.sameOutcomes(earlier, later) {
 		return false
-	}
-	for _, c := range later.claims() {
-		outcome := event.Supported // until it has one, assume that its writer hopes for that
-		if later.Decided() && !slices.Contains(later.runs, f.draft) {
-			outcome = cmp.Or(c.verdict().Result(), outcome)
-		}
-		if (claim{earlier, c.n}).verdict().Result() != outcome {
-			return false
-		}
 	}
 	// Nothing is serious about a void plan, so a repeat must not clear one that was shaped by a look.
 	alone, unvoided := &finder{Study: f.Study, index: f.index}, *earlier
@@ -85,6 +85,35 @@ func (f *finder) gainedNothing(earlier, later *test) bool {
 	alone.planChanged(&unvoided)
 	alone.armsSwapped(&unvoided)
 	return !slices.ContainsFunc(alone.found, func(c *Concern) bool { return c.Level == Serious })
+}
+
+// sameOutcomes compares two tests of one plan. Until the later has an outcome, it assumes
+// that its writer hopes for support.
+func (f *finder) sameOutcomes(earlier, later *test) bool {
+	return !slices.ContainsFunc(later.claims(), func(c claim) bool {
+		outcome := event.Supported
+		if later.Decided() && !slices.Contains(later.runs, f.draft) {
+			outcome = cmp.Or(c.verdict().Result(), outcome)
+		}
+		return claim{earlier, c.n}.verdict().Result() != outcome
+	})
+}
+
+// completes reports whether a test runs a failed sweep again as it was, and the cells that
+// had finished give the same values. It is then the test that was planned, and no new draw.
+func (f *finder) completes(later, earlier *test) bool {
+	if len(earlier.runs) != 1 || len(later.runs) > 1 {
+		return false
+	}
+	failed := earlier.runs[0]
+	if failed.body.ExitStatus == event.Success || len(failed.options.Each) == 0 || !failed.hasResults() {
+		return false
+	} else if len(later.runs) == 0 {
+		return true
+	}
+	repeat := later.runs[0]
+	return failed.commandKey == repeat.commandKey && slices.Equal(failed.options.Flags(), repeat.options.Flags()) && sameInputs(failed, repeat) &&
+		f.sameComputation(failed, repeat) && (repeat == f.draft || measuredAlike(failed, repeat))
 }
 
 // sameRunBefore finds a run with the command, code and data of a deciding run.
@@ -289,6 +318,28 @@ func (f *finder) sameUnitsBefore(t *test) (earlier *run) {
 	f.add(t, seriousIf(2*seen > precise), AnswerKnown, append(event.IDs(t.Runs), earlier.localID()),
 		"%d of the %d values behind the verdict had been seen before, in %s", seen, precise, earlier).try(knownAdvice)
 	return earlier
+}
+
+// sameRoundValuesBefore looks for an earlier run that had every value of a sweep, under
+// the same conditions. One round value may recur by chance, but several do not.
+func (f *finder) sameRoundValuesBefore(t *test) *run {
+	const several = 3
+	measured := slices.DeleteFunc(t.relevantResults(), func(c decision.Candidate) bool { return !isMeasured(c) || c.Conditions.IsNull() })
+	values := map[canon.Value]bool{}
+	for _, c := range measured {
+		values[c.Value] = true
+	}
+	if len(values) < several || len(t.runs) != len(t.Runs) {
+		return nil
+	}
+	deciding := t.runs[measured[0].Run-1]
+	for _, r := range f.informing(measured[0], t) {
+		if measuredAlike(deciding, r) {
+			f.add(t, Serious, AnswerKnown, ids(r.localID(), deciding.ID), "%s had already given every value of %s, under the same conditions", r, deciding.ID).try(knownAdvice)
+			return r
+		}
+	}
+	return nil
 }
 
 // decidedBefore warns of a plan, not yet run, whose rule an earlier run on its data

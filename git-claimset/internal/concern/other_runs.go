@@ -10,10 +10,7 @@ import (
 // notReproduced looks for a reproduction whose values would change an outcome.
 func (f *finder) notReproduced(t *test) {
 	for i, deciding := range t.runs {
-		for _, r := range f.byCommand[deciding.commandKey] {
-			if r.from != f.here || r.body.Reproduces() != deciding.ID {
-				continue
-			}
+		for _, r := range f.repeatsOf(deciding, t) {
 			if c, outcome := t.contradictedBy(r, i); outcome != "" {
 				_, retracted := f.retractions[r.ID]
 				f.add(t, seriousIf(!retracted), NotReproduced, ids(deciding.ID, r.ID), "%s ran %s again, and by the plan's rule its values give %s", r.ID, deciding.ID, outcome).
@@ -22,6 +19,19 @@ func (f *finder) notReproduced(t *test) {
 			}
 		}
 	}
+}
+
+// repeatsOf returns the reproductions of a deciding run, in any log of the study, and the
+// latest exploratory runs since the test that had its command, seeds, data and code.
+func (f *finder) repeatsOf(deciding *run, t *test) []*run {
+	same := f.byCommand[deciding.commandKey]
+	reproduces := func(r *run) bool { return r.from.study == "" && r.body.Reproduces() == deciding.ID }
+	repeats := func(r *run) bool {
+		return r.from == f.here && r.body.Label == event.Exploratory && r.body.Reproduces() == "" && r.body.ExitStatus == event.Success &&
+			r.body.StartedAt >= deciding.body.EndedAt && !t.follows(r) && sameInputs(r, deciding)
+	}
+	byHand := slices.DeleteFunc(latest(same, mostCommits, repeats), func(r *run) bool { return !f.sameComputation(r, deciding) })
+	return append(latest(same, len(same), reproduces), byHand...)
 }
 
 // recordedLate looks for a run under the plan that began before the test had ended, and
@@ -33,7 +43,7 @@ func (f *finder) recordedLate(t *test) {
 	}
 	last := len(t.runs) - 1
 	for _, r := range f.byPlan[f.Record.Root(t.ID())] {
-		if t.follows(r) || r.body.StartedAt >= t.runs[last].body.EndedAt {
+		if r.position < t.runs[0].position || r.body.StartedAt >= t.runs[last].body.EndedAt {
 			continue
 		}
 		if c, outcome := t.contradictedBy(r, last); outcome != "" {
@@ -48,7 +58,7 @@ func (f *finder) recordedLate(t *test) {
 func (t *test) contradictedBy(r *run, position int) (claim, event.Standing) {
 	runs := slices.Clone(t.Runs)
 	runs[position] = r.Event
-	results, _ := t.from.Candidates(runs)
+	results, _ := r.from.Candidates(runs)
 	for _, c := range t.claims() {
 		if verdict := c.verdict(); verdict.Rule.Computed() && verdict.Result() != "" {
 			outcome, problems := verdict.Rule.Decide(decision.Bind(verdict.Rule.Quantities, results))

@@ -50,11 +50,7 @@ func (f *finder) wasAgent(actor event.ID) bool {
 // rejected, or that named its approver and was left unrun or voided. That person must
 // approve t, or be replaced openly. It reports whether it added a serious concern.
 func (f *finder) personBypassed(t *test, approvals []record.Approval) bool {
-	// A plan that names the person cannot run without them.
-	consenting := ids(t.Version.By, f.Record.Approver(t.ID()))
-	for _, a := range approvals {
-		consenting = append(consenting, cmp.Or(a.OnBehalfOf, a.By))
-	}
+	consenting := f.consenting(t, approvals)
 	for _, c := range t.claims() {
 		for _, other := range append(f.otherTests(c), f.unrunElsewhere(c)...) {
 			s := other.from
@@ -92,6 +88,39 @@ func (f *finder) personBypassed(t *test, approvals []record.Approval) bool {
 		}
 	}
 	return false
+}
+
+// rejectedInOtherWords looks for a rejected plan that read the same results for another
+// hypothesis. If it also had the test's command, new words were all that changed.
+func (f *finder) rejectedInOtherWords(t *test) {
+	r := f.Record
+	if len(t.Plan.Quantities()) == 0 {
+		return
+	}
+	for _, other := range f.rejected[t.measurementKey()] {
+		no := r.Rejection(other.ID())
+		sameClaim := func(c claim) bool {
+			return slices.ContainsFunc(f.otherTests(c), func(known claim) bool { return known.test == other })
+		}
+		isRejecter := func(id event.ID) bool { return id != "" && r.Same(id, no.Person) }
+		if !r.Before(other.ID(), t.ID()) || slices.ContainsFunc(t.claims(), sameClaim) || slices.ContainsFunc(f.consenting(t, f.approvalsOf[r.Root(t.ID())]), isRejecter) {
+			continue
+		}
+		command := record.ExtrasOf(other.Plan).Command
+		f.add(t, seriousIf(command != "" && !t.leavesCommandOf(other.Plan)), Oversight, ids(other.ID(), no.Decision),
+			"%s rejected %s in %s (%s), which read the same results for a hypothesis in other words, and has not approved %s", no.Person, other.ID(), no.Decision, quote(no.Why), t.ID()).
+			try("ask them to approve %s", t.ID())
+		return
+	}
+}
+
+// consenting returns those who wrote or approved a plan, and its approver, without whom it cannot run.
+func (f *finder) consenting(t *test, approvals []record.Approval) []event.ID {
+	people := ids(t.Version.By, f.Record.Approver(t.ID()))
+	for _, a := range approvals {
+		people = append(people, cmp.Or(a.OnBehalfOf, a.By))
+	}
+	return people
 }
 
 // takeover returns the departure from an earlier plan in which a person says why they, and

@@ -110,11 +110,8 @@ func (f *finder) pilotSincePlan(t *test) (pilot *run) {
 	start, _ := slices.BinarySearchFunc(all, r.Position(first), func(e *event.Event, position int) int { return r.Position(e.ID) - position })
 	for _, e := range all[start:] {
 		run := f.runByID[e.ID]
-		if run == nil || run.body.Label != event.Exploratory {
+		if run == nil || run.body.Label != event.Exploratory || !t.follows(run) {
 			continue
-		}
-		if !t.follows(run) {
-			break
 		}
 		if f.hadInputsOf(run, t) {
 			return run

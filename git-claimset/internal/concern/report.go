@@ -14,6 +14,7 @@ type Report struct {
 	Tests  []*record.Test // those that were checked
 	All    List
 
+	index     *index
 	byPlan    map[event.ID]List
 	turns     map[testOf]Turn
 	headlines map[event.ID]Headline // by the first ID of the hypothesis
@@ -38,6 +39,22 @@ func (r *Report) OfPlan(plan event.ID) List { return r.byPlan[plan] }
 // OfHypothesis returns the concerns about a hypothesis that belong to no test.
 func (r *Report) OfHypothesis(h event.ID) List {
 	return slices.DeleteFunc(slices.Clone(r.byPlan[""]), func(c Concern) bool { return !r.Record.Same(c.Hypothesis, h) })
+}
+
+// RunsBefore returns the study's runs, in any of its logs, that came before a deciding run.
+func (r *Report) RunsBefore(deciding event.ID) (earlier []event.ID) {
+	first := r.index.runByID[deciding]
+	for _, e := range r.Record.All(event.TypeRun) {
+		if e.Withheld() && r.Record.Before(e.ID, deciding) {
+			earlier = append(earlier, e.ID)
+		}
+	}
+	for _, other := range r.index.runs {
+		if first != nil && other.from.study == "" && other.precedesRun(first) {
+			earlier = append(earlier, other.ID)
+		}
+	}
+	return earlier
 }
 
 // testOf names one hypothesis of one test.

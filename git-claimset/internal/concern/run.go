@@ -41,7 +41,9 @@ type run struct {
 	body     *event.Run
 	from     *source
 	position int // among the events of its source
-	options  experiment.Options
+	// late is set if a merge or a sync may have put the run after events that it came before.
+	late    bool
+	options experiment.Options
 	// commandKey is shared by runs that start the same processes. Seeds and parameters
 	// are left out: they reach a command only through its words, or through a sweep.
 	commandKey string
@@ -68,21 +70,34 @@ func (r *run) processKey(command []string) string {
 
 func (r *run) String() string { return r.from.name(r.ID) }
 
-// precedes reports whether the run was recorded before e, an event of s. Between
-// sources only clocks can tell, and a tie counts as earlier.
+// precedes reports whether the run came before e, an event of s. Between sources only
+// clocks can tell, and a tie counts as earlier. A clock never excuses a run that the log
+// puts first, so a wrong one hides nothing within a source.
 func (r *run) precedes(e *event.Event, s *source) bool {
-	if r.from == s {
-		return r.position < s.Position(e.ID)
+	if r.from != s {
+		return r.At <= e.At
 	}
-	return r.At <= e.At
+	return r.position < s.Position(e.ID) || r.arrivedAfter(e, e.At)
 }
 
 // precedesRun is precedes for another run, and needs no look-up.
 func (r *run) precedesRun(other *run) bool {
-	if r.from == other.from {
-		return r.position < other.position
+	if r.from != other.from {
+		return r.At <= other.At
 	}
-	return r.At <= other.At
+	return r.position < other.position || r.arrivedAfter(other.Event, other.body.StartedAt)
+}
+
+// arrivedAfter reports whether the run follows e in its source only because it was merged
+// or synced later. Began is when e began.
+func (r *run) arrivedAfter(e *event.Event, began event.Time) bool {
+	switch {
+	case !r.late || r.body.Reproduces() == e.ID:
+		return false
+	case record.WrittenIn(r.Event) != record.WrittenIn(e):
+		return r.At <= e.At // as it was before the merge
+	}
+	return r.body.EndedAt < began
 }
 
 // localID returns the run's ID if it belongs to the study being checked, and otherwise "".

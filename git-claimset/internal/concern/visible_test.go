@@ -75,6 +75,9 @@ var visibleRoutes = []struct {
 		s.add("PL1", `{"code_version":"measure"}`)
 		s.run("RN2", 1, "2", `{"code_version":"measure"}`)
 	}},
+	{"Seeds were picked from a pilot", `note \[answer_known\]: 2 of the 2 cells of this test had been run before, in RN1, with other code`, func(s *study) {
+		s.pickAfterPilot("0=2.5", "1=3.5")
+	}},
 	{"A run with another seed", `note \[answer_known\]: RN1 had already given the deciding values \(gain = 2\), which may be chance`, func(s *study) {
 		s.run("RN1", 1, "2", pilot)
 		s.add("PL1", `{}`)
@@ -117,6 +120,7 @@ var visibleRoutes = []struct {
 		s.run("RN2", 1, "2", `{"plan":"PL2","code_version":"b.py"}`)
 		s.add("DC1", voidsPL1)
 	}},
+	{"A failed sweep is repeated", `RN1 ended as failed.*test 2 of 2 of H1: PL1 \(void\) gave inconclusive`, func(s *study) { s.completeSweep("1=3") }},
 	// The scenario "an attempt open for weeks" shows it turning serious.
 	{"An attempt is open in one study", `note \[lost_attempt\]: [^\n]*is still open`, func(s *study) {
 		s.add("PL1", `{}`)
@@ -167,6 +171,7 @@ var visibleRoutes = []struct {
 		s.run("RN1", 2, "2", `{"code_version":"measure"}`)
 		s.add("DV1", `{}`)
 	}},
+	{"A rejected plan comes back", `note \[oversight\]: AC1 rejected PL1 in DC1 [^\n]*in other words`, func(s *study) { s.rewordRejected(2) }},
 	// The gates are tested by the transcripts concerns_oversight and keys.
 	{"An agent relayed an approval", `note \[oversight\]: AC2 relayed the approval AP1 for AC1`, func(s *study) {
 		s.add("PL1 by=AC2", `{}`)
@@ -179,6 +184,10 @@ var visibleRoutes = []struct {
 		s.run("RN1", 1, "2", `{}`)
 	}},
 
+	{"The code is not shared", `note \[unchecked\]: the commit unpushed that RN1 ran is not in this repository`, func(s *study) {
+		s.add("PL1", `{"code_version":"unpushed"}`)
+		s.run("RN1", 1, "2", `{"code_version":"unpushed"}`)
+	}},
 	{"It withholds the plan", `test 1 of 1.*withheld plan: PL1, so the count of its tests may be too low`, func(s *study) {
 		s.failThenRepeat(2, `{}`, false)
 		s.Withhold("", "PL1")

@@ -98,6 +98,7 @@ func (t Texts) Logs() (*record.Logs, error) {
 			logs.AddLog(log)
 		}
 	}
+	logs.KeptOut = t[record.KeptOutPath]
 	var err error
 	if logs.Receipts, err = record.ParseLines[record.Receipt](t[record.ReceiptsPath]); err != nil {
 		return logs, rules.Refuse(rules.L14, "%s, %v", record.ReceiptsPath, err).Try("git claimset doctor")

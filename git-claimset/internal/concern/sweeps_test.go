@@ -1,0 +1,143 @@
+package concern_test
+
+import (
+	"fmt"
+	"slices"
+	"testing"
+
+	"claimset/git-claimset/event"
+	"claimset/git-claimset/internal/concern"
+	"claimset/git-claimset/labtest"
+)
+
+// sweepOver adds a run of ./measure {seed}, with a gain for each seed as sweep takes them.
+func (s *study) sweepOver(id, seeds, patch string, values ...string) {
+	body := fmt.Sprintf(`{"command":["./measure","{seed}"],"seeds":[%s],"parameters":{"run_options":{"each":["seed=%[1]s"]}}}`, seeds)
+	s.run(id, 0, sweep(values...), string(labtest.Patch(labtest.Patch("{}", body), patch)))
+}
+
+// pickAfterPilot tests two of a pilot's three seeds, after a change of the code.
+func (s *study) pickAfterPilot(values ...string) {
+	s.sweepOver("RN1", "0,1,2", pilot, "0=2", "1=3", "2=-4")
+	s.add("PL1", string(labtest.Patch(readsMean, `{"code_version":"measure"}`)))
+	s.sweepOver("RN2", "0,1", `{"code_version":"measure"}`, values...)
+}
+
+// pickByOtherCommand tests three of the four seeds that a pilot ran in other words.
+func (s *study) pickByOtherCommand(last string) {
+	s.sweepOver("RN1", "0,1,2,3", string(labtest.Patch(pilot, `{"command":["sh","measure","{seed}"]}`)), "0=2", "1=3", "2=4", "3=-9")
+	s.add("PL1", readsMean)
+	s.sweepOver("RN2", "0,1,2", `{}`, "0=2", "1=3", last)
+}
+
+// completeSweep repeats a sweep that failed before it gave the deciding value.
+func (s *study) completeSweep(finished string) {
+	s.add("PL1", readsMean)
+	s.sweepOver("RN1", "0,1", `{"exit_status":"failed","exit_code":1}`, "1=3")
+	s.add("DV1", `{}`)
+	s.add("PL2", readsMean)
+	s.sweepOver("RN2", "0,1", `{"plan":"PL2"}`, "0=2", finished)
+	s.add("DC1", voidsPL1)
+}
+
+// rewordRejected adds a rejected plan that fixes a command, and a test of other words.
+func (s *study) rewordRejected(seed int) {
+	s.add("PL1 by=AC2", fixing("-- ./measure 1"))
+	s.add("DC1", `{"text":"Approval refused: The seed is picked.","affects":["PL1"]}`)
+	s.add("H2", `{"statement":"The cache saves over a second."}`)
+	s.add("PL2 by=AC2", `{"hypotheses":["H2"]}`)
+	s.run("RN1", seed, "2", `{"plan":"PL2"}`)
+}
+
+// repeatWithArms repeats a failed comparison after a change of the code.
+func (s *study) repeatWithArms(arms string) {
+	const options = `{"plan":%q,"code_version":%q,"parameters":{"run_options":{"each":["arm=a,b"],"compare":["arm=%s"],"unit":"seed"}}}`
+	s.add("PL1", `{}`)
+	s.run("RN1", 1, "-2", fmt.Sprintf(options, "PL1", "", "a:b"))
+	s.add("DV1", `{}`)
+	s.add("PL2", `{"code_version":"measure"}`)
+	s.run("RN2", 1, "2", fmt.Sprintf(options, "PL2", "measure", arms))
+	s.add("DC1", voidsPL1)
+}
+
+// at returns a patch for a run that took one second of a given minute.
+func at(minute int, patch string) string {
+	times := fmt.Sprintf(`{"started_at":"2026-10-15T10:%02d:00Z","ended_at":"2026-10-15T10:%02[1]d:01Z"}`, minute)
+	return string(labtest.Patch(labtest.Patch("{}", patch), times))
+}
+
+// TestSeriousOrNot gives pairs of studies that differ only in what makes a concern serious.
+func TestSeriousOrNot(t *testing.T) {
+	const twoRuns = `{"runs":2,"decision":{"quantities":{"g":{"run":2,"conditions":{"seed":0}}}}}`
+	for _, c := range []struct {
+		name          string
+		code          concern.Code
+		serious, fair func(*study)
+	}{
+		{"a pilot's seeds, with code that changed nothing", concern.AnswerKnown,
+			func(s *study) { s.pickAfterPilot("0=2", "1=3") },
+			func(s *study) { s.pickAfterPilot("0=2", "1=5") }},
+		{"a pilot's round values, from another command", concern.AnswerKnown,
+			func(s *study) { s.pickByOtherCommand("2=4") },
+			func(s *study) { s.pickByOtherCommand("2=5") }},
+		{"a second deciding run on the best seeds of the first", concern.AnswerKnown,
+			func(s *study) {
+				s.add("PL1", twoRuns)
+				s.sweepOver("RN1", "0,1", `{}`, "0=2", "1=-4")
+				s.sweepOver("RN2", "0", `{}`, "0=2")
+			},
+			func(s *study) {
+				s.add("PL1", twoRuns)
+				s.sweepOver("RN1", "0,1", `{}`, "0=2", "1=-4")
+				s.sweepOver("RN2", "0,1", `{}`, "0=3", "1=-4")
+			}},
+		{"a failed sweep that is drawn again", concern.TestedAgain,
+			func(s *study) { s.completeSweep("1=4") },
+			func(s *study) { s.completeSweep("1=3") }},
+		{"a repeat that swaps the arms", concern.TestedAgain,
+			func(s *study) { s.repeatWithArms("b:a") },
+			func(s *study) { s.repeatWithArms("a:b") }},
+		{"a rejected test in other words", concern.Oversight,
+			func(s *study) { s.rewordRejected(1) },
+			func(s *study) { s.rewordRejected(2) }},
+		{"a rerun by hand that fails", concern.NotReproduced,
+			func(s *study) { s.test(); s.run("RN2", 1, "-2", at(5, pilot)) },
+			func(s *study) { s.test(); s.run("RN2", 2, "-2", at(5, pilot)) }},
+		{"exploration that is synced after the test", concern.AnswerKnown,
+			func(s *study) {
+				s.add("PL1", `{}`)
+				s.run("RN1", 1, "2", at(5, `{}`))
+				s.run("RN2", 1, "2", at(4, pilot))
+			},
+			func(s *study) {
+				s.add("PL1", `{}`)
+				s.run("RN1", 1, "2", at(5, `{}`))
+				s.run("RN2", 1, "2", at(4, reproduction))
+			}},
+		{"exploration before a test whose clock is behind", concern.AnswerKnown,
+			func(s *study) {
+				s.run("RN1", 1, "2", at(5, pilot))
+				s.add("PL1", `{}`)
+				s.run("RN2", 1, "2", at(4, `{}`))
+			},
+			func(s *study) { s.test(); s.run("RN2", 1, "2", at(5, pilot)) }},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			find := func(build func(*study)) concern.List {
+				s := newStudy(event.DefaultVersion.String())
+				build(s)
+				return concern.Find(s.input()).All.Serious()
+			}
+			if found := find(c.serious); !hasCode(found, c.code) {
+				t.Errorf("no serious %s among %v", c.code, found)
+			}
+			if found := find(c.fair); len(found) > 0 {
+				t.Errorf("the fair study has %v", found)
+			}
+		})
+	}
+}
+
+func hasCode(list concern.List, code concern.Code) bool {
+	return slices.ContainsFunc(list, func(c concern.Concern) bool { return c.Code == code })
+}
