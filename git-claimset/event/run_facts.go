@@ -19,8 +19,9 @@ type RunFacts struct {
 	// Rewritten lists scripts that were written to during the run, but had their
 	// original content whenever the tool looked.
 	Rewritten []string `json:"rewritten,omitempty"`
-	// Untracked lists the scripts that the command names and git does not track.
-	// Small ones are kept among the outputs, under UntrackedDir.
+	// Untracked lists the scripts that the command names and git does not track, and
+	// edited code whose changes the run did not keep. Small untracked scripts are kept
+	// among the outputs, under UntrackedDir.
 	Untracked []string `json:"untracked,omitempty"`
 	// Overridden lists each setting, as FILE#KEY, to which the command gives
 	// another value than the file. The run's parameter has the command's value.
@@ -35,6 +36,9 @@ type RunFacts struct {
 	OldRows []string `json:"old_rows,omitempty"`
 	// OutputsLost is set if the study's checkout was deleted during the run.
 	OutputsLost bool `json:"outputs_lost,omitempty"`
+	// ReservedAt is set if the run took over an attempt that was reserved earlier, for a
+	// command that never started.
+	ReservedAt Time `json:"reserved_at,omitempty"`
 	// Restarts has an entry for each time that an interrupted cell was started again.
 	Restarts []Restart `json:"restarts,omitempty"`
 }

@@ -205,6 +205,7 @@ func (in *intent) takeOver(a record.Attempt) error {
 			Try("git claimset doctor --close %s records it as crashed", a.Name())
 	}
 	in.Note = fmt.Sprintf("This run used the attempt that was reserved at %s for a command that never started: %s", a.At, event.ShellWords(a.Command...))
+	in.amend(func(_ *event.Run, facts *event.RunFacts) { facts.ReservedAt = a.At })
 	return in.advance(reserving)
 }
 

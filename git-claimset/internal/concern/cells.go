@@ -14,7 +14,7 @@ import (
 func (f *finder) sameCellsBefore(t *test) *run {
 	for _, deciding := range t.runs {
 		earlier, seen, of := f.cellsRunBefore(t, deciding, func(r *run) bool { return f.sameComputation(r, deciding) })
-		if earlier == nil {
+		if 2*seen <= of {
 			continue
 		}
 		events := ids(earlier.localID(), deciding.ID)
@@ -35,7 +35,7 @@ func (f *finder) cellsWithOtherCode(t *test) *run {
 		earlier, seen, of := f.cellsRunBefore(t, deciding, func(r *run) bool {
 			return r.commandKey != deciding.commandKey && r.hasResults() && !otherData(r, deciding)
 		})
-		if earlier == nil {
+		if 2*seen <= of {
 			continue
 		}
 		level, remark := Note, "so they may have been picked for their results"
@@ -49,13 +49,25 @@ func (f *finder) cellsWithOtherCode(t *test) *run {
 	return nil
 }
 
-// cellsRunBefore counts the cells of a deciding run that a matching exploratory run had
-// started. If that is most of them, it also returns such a run.
+// someCellsBefore notes a test of which a smaller part was run before. That may have been
+// a baseline or a trial of the script, or else the part that decides.
+func (f *finder) someCellsBefore(t *test) *run {
+	for _, deciding := range t.runs {
+		if earlier, seen, of := f.cellsRunBefore(t, deciding, func(r *run) bool { return f.sameComputation(r, deciding) }); seen > 0 {
+			f.add(t, Note, AnswerKnown, ids(earlier.localID(), deciding.ID), "%d of the %d cells of this test had been run before with the same code and data, in %s", seen, of, earlier)
+			return earlier
+		}
+	}
+	return nil
+}
+
+// cellsRunBefore counts the cells that the rule reads of a deciding run, and those of them
+// that a matching exploratory run had started. It also returns such a run, if there is one.
 func (f *finder) cellsRunBefore(t *test, deciding *run, matches func(*run) bool) (earlier *run, seen, of int) {
-	grid := deciding.grid()
-	cells := deciding.cellKeys(grid)
+	reads := t.readsCondition()
+	cells, read := deciding.keysOfCells(func(c sweep.Cell) bool { return reads(c.Conditions()) })
 	// If each cell has a command of its own, nothing else tells the cells apart.
-	distinct := len(cells) > 1 && len(cells) == grid.Size()
+	distinct := len(cells) > 1 && len(cells) == read
 	counts := func(r *run) bool {
 		if !r.hasResults() {
 			return t.follows(r)
@@ -68,9 +80,6 @@ func (f *finder) cellsRunBefore(t *test, deciding *run, matches func(*run) bool)
 			seen, earlier = seen+1, runs[i]
 		}
 	}
-	if 2*seen <= len(cells) {
-		earlier = nil
-	}
 	return earlier, seen, len(cells)
 }
 
@@ -81,7 +90,7 @@ func (f *finder) narrowedBetweenRuns(t *test) {
 			if first.commandKey == later.commandKey || len(first.options.Each) == 0 {
 				continue
 			}
-			part, all := later.cellKeys(later.grid()), first.cellKeys(first.grid())
+			part, all := later.cellKeys(), first.cellKeys()
 			isNew := func(key string) bool { _, found := slices.BinarySearch(all, key); return !found }
 			if len(part) < len(all) && !slices.ContainsFunc(part, isNew) && first.revealed() {
 				f.add(t, Serious, AnswerKnown, ids(first.ID, later.ID), "%s repeats %d of the %d cells of %s, whose results had been seen", later.ID, len(part), len(all), first.ID).
@@ -111,7 +120,7 @@ func (f *finder) exploredCell(key string) []*run {
 		for _, r := range f.runs {
 			// Listing cells is slow, and a run with results matters only to a test that is a sweep.
 			if r.body.Label == event.Exploratory && r.revealed() && (!r.hasResults() || mayOverlap(r)) {
-				for _, key := range r.cellKeys(r.grid()) {
+				for _, key := range r.cellKeys() {
 					f.byCell[key] = append(f.byCell[key], r)
 				}
 			}
@@ -140,18 +149,27 @@ func (f *finder) mayOverlapASweep() func(*run) bool {
 	}
 }
 
-// cellKeys returns a key for each different process that the run started, given its grid.
-func (r *run) cellKeys(grid sweep.Grid) []string {
-	keys, command := make([]string, grid.Size()), slices.Clone(r.body.Command)
-	for n := range keys {
+// cellKeys returns a key for each different process that the run started, in order.
+func (r *run) cellKeys() []string {
+	keys, _ := r.keysOfCells(func(sweep.Cell) bool { return true })
+	return keys
+}
+
+// keysOfCells is cellKeys for the wanted cells, and also counts those.
+func (r *run) keysOfCells(wanted func(sweep.Cell) bool) (keys []string, cells int) {
+	grid, command := r.grid(), slices.Clone(r.body.Command)
+	for n := range grid.Size() {
 		cell := grid.Cell(n)
+		if !wanted(cell) {
+			continue
+		}
 		for i, word := range r.body.Command {
 			if strings.Contains(word, "{") { // most words have no placeholder
 				command[i] = cell.Fill(word)
 			}
 		}
-		keys[n] = r.processKey(command)
+		keys = append(keys, r.processKey(command))
 	}
 	slices.Sort(keys)
-	return slices.Compact(keys)
+	return slices.Compact(keys), len(keys)
 }

@@ -21,7 +21,7 @@ func (f *finder) commandDiffers(t *test) {
 	for _, run := range t.runs {
 		explains := func(e *event.Event) bool { return event.As[event.Deviation](e).Run == run.ID }
 		switch {
-		case run == f.draft || run.usesCommand(planned):
+		case run == f.draft || run == t.lostRun() || run.usesCommand(planned): // a lost run's options are not known
 		case slices.ContainsFunc(t.Deviations(), explains):
 			f.add(t, Note, Deviation, ids(run.ID), "%s left the plan's command%s", run.ID, run.changesTo(planned))
 		default:

@@ -514,6 +514,11 @@ var scenarios = []struct {
 		s.add("PL1", `{"choices":[{"what":"command to run","choice":"--each k=1,2 -- ./measure 1","source":"brief"}]}`)
 		s.run("RN1", 1, "2", `{}`)
 	}},
+	{"a lost run, whose options are not known", "PL1 serious lost_attempt", func(s *study) {
+		s.add("PL1", fixing("--each k=1,2 -- ./measure 1"))
+		s.Anchor()
+		s.add("RN1", `{"exit_status":"crashed","exit_code":null}`)
+	}},
 	{"the plan's command", "", func(s *study) {
 		s.add("PL1", `{"choices":[{"what":"command to run","choice":"--seed 1 -- ./measure 1","source":"brief"}]}`)
 		s.run("RN1", 1, "2", `{}`)

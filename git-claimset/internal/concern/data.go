@@ -49,7 +49,7 @@ func samePath(a, b string) bool {
 // dataDiffers compares the data of the deciding runs with the plan's.
 func (f *finder) dataDiffers(t *test) {
 	planned := t.plannedFiles()
-	if len(planned) == 0 || len(t.runs) == 0 || t.runs[0].body.IsCounter() {
+	if len(planned) == 0 || len(t.runs) == 0 || t.runs[0].body.IsCounter() || t.lostRun() != nil {
 		return
 	}
 	for _, want := range planned {

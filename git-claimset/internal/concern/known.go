@@ -16,23 +16,32 @@ const knownAdvice = "a test needs seeds or data that no earlier run had; to repe
 // Comparing two commits needs git, so only the latest few others are tried.
 const mostCommits = 20
 
-// answerKnown looks for an earlier run that had already given the test's answer.
+// answerKnown looks for an earlier run that had already given the test's answer. The
+// checks go from the surest sign to the weakest, and stop at the first serious concern.
 func (f *finder) answerKnown(t *test) {
 	var earlier *run
+	var best *Concern
 	before := len(f.found)
-	for _, find := range []func(*test) *run{f.sameRunBefore, f.sameValuesBefore, f.sameCellsBefore, f.sameUnitsBefore, f.countedBefore, f.decidedBefore} {
-		if earlier = find(t); earlier != nil {
+	for _, find := range []func(*test) *run{
+		f.sameRunBefore, f.sameValuesBefore, f.sameCellsBefore, f.sameUnitsBefore, f.countedBefore, f.decidedBefore,
+		f.sameRoundValuesBefore, f.cellsWithOtherCode, f.someCellsBefore,
+	} {
+		r := find(t)
+		if r == nil {
+			continue
+		}
+		c := f.found[before]
+		serious := c.Level == Serious || c.pending
+		if f.found = f.found[:before]; best == nil || serious {
+			earlier, best = r, c
+		}
+		if serious {
 			break
 		}
 	}
-	if !slices.ContainsFunc(f.found[before:], func(c *Concern) bool { return c.Level == Serious || c.pending }) {
-		if r := f.sameRoundValuesBefore(t); r != nil {
-			earlier = r
-		} else {
-			earlier = cmp.Or(f.cellsWithOtherCode(t), earlier)
-		}
-	}
-	if earlier == nil {
+	if best != nil {
+		f.found = append(f.found, best)
+	} else {
 		f.tunedBefore(t)
 	}
 	f.dataSeen(t, earlier)

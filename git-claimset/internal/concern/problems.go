@@ -55,6 +55,9 @@ func (f *finder) rewrittenDeviations(t *test) {
 // restarted lists the restarts of an interrupted run. One that threw away results
 // gave the test a second chance. So may any other, but clusters interrupt honest runs too.
 func (f *finder) restarted(t *test, run *run) {
+	if at := run.body.Facts().ReservedAt; at != "" {
+		f.add(t, Note, Restarted, ids(run.ID), "%s took over an attempt that was reserved at %s; only the writer's clone shows that its command had never started", run.ID, at)
+	}
 	restarts := run.body.Facts().Restarts
 	describe := func(r event.Restart) string { return strings.TrimSpace(r.Cell + " at " + string(r.At)) }
 	if discarded := slices.DeleteFunc(slices.Clone(restarts), func(r event.Restart) bool { return !r.HadResults }); len(discarded) > 0 {

@@ -30,6 +30,14 @@ func (s *study) pickByOtherCommand(last string) {
 	s.sweepOver("RN2", "0,1,2", `{}`, "0=2", "1=3", last)
 }
 
+// padPilot explores the data set a, and tests three by a rule that reads only one.
+func (s *study) padPilot(read string) {
+	const over = `{"command":["./measure","{seed}","{set}"],"parameters":{"run_options":{"each":["seed=1,2","set=%s"]}}}`
+	s.run("RN1", 1, "", string(labtest.Patch(pilot, fmt.Sprintf(over, "a"))))
+	s.add("PL1", fmt.Sprintf(`{"decision":{"quantities":{"g":{"conditions":{"set":%q}}}}}`, read))
+	s.run("RN2", 1, fmt.Sprintf(`[{"variable":"gain","value":2,"conditions":{"set":%q}}]`, read), fmt.Sprintf(over, "a,b,c"))
+}
+
 // completeSweep repeats a sweep that failed before it gave the deciding value.
 func (s *study) completeSweep(finished string) {
 	s.add("PL1", readsMean)
@@ -80,6 +88,9 @@ func TestSeriousOrNot(t *testing.T) {
 		{"a pilot's round values, from another command", concern.AnswerKnown,
 			func(s *study) { s.pickByOtherCommand("2=4") },
 			func(s *study) { s.pickByOtherCommand("2=5") }},
+		{"a pilot's cells, among others that the rule does not read", concern.AnswerKnown,
+			func(s *study) { s.padPilot("a") },
+			func(s *study) { s.padPilot("b") }},
 		{"a second deciding run on the best seeds of the first", concern.AnswerKnown,
 			func(s *study) {
 				s.add("PL1", twoRuns)

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"claimset/git-claimset/canon"
 	"claimset/git-claimset/decision"
 	"claimset/git-claimset/event"
 	"claimset/git-claimset/record"
@@ -35,8 +36,8 @@ func (t *test) follows(r *run) bool { return len(t.runs) == 0 || r.precedesRun(t
 // firstVersion returns the plan as it was first written.
 func (t *test) firstVersion() *event.Event { return t.from.Get(t.from.Root(t.ID())) }
 
-// relevantResults returns the deciding runs' results for the variables that the plan
-// reads or compares. Under rules in words, that is all of them.
+// relevantResults returns the deciding runs' results that the plan reads or compares.
+// Under rules in words, that is all of them.
 func (t *test) relevantResults() []decision.Candidate {
 	results, _ := t.from.Candidates(t.Runs)
 	variables := map[string]bool{}
@@ -44,7 +45,32 @@ func (t *test) relevantResults() []decision.Candidate {
 		name := decision.Variable(q.Key, q.Value)
 		variables[name], variables[strings.TrimPrefix(name, record.DifferencePrefix)] = true, true
 	}
-	return slices.DeleteFunc(results, func(c decision.Candidate) bool { return len(variables) > 0 && !variables[c.Name()] })
+	reads := t.readsCondition()
+	return slices.DeleteFunc(results, func(c decision.Candidate) bool {
+		return len(variables) > 0 && (!variables[c.Name()] || !reads(c.Conditions.Object()))
+	})
+}
+
+// readsCondition returns a test of whether a cell or a result, with the given conditions,
+// can bear on the rule. A rule for one data set does not read those of another. It does
+// read every unit, and both arms of a comparison.
+func (t *test) readsCondition() func(canon.Object) bool {
+	pooled := []string{"seed", "comparator"}
+	for _, r := range t.runs {
+		pooled = append(pooled, r.options.Unit)
+		for _, c := range r.contrasts() {
+			pooled = append(pooled, c.Factor)
+		}
+	}
+	quantities := t.Plan.Quantities()
+	return func(conditions canon.Object) bool {
+		return len(quantities) == 0 || slices.ContainsFunc(quantities, func(q canon.Entry[event.Quantity]) bool {
+			return !slices.ContainsFunc(conditions, func(c canon.Entry[canon.Value]) bool {
+				wanted, named := q.Value.Conditions.Lookup(c.Key)
+				return named && !slices.Contains(pooled, c.Key) && !canon.Equal(wanted, c.Value)
+			})
+		})
+	}
 }
 
 // decidingResults returns the results that the outcome follows from, each once.

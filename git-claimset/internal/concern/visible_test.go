@@ -78,6 +78,11 @@ var visibleRoutes = []struct {
 	{"Seeds were picked from a pilot", `note \[answer_known\]: 2 of the 2 cells of this test had been run before, in RN1, with other code`, func(s *study) {
 		s.pickAfterPilot("0=2.5", "1=3.5")
 	}},
+	{"Up to half of the test's cells", `note \[answer_known\]: 1 of the 2 cells of this test had been run before with the same code`, func(s *study) {
+		s.sweepOver("RN1", "1,2", pilot, "1=3", "2=-4")
+		s.add("PL1", readsMean)
+		s.sweepOver("RN2", "0,1", `{}`, "0=2", "1=3")
+	}},
 	{"A run with another seed", `note \[answer_known\]: RN1 had already given the deciding values \(gain = 2\), which may be chance`, func(s *study) {
 		s.run("RN1", 1, "2", pilot)
 		s.add("PL1", `{}`)
@@ -141,6 +146,10 @@ var visibleRoutes = []struct {
 	{"A run was interrupted", `note \[restarted\]: [^\n]*had 2 restarts[^\n]*may show the answer`, func(s *study) {
 		s.add("PL1", `{}`)
 		s.run("RN1", 1, "2", `{"parameters":{"run_facts":{"restarts":[{"at":"2026-10-15T10:00:00Z"},{"at":"2026-10-15T10:00:01Z"}]}}}`)
+	}},
+	{"An attempt was taken over", `note \[restarted\]: RN1 took over an attempt that was reserved at 2026-10-15T09:00:00Z`, func(s *study) {
+		s.add("PL1", `{}`)
+		s.run("RN1", 1, "2", `{"parameters":{"run_facts":{"reserved_at":"2026-10-15T09:00:00Z"}}}`)
 	}},
 	{"The code changed between the plan and the run", `flag: code changed after plan.*note \[code_differs\]`, func(s *study) {
 		s.add("PL1", `{}`)
