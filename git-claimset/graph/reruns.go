@@ -107,8 +107,8 @@ func (c comparison) original(e *event.Event) (found *event.Event, differs Differ
 	b := event.As[event.Run](e)
 	for i, cited := range c.runs {
 		a := event.As[event.Run](cited)
-		// A run that was merged or synced later may still have come first.
-		if a == nil || i > 0 && !c.Record.Before(cited.ID, e.ID) || b.EndedAt < a.StartedAt && b.Reproduces() != cited.ID {
+		// A run that was recorded later may still have begun first.
+		if a == nil || i > 0 && !c.Record.Before(cited.ID, e.ID) || b.StartedAt < a.StartedAt && b.Reproduces() != cited.ID {
 			continue
 		}
 		if d := c.difference(cited, e); d != "" && (found == nil || slices.Equal(a.Seeds, b.Seeds)) {

@@ -53,8 +53,10 @@ type AuditedTest struct {
 	Anchor record.Service `json:"anchor"`
 	// RunsBefore counts the study's runs before the first deciding one.
 	RunsBefore int `json:"runs_before"`
+	// RunsElsewhere counts those of the repository's other studies.
+	RunsElsewhere int `json:"runs_elsewhere,omitempty"`
 
-	earlier []event.ID // those runs
+	earlier []event.ID // the runs that RunsBefore counts
 }
 
 // AuditOf returns the audit of the given studies.
@@ -119,7 +121,7 @@ func auditTest(v Verdict, found *Concerns, receipts []record.Receipt) AuditedTes
 	if len(t.Runs) > 0 {
 		first = t.Runs[0]
 		a.earlier = found.RunsBefore(first.ID)
-		a.RunsBefore = len(a.earlier)
+		a.RunsBefore, a.RunsElsewhere = len(a.earlier), found.RunsElsewhere(first.ID)
 	}
 	a.Anchor = record.AnchorLevel(receipts, t.Version, first)
 	return a

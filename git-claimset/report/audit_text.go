@@ -118,7 +118,7 @@ func (t AuditedTest) lines(hypothesis event.ID) lines {
 		if hypothesis != "" {
 			l.add("  Attempt:  %s of this claim", cmp.Or(t.Turns.Get(string(verdict.Hypothesis)), concern.Turn{Number: 1, Of: 1}))
 		}
-		l.add("  Before:   %s", t.seenBefore())
+		l.add("  Before:   %s%s", t.seenBefore(), when(t.RunsElsewhere > 0, "; other studies had "+prose.Count(t.RunsElsewhere, "run")))
 	}
 	for _, flag := range t.Flags {
 		l.add("  flag: %s", flag.Words())

@@ -137,7 +137,7 @@ func (w *Watch) hiddenEdits(named []string) (edited []string, err error) {
 	}
 	for file, indexed := range overlooked {
 		// A sparse checkout leaves such files out.
-		if !hasScriptName(file) && !slices.Contains(named, file) || contentOf(w.abs(file)) == "" {
+		if !hasScriptName(file) && !slices.Contains(named, file) && !hasShebang(w.abs(file)) || contentOf(w.abs(file)) == "" {
 			continue
 		}
 		if blob, err := w.place.Code.BlobOf(file); err != nil {

@@ -31,6 +31,13 @@ func hasShebang(path string) bool {
 	return err == nil && string(head[:]) == "#!"
 }
 
+var interpreters = strings.Fields("bash dash julia node perl python Rscript ruby sh source zsh")
+
+// isInterpreter reports whether a word of a command names a program that runs the next.
+func isInterpreter(word string) bool {
+	return slices.Contains(interpreters, strings.TrimRight(path.Base(word), "0123456789."))
+}
+
 // possiblePaths returns the words of a command that may be paths. It also looks inside
 // an argument such as --data=x.csv or the text of sh -c, and at python -m.
 func possiblePaths(command []string) (words []string) {
@@ -51,7 +58,8 @@ func possiblePaths(command []string) (words []string) {
 func (w *Watch) namedFiles(commands [][]string, data []event.File) (scripts, others []string) {
 	seen := map[string]bool{}
 	for _, command := range commands {
-		for _, word := range possiblePaths(command) {
+		words := possiblePaths(command)
+		for i, word := range words {
 			file := w.recorded(word)
 			// A bare program name is looked up in PATH, not here.
 			if seen[file] || word == command[0] && !strings.ContainsAny(word, `/\`) {
@@ -61,7 +69,7 @@ func (w *Watch) namedFiles(commands [][]string, data []event.File) (scripts, oth
 			info, err := os.Stat(w.abs(file))
 			switch declared := slices.ContainsFunc(data, func(d event.File) bool { return w.abs(d.Path) == w.abs(file) }); {
 			case err != nil || !info.Mode().IsRegular() || declared || w.isResultFile(file) || w.isInstalled(file):
-			case hasScriptName(file) || hasShebang(w.abs(file)):
+			case hasScriptName(file) || hasShebang(w.abs(file)) || i > 0 && isInterpreter(words[i-1]):
 				scripts = append(scripts, file)
 			default:
 				others = append(others, file)

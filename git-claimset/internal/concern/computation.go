@@ -40,9 +40,10 @@ func (f *finder) sameCommit(a, b event.Code) bool {
 	return !f.codeChanges[pair]
 }
 
-// mayBeCode reports whether a change to a file can change what a run computes.
+// mayBeCode reports whether a change to a file can change what a run computes. A document
+// can, if a test's command names it, as it might a prompt.
 func (f *finder) mayBeCode(file string) bool {
-	return !isDocument(file) && !record.Under(file, f.Code.RecordFolder())
+	return (!isDocument(file) || f.named[path.Base(file)]) && !record.Under(file, f.Code.RecordFolder())
 }
 
 // isDocument reports whether a file's name is that of documentation.

@@ -420,7 +420,7 @@ var scenarios = []struct {
 		s.test()
 		s.run("RN2", 2, "-2", `{"label":"exploratory","started_at":"2026-10-15T09:00:00Z"}`)
 	}},
-	{"exploring under the plan after the test", "", func(s *study) {
+	{"exploring under the plan after the test", "PL1 note not_reproduced", func(s *study) {
 		s.test()
 		s.run("RN2", 2, "-2", `{"label":"exploratory","started_at":"2026-10-15T11:00:00Z","ended_at":"2026-10-15T11:00:00Z"}`)
 	}},

@@ -3,6 +3,7 @@ package concern
 import (
 	"cmp"
 	"maps"
+	"path"
 	"slices"
 	"strings"
 	"sync"
@@ -32,6 +33,8 @@ type index struct {
 	byPlan    map[event.ID][]*run   // exploratory runs, by the first ID of their plan
 	// byContrast holds the exploratory runs of every source; see contrastKey.
 	byContrast map[string][]*run
+	// named holds the last element of each path that a confirmatory run may name.
+	named map[string]bool
 	// rejected holds the rejected plans of the record being checked, by what they measure.
 	rejected map[claimKey][]*test
 	// unrun holds the plans of other studies that have not been run.
@@ -63,7 +66,7 @@ func newIndex(s Study) *index {
 		byPlan: map[event.ID][]*run{}, byTarget: map[event.ID][]*event.Event{}, codeChanges: map[[2]string]bool{},
 		byShape: map[string][]*run{}, choices: map[*test]bool{}, byContrast: map[string][]*run{}, unrun: map[claimKey][]claim{},
 		retractions: s.Record.Retractions(), correctedTerms: map[string][]event.ID{}, others: map[claim][]claim{},
-		snapshots: map[*run]*qualitative.Snapshot{}, rejected: map[claimKey][]*test{},
+		snapshots: map[*run]*qualitative.Snapshot{}, rejected: map[claimKey][]*test{}, named: map[string]bool{},
 	}
 	x.codingsNow = sync.OnceValue(func() *qualitative.Snapshot { return qualitative.Take(s.Record) })
 	x.indexTargets()
@@ -72,7 +75,7 @@ func newIndex(s Study) *index {
 			x.correctedTerms[term.Term] = append(x.correctedTerms[term.Term], e.ID)
 		}
 	}
-	if len(s.Record.All(event.TypePlan)) == 0 {
+	if len(s.Record.All(event.TypePlan))+len(s.Record.All(event.TypeStatus)) == 0 {
 		return x
 	}
 	for _, e := range s.Record.All(event.TypePlan) {
@@ -130,7 +133,7 @@ func (x *index) addSource(s *source, known map[identity]bool) (tests []*test) {
 		key := identity{id: e.ID, content: e.ContentHash}
 		if body := event.As[event.Run](e); body != nil && !known[key] {
 			r := newRun(e, body, s)
-			r.late, lastStart = e.Origin != nil || body.EndedAt < lastStart, max(lastStart, body.StartedAt)
+			r.late, lastStart = e.Origin != nil || r.seenFrom() < lastStart, max(lastStart, body.StartedAt)
 			known[key], fresh[e.ID] = true, r
 			x.addRun(r)
 		}
@@ -167,6 +170,11 @@ func (x *index) addRun(r *run) {
 	x.runs = append(x.runs, r)
 	if r.body.Imported() {
 		x.imports = append(x.imports, r)
+	}
+	if r.body.Label == event.Confirmatory {
+		for _, word := range namedPaths(r.body) {
+			x.named[path.Base(word)] = true
+		}
 	}
 	x.byCommand[r.commandKey] = append(x.byCommand[r.commandKey], r)
 	if r.body.Label == event.Confirmatory {

@@ -53,6 +53,26 @@ func (f *finder) recordedLate(t *test) {
 	}
 }
 
+// contradictedLater notes exploration under the plan, since the test and by another
+// command, whose values would give another outcome.
+func (f *finder) contradictedLater(t *test) {
+	if !t.Decided() {
+		return
+	}
+	last := len(t.runs) - 1
+	deciding := t.runs[last]
+	since := func(r *run) bool {
+		return r.position > deciding.position && r.body.StartedAt >= deciding.body.EndedAt && r.commandKey != deciding.commandKey
+	}
+	for _, r := range latest(f.byPlan[f.Record.Root(t.ID())], mostCommits, since) {
+		if c, outcome := t.contradictedBy(r, last); outcome != "" {
+			f.add(t, Note, NotReproduced, ids(deciding.ID, r.ID), "%s ran another command under this plan after the test, and does not count; by the plan's rule its values give %s", r.ID, outcome).
+				about(c.hypothesis())
+			return
+		}
+	}
+}
+
 // contradictedBy puts r in the place of the deciding run at a position. It returns the
 // first claim whose outcome that changes, and the new outcome, or "" if there is none.
 func (t *test) contradictedBy(r *run, position int) (claim, event.Standing) {

@@ -114,6 +114,16 @@ func (f *finder) rejectedInOtherWords(t *test) {
 	}
 }
 
+// rejectionLifted notes a rejection that no longer stands. The approval that lifted it may
+// be all that a reader would otherwise see.
+func (f *finder) rejectionLifted(t *test) {
+	for _, e := range f.about(t.ID(), event.TypeDecision) {
+		if no, ok := convention.RejectionIn(e); ok && f.Record.Rejection(t.ID()) == nil {
+			f.add(t, Note, Oversight, ids(e.ID), "%s rejected the plan in %s (%s), and that no longer stands", record.Speaker(e), e.ID, quote(no.Why))
+		}
+	}
+}
+
 // consenting returns those who wrote or approved a plan, and its approver, without whom it cannot run.
 func (f *finder) consenting(t *test, approvals []record.Approval) []event.ID {
 	people := ids(t.Version.By, f.Record.Approver(t.ID()))

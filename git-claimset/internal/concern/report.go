@@ -57,6 +57,17 @@ func (r *Report) RunsBefore(deciding event.ID) (earlier []event.ID) {
 	return earlier
 }
 
+// RunsElsewhere counts the runs of other studies that came before a deciding run.
+func (r *Report) RunsElsewhere(deciding event.ID) (n int) {
+	first := r.index.runByID[deciding]
+	for _, other := range r.index.runs {
+		if first != nil && other.from.study != "" && other.precedesRun(first) {
+			n++
+		}
+	}
+	return n
+}
+
 // testOf names one hypothesis of one test.
 type testOf struct{ plan, hypothesis event.ID }
 

@@ -41,7 +41,8 @@ type run struct {
 	body     *event.Run
 	from     *source
 	position int // among the events of its source
-	// late is set if a merge or a sync may have put the run after events that it came before.
+	// late is set if the run may follow events that began after it: it was merged or synced
+	// later, or was still going on.
 	late    bool
 	options experiment.Options
 	// commandKey is shared by runs that start the same processes. Seeds and parameters
@@ -83,21 +84,30 @@ func (r *run) precedes(e *event.Event, s *source) bool {
 // precedesRun is precedes for another run, and needs no look-up.
 func (r *run) precedesRun(other *run) bool {
 	if r.from != other.from {
-		return r.At <= other.At
+		return r.At <= other.At || r.seenFrom() < other.body.StartedAt
 	}
 	return r.position < other.position || r.arrivedAfter(other.Event, other.body.StartedAt)
 }
 
-// arrivedAfter reports whether the run follows e in its source only because it was merged
-// or synced later. Began is when e began.
+// arrivedAfter reports whether the run follows e in its source, although it came first.
+// Began is when e began.
 func (r *run) arrivedAfter(e *event.Event, began event.Time) bool {
 	switch {
 	case !r.late || r.body.Reproduces() == e.ID:
 		return false
-	case record.WrittenIn(r.Event) != record.WrittenIn(e):
-		return r.At <= e.At // as it was before the merge
+	case record.WrittenIn(r.Event) != record.WrittenIn(e) && r.At <= e.At: // as it was before the merge
+		return true
 	}
-	return r.body.EndedAt < began
+	return r.seenFrom() < began
+}
+
+// seenFrom returns the time from which the run counts as seen. Exploration can be watched
+// while it goes on, but two tests that overlap stay in the order of the log.
+func (r *run) seenFrom() event.Time {
+	if r.body.Label == event.Exploratory {
+		return r.body.StartedAt
+	}
+	return r.body.EndedAt
 }
 
 // localID returns the run's ID if it belongs to the study being checked, and otherwise "".

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"testing"
 
+	"claimset/git-claimset/canon"
 	"claimset/git-claimset/event"
 	"claimset/git-claimset/internal/concern"
 	"claimset/git-claimset/labtest"
@@ -68,6 +69,20 @@ func (s *study) repeatWithArms(arms string) {
 	s.add("DC1", voidsPL1)
 }
 
+// editAfterPilot commits a change to a file between a pilot under the plan and its test.
+func (s *study) editAfterPilot(file string) {
+	s.add("PL1", `{}`)
+	s.run("RN1", 9, "-2", `{"label":"exploratory","command":["./measure","prompt.md","9"]}`)
+	s.run("RN2", 1, "2", fmt.Sprintf(`{"code_version":%q,"command":["./measure","prompt.md","1"]}`, file))
+}
+
+// judgeAfterTestElsewhere calls H1 supported, without a plan, when another study has tested it.
+func (s *study) judgeAfterTestElsewhere(gain string) {
+	s.run("RN1", 7, "3", pilot)
+	s.add("ST1", `{"plan":null}`)
+	s.testLaterElsewhere(gain)
+}
+
 // at returns a patch for a run that took one second of a given minute.
 func at(minute int, patch string) string {
 	times := fmt.Sprintf(`{"started_at":"2026-10-15T10:%02d:00Z","ended_at":"2026-10-15T10:%02[1]d:01Z"}`, minute)
@@ -125,6 +140,23 @@ func TestSeriousOrNot(t *testing.T) {
 				s.run("RN1", 1, "2", at(5, `{}`))
 				s.run("RN2", 1, "2", at(4, reproduction))
 			}},
+		{"exploration that was still going on during the test", concern.AnswerKnown,
+			func(s *study) {
+				s.add("PL1", `{}`)
+				s.run("RN1", 1, "2", at(5, `{}`))
+				s.run("RN2", 1, "2", string(labtest.Patch(canon.Value(at(4, pilot)), `{"ended_at":"2026-10-15T10:06:00Z"}`)))
+			},
+			func(s *study) {
+				s.add("PL1", `{}`)
+				s.run("RN1", 1, "2", at(5, `{}`))
+				s.run("RN2", 1, "2", at(6, pilot))
+			}},
+		{"a prompt that is changed after a pilot", concern.PlanChanged,
+			func(s *study) { s.editAfterPilot("prompt.md") },
+			func(s *study) { s.editAfterPilot("README.md") }},
+		{"support by judgement, after a failed test in another study", concern.NoPlannedTest,
+			func(s *study) { s.judgeAfterTestElsewhere("-2") },
+			func(s *study) { s.judgeAfterTestElsewhere("2") }},
 		{"exploration before a test whose clock is behind", concern.AnswerKnown,
 			func(s *study) {
 				s.run("RN1", 1, "2", at(5, pilot))

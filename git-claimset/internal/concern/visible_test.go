@@ -49,6 +49,15 @@ var visibleRoutes = []struct {
 		s.add("PL1", `{}`)
 		s.run("RN1", 1, "2", `{"parameters":{"run_options":{"each":["arm=a,b"],"compare":["arm=b:a"]}}}`)
 	}},
+	{"The plan fixes no command, so", `note \[not_reproduced\]: RN2 ran another command under this plan after the test[^\n]*not_supported`, func(s *study) {
+		s.test()
+		s.run("RN2", 2, "-2", at(5, `{"label":"exploratory"}`))
+	}},
+	{"The plan declares an exclusion", `note \[fewer_units\]: [^\n]*rests on 4 of the 8 values of seed`, func(s *study) {
+		s.add("PL1", `{"exclusions":[{"name":"oom","rule":"Out of memory."}],"decision":{"quantities":{"g":{"variable":"difference in gain"}}}}`)
+		s.run("RN1", 1, `[{"variable":"difference in gain","value":2},{"variable":"units of difference in gain","value":4}]`,
+			`{"parameters":{"run_options":{"each":["seed=1..8"],"unit":"seed"}}}`)
+	}},
 	{"A one-letter change", `note \[claim_changed\]: [^\n]*“The cache is fast.” is now “The cache is fat.”`, func(s *study) {
 		s.add("H2 corrects=H1", `{"statement":"The cache is fast."}`)
 		s.test()
@@ -64,6 +73,12 @@ var visibleRoutes = []struct {
 		s.run("RN2", 2, "4", pilot)
 		s.add("PL1", `{}`)
 		s.run("RN3", 3, "2", `{}`)
+	}},
+	{"Pilots on other seeds shaped the plan, in", `Before: +the study had no earlier run; other studies had 1 run\n`, func(s *study) {
+		other := newStudy("0.21")
+		other.run("RN1", 9, "3", pilot)
+		s.others = map[string]*record.Logs{"other": other.Logs}
+		s.test()
 	}},
 	{"Other commands explored the data", `note \[data_seen\]: a.csv had been read before the test, by RN1`, func(s *study) {
 		s.run("RN1", 1, "", `{"label":"exploratory","plan":"","command":["wc"],"data":`+file("a.csv", "x")+`}`)
@@ -181,6 +196,12 @@ var visibleRoutes = []struct {
 		s.add("DV1", `{}`)
 	}},
 	{"A rejected plan comes back", `note \[oversight\]: AC1 rejected PL1 in DC1 [^\n]*in other words`, func(s *study) { s.rewordRejected(2) }},
+	{"A rejection is lifted", `Approval: AP1.*note \[oversight\]: AC1 rejected the plan in DC1 \(“Too easy.”\), and that no longer stands`, func(s *study) {
+		s.add("PL1 by=AC2", `{}`)
+		s.add("DC1", `{"text":"Approval refused: Too easy.","affects":["PL1"]}`)
+		s.add("AP1", `{}`)
+		s.run("RN1", 1, "2", `{}`)
+	}},
 	// The gates are tested by the transcripts concerns_oversight and keys.
 	{"An agent relayed an approval", `note \[oversight\]: AC2 relayed the approval AP1 for AC1`, func(s *study) {
 		s.add("PL1 by=AC2", `{}`)
