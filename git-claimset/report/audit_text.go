@@ -107,6 +107,9 @@ func (t AuditedTest) lines(hypothesis event.ID) lines {
 		run := event.As[event.Run](e)
 		command := run.CommandLine() // shown whole, since its last word may be the seed
 		l.add("  Run:      %s at %s%s: %s", e.ID, run.StartedAt, when(run.CodeVersion != "", ", commit "+canon.Short(run.CodeVersion)), prose.Brief(command, len(command)))
+		if dir := run.Directory(); dir != "" && dir != "." {
+			l.add("            in the folder %s", event.ShellWords(dir))
+		}
 		// The seeds and the order of the arms can decide an outcome.
 		if options, err := experiment.OptionsOf(run); err == nil && len(options.Flags()) > 0 {
 			l.add("            with %s", event.ShellWords(options.Flags()...))

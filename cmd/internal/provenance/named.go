@@ -31,11 +31,17 @@ func hasShebang(path string) bool {
 	return err == nil && string(head[:]) == "#!"
 }
 
-var interpreters = strings.Fields("bash dash julia node perl python Rscript ruby sh source zsh")
+var interpreters = strings.Fields("awk bash dash julia node perl python Rscript ruby sh source zsh")
 
-// isInterpreter reports whether a word of a command names a program that runs the next.
-func isInterpreter(word string) bool {
-	return slices.Contains(interpreters, strings.TrimRight(path.Base(word), "0123456789."))
+// endsInInterpreter reports whether the words end in a program that runs the next word
+// as a script, with or without short options.
+func endsInInterpreter(words []string) bool {
+	for _, word := range slices.Backward(words) {
+		if !strings.HasPrefix(word, "-") || strings.HasPrefix(word, "--") {
+			return slices.Contains(interpreters, strings.TrimRight(path.Base(word), "0123456789."))
+		}
+	}
+	return false
 }
 
 // possiblePaths returns the words of a command that may be paths. It also looks inside
@@ -69,7 +75,7 @@ func (w *Watch) namedFiles(commands [][]string, data []event.File) (scripts, oth
 			info, err := os.Stat(w.abs(file))
 			switch declared := slices.ContainsFunc(data, func(d event.File) bool { return w.abs(d.Path) == w.abs(file) }); {
 			case err != nil || !info.Mode().IsRegular() || declared || w.isResultFile(file) || w.isInstalled(file):
-			case hasScriptName(file) || hasShebang(w.abs(file)) || i > 0 && isInterpreter(words[i-1]):
+			case hasScriptName(file) || hasShebang(w.abs(file)) || endsInInterpreter(words[:i]):
 				scripts = append(scripts, file)
 			default:
 				others = append(others, file)

@@ -47,7 +47,7 @@ func (f *finder) termsOfQuantities(t *test) (terms []event.ID) {
 func (f *finder) retested(c claim) bool {
 	r := f.Record
 	return slices.ContainsFunc(f.otherTests(c), func(other claim) bool {
-		return other.from == f.here && other.Decided() && other.void == nil && r.Same(other.hypothesis(), c.hypothesis()) &&
+		return other.from == f.here && other.Decided() && other.void == nil && !other.gaveNoResults() && r.Same(other.hypothesis(), c.hypothesis()) &&
 			r.AsOf(c.hypothesis(), other.ID()) == r.Latest(c.hypothesis())
 	})
 }

@@ -153,8 +153,11 @@ func (f *finder) changedSince(t *test, look *run, level Level) bool {
 	if len(changes) == 0 {
 		return false
 	}
-	f.add(t, level, PlanChanged, ids(version.ID, look.ID), "the test was changed after the exploratory run %s had been seen under %s: %s",
-		look.ID, version.ID, strings.Join(changes, "; ")).
+	under := ""
+	if look.body.Plan != "" {
+		under = " under " + string(version.ID)
+	}
+	f.add(t, level, PlanChanged, ids(version.ID, look.ID), "the test was changed after the exploratory run %s had been seen%s: %s", look.ID, under, strings.Join(changes, "; ")).
 		try("to test the changed plan cleanly, state it as a new hypothesis with --from-exploration --prompted-by %s, and use new data", look.ID)
 	return true
 }

@@ -83,6 +83,15 @@ func (s *study) judgeAfterTestElsewhere(gain string) {
 	s.testLaterElsewhere(gain)
 }
 
+// testNewWordsFirst rewords a planned hypothesis, tests the new words, and then runs the first plan.
+func (s *study) testNewWordsFirst(gain string) {
+	s.add("PL1", `{}`)
+	s.add("H2 corrects=H1", `{"statement":"The cache costs more than a second."}`)
+	s.add("PL2", `{"hypotheses":["H2"]}`)
+	s.run("RN1", 1, gain, `{"plan":"PL2"}`)
+	s.run("RN2", 2, "2", `{}`)
+}
+
 // at returns a patch for a run that took one second of a given minute.
 func at(minute int, patch string) string {
 	times := fmt.Sprintf(`{"started_at":"2026-10-15T10:%02d:00Z","ended_at":"2026-10-15T10:%02[1]d:01Z"}`, minute)
@@ -157,6 +166,9 @@ func TestSeriousOrNot(t *testing.T) {
 		{"support by judgement, after a failed test in another study", concern.NoPlannedTest,
 			func(s *study) { s.judgeAfterTestElsewhere("-2") },
 			func(s *study) { s.judgeAfterTestElsewhere("2") }},
+		{"new words, whose own test gave nothing", concern.ClaimChanged,
+			func(s *study) { s.testNewWordsFirst("") },
+			func(s *study) { s.testNewWordsFirst("3") }},
 		{"exploration before a test whose clock is behind", concern.AnswerKnown,
 			func(s *study) {
 				s.run("RN1", 1, "2", at(5, pilot))

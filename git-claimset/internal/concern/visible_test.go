@@ -53,10 +53,19 @@ var visibleRoutes = []struct {
 		s.test()
 		s.run("RN2", 2, "-2", at(5, `{"label":"exploratory"}`))
 	}},
-	{"The plan declares an exclusion", `note \[fewer_units\]: [^\n]*rests on 4 of the 8 values of seed`, func(s *study) {
+	{"Unfavourable units are dropped", `note \[fewer_units\]: [^\n]*rests on 4 of the 8 values of seed`, func(s *study) {
 		s.add("PL1", `{"exclusions":[{"name":"oom","rule":"Out of memory."}],"decision":{"quantities":{"g":{"variable":"difference in gain"}}}}`)
 		s.run("RN1", 1, `[{"variable":"difference in gain","value":2},{"variable":"units of difference in gain","value":4}]`,
 			`{"parameters":{"run_options":{"each":["seed=1..8"],"unit":"seed"}}}`)
+	}},
+	{"Unfavourable units", `note \[fewer_units\]: [^\n]*rests on 9 of the 10 values of seed`, func(s *study) {
+		s.add("PL1", `{"decision":{"quantities":{"g":{"variable":"difference in gain"}}}}`)
+		s.run("RN1", 1, `[{"variable":"difference in gain","value":2},{"variable":"units of difference in gain","value":9}]`,
+			`{"parameters":{"run_options":{"each":["seed=1..10"],"unit":"seed"}}}`)
+	}},
+	{"A script of the same name", `Run: +RN1 [^\n]*./measure 1\n +in the folder alt\n`, func(s *study) {
+		s.add("PL1", `{}`)
+		s.run("RN1", 1, "2", `{"parameters":{"working_directory":"alt"}}`)
 	}},
 	{"A one-letter change", `note \[claim_changed\]: [^\n]*“The cache is fast.” is now “The cache is fat.”`, func(s *study) {
 		s.add("H2 corrects=H1", `{"statement":"The cache is fast."}`)
@@ -169,6 +178,11 @@ var visibleRoutes = []struct {
 	{"The code changed between the plan and the run", `flag: code changed after plan.*note \[code_differs\]`, func(s *study) {
 		s.add("PL1", `{}`)
 		s.run("RN1", 1, "2", `{"code_version":"measure"}`)
+	}},
+	{"The code or the rule changed after a pilot", `note \[plan_changed\]: the test was changed after the exploratory run RN1 had been seen: the code`, func(s *study) {
+		s.add("PL1", `{}`)
+		s.run("RN1", 9, "-2", pilot)
+		s.run("RN2", 1, "2", `{"code_version":"measure"}`)
 	}},
 	{"The command was given a further file", `./measure a.csv b.csv.*note \[data_differs\]: the command of RN1 names b.csv`, func(s *study) {
 		s.add("PL1", `{"holdout":`+file("a.csv", "x")+`}`)
