@@ -78,15 +78,31 @@ func (r *Repo) ForkPoint(a, b OID) (OID, error) {
 	return "", nil
 }
 
+// A search is a call of Messages, and what it found.
+type search struct {
+	tip     OID
+	pattern string
+	found   []string
+}
+
 // Messages returns the messages on a first-parent history that match a regular
 // expression, oldest first.
 func (r *Repo) Messages(tip OID, pattern string) ([]string, error) {
-	records, err := r.command("rev-list", "--first-parent", "--reverse", "--format=%B%x00", "--grep="+pattern, string(tip), "--").Fields()
-	for i, record := range records {
-		// Each begins with a line that names the commit; --no-commit-header needs git 2.33.
-		_, records[i], _ = strings.Cut(strings.TrimPrefix(record, "\n"), "\n")
+	// A command repeats the same search, and a commit's history cannot change.
+	if tip != r.searched.tip || pattern != r.searched.pattern {
+		records, err := r.command("rev-list", "--first-parent", "--reverse", "--format=%B%x00", "--grep="+pattern, string(tip), "--").Fields()
+		if err != nil {
+			return nil, err
+		}
+		r.searched = search{tip: tip, pattern: pattern}
+		for _, record := range records {
+			// Each begins with a line that names the commit; --no-commit-header needs git 2.33.
+			if _, message, _ := strings.Cut(strings.TrimPrefix(record, "\n"), "\n"); message != "" {
+				r.searched.found = append(r.searched.found, message)
+			}
+		}
 	}
-	return slices.DeleteFunc(records, func(message string) bool { return message == "" }), err
+	return slices.Clone(r.searched.found), nil
 }
 
 // Line returns the names of the commits on a first-parent history, oldest first.

@@ -40,6 +40,7 @@ type Repo struct {
 	batch     *catFile
 	deflater  *zlib.Writer
 	grown     *pack.Growth // the last large file that was appended to, until it is pushed
+	searched  search       // the last call of Messages
 }
 
 // ErrNoRepository is returned for a folder that is in no repository.
@@ -135,5 +136,5 @@ func (r *Repo) Close() {
 	if r.batch != nil {
 		r.batch.Close()
 	}
-	r.objects, r.batch = nil, nil
+	r.objects, r.batch, r.searched = nil, nil, search{}
 }

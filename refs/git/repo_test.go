@@ -110,7 +110,13 @@ func TestOpenRefusesAnOldGit(t *testing.T) {
 func TestMessages(t *testing.T) {
 	r := create(t)
 	commit(r, "one\n\nKey: 1", nil)
-	commit(r, "two", nil)
+	second := commit(r, "two", nil)
 	tip := commit(r, "commit three\n\nKey: 3", nil)
-	equalLists(t, "the messages", must(r.Messages(tip, "^Key")), "one\n\nKey: 1\n", "commit three\n\nKey: 3\n")
+	for range 2 {
+		found := must(r.Messages(tip, "^Key"))
+		equalLists(t, "the messages", found, "one\n\nKey: 1\n", "commit three\n\nKey: 3\n")
+		clear(found)
+	}
+	equalLists(t, "those of an earlier commit", must(r.Messages(second, "^Key")), "one\n\nKey: 1\n")
+	equalLists(t, "those with another pattern", must(r.Messages(second, "^two")), "two\n")
 }
