@@ -58,6 +58,21 @@ func TestPrefixesStopAtEveryOtherByte(t *testing.T) {
 	}
 }
 
+func TestGetTakesTheLastOfEqualKeys(t *testing.T) {
+	for object, want := range map[Value]Value{
+		`{"key": 1, "other": 2}`:               `1`,
+		`{"key": 1, "other": 2, "key": 3}`:     `3`,
+		`{"key": 1, "k\u0065y": 2}`:            `2`,
+		`{"key": 1, "other": {"key": 2}}`:      `1`,
+		`{"other": "key", "keys": {"key": 2}}`: ``,
+		`["key"]`:                              ``,
+	} {
+		if got := object.Get("key"); got != want {
+			t.Errorf("%s: got %q, want %q", object, got, want)
+		}
+	}
+}
+
 func TestEqualIsPythons(t *testing.T) {
 	for _, c := range []struct {
 		a, b Value

@@ -12,6 +12,7 @@ import (
 	"math"
 	"math/big"
 	"strconv"
+	"strings"
 )
 
 // A Value is the text of one well-formed JSON value, without space around it.
@@ -169,14 +170,22 @@ func (v Value) Members() iter.Seq2[string, Value] {
 	}
 }
 
-// Get returns an object's member, or the empty Value.
+// Get returns an object's member, or the empty Value. Of equal keys, the last counts.
 func (v Value) Get(key string) Value {
-	var found Value
-	for k, member := range v.Members() {
-		if k == key {
-			found = member
-		}
+	if v.Kind() != KindObject {
+		return ""
 	}
+	var found Value
+	s := scanner{text: string(v)}
+	s.object(func(k string, member Value) bool {
+		if k != key {
+			return true
+		}
+		found = member
+		// Read on only if the rest could hold the key again, perhaps written with escapes.
+		rest := s.text[s.pos:]
+		return strings.Contains(rest, key) || strings.Contains(rest, `\`)
+	})
 	return found
 }
 
