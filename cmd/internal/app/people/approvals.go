@@ -2,6 +2,7 @@ package people
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -15,7 +16,7 @@ import (
 
 // Approve records an approval.
 func Approve(s *app.Session, b *event.Approval) (*lab.Change, error) {
-	if err := refuseOldRevision(s, b.Target); err != nil {
+	if err := checkVersion(s, b.Target); err != nil {
 		return nil, err
 	}
 	return s.Write(func(tx *lab.Tx, d lab.Draft) error {
@@ -59,18 +60,23 @@ func reasonIn(b *event.Approval) string {
 	return cmp.Or(strings.Join(slices.DeleteFunc(parts, event.Blank), "; "), "no reason was given")
 }
 
-// refuseOldRevision refuses the label of a plan's earlier version. The rules
-// cannot: PL1.R1 reaches them as PL1, which stands for the latest.
-func refuseOldRevision(s *app.Session, id event.ID) error {
-	if id.Type() != event.TypePlan || !s.NamedExactly(id) {
+// checkVersion stops a person from approving, unawares, a version of a plan that they
+// have not read. The rules cannot, since they take any version's ID for the latest.
+func checkVersion(s *app.Session, id event.ID) error {
+	if id.Type() != event.TypePlan {
 		return nil
 	}
 	r, err := s.LoadHolding(id)
-	if err != nil || r.Latest(id).ID == id {
+	if err != nil || r.Get(id) == nil || r.Latest(id).ID == id {
 		return err
 	}
-	latest := r.Revision(r.Latest(id).ID)
-	return rules.Refuse(rules.L23, "%s has been corrected, and an approval applies to the latest version, %s", r.Revision(id), latest).Try("git claimset show %s", latest)
+	latest := r.Latest(id).ID
+	corrected := fmt.Sprintf("%s has been corrected, and an approval applies to the latest version, %s", r.Labelled(id), r.Labelled(latest))
+	if s.NamedExactly(id) || r.Approver(latest) != "" {
+		return rules.Refuse(rules.L23, "%s", corrected).Try("read it with git claimset show %s --diff, and approve %[1]s", latest)
+	}
+	s.Say(lab.Warning, "%s", corrected)
+	return nil
 }
 
 // Unconfirmed lists the relayed approvals in r that wait for the session's actor
