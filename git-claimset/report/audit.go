@@ -3,6 +3,7 @@ package report
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"claimset/git-claimset/event"
 	"claimset/git-claimset/graph"
@@ -29,6 +30,8 @@ type AuditedStudy struct {
 	Errors   []Finding   `json:"errors"`
 	Warnings []Finding   `json:"warnings"`
 	Concerns ConcernList `json:"concerns"`
+	// Unchecked lists what the verification had to leave out, such as private files.
+	Unchecked []string `json:"unchecked,omitempty"`
 	// Keys says what the signatures prove, in a sentence for each key.
 	Keys   []string `json:"keys,omitempty"`
 	Claims []Claim  `json:"claims"`
@@ -71,6 +74,11 @@ func AuditStudy(name string, verified *verify.Report, in ConcernInput, checked s
 	s := AuditedStudy{Study: cmp.Or(name, verified.Record.Study()), Title: verified.Record.Init().WorkingTitle, Verifies: verified.OK, Checked: checked, Errors: view.Errors}
 	// Flags are shown beside their verdicts.
 	s.Warnings = slices.DeleteFunc(view.Warnings, func(f Finding) bool { return f.Rule == "flag" && event.ID(f.ID).Type() == event.TypePlan })
+	for _, note := range verified.Notes {
+		if what, ok := strings.CutPrefix(note, "not checked: "); ok {
+			s.Unchecked = append(s.Unchecked, what)
+		}
+	}
 	if verified.Unreadable() || verified.Record.Head() == nil {
 		return s
 	}

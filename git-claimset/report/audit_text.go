@@ -50,6 +50,7 @@ func (s AuditedStudy) lines() lines {
 	} else {
 		l.add("  THE RECORD DOES NOT VERIFY, so nothing below can be relied on. Checked: %s.", s.Checked)
 	}
+	l.each("  Not checked: ", prose.Abridge(s.Unchecked))
 	l.each("  ERROR ", convert(s.Errors, Finding.String))
 	l.each("  WARNING ", convert(s.Warnings, Finding.String))
 	l.each("  Keys: ", s.Keys)
@@ -99,7 +100,7 @@ func (t AuditedTest) lines(hypothesis event.ID) lines {
 	} else if plan.Criterion != "" {
 		l.add("  Rule:     %s", plan.Criterion)
 	}
-	if data := plannedData(plan); data != "" {
+	if data := plannedData(plan, r.PrivateData()); data != "" {
 		l.add("  Data:     %s", data)
 	}
 	l.each("  Approval: ", convert(t.Approvals, record.Approval.String))
@@ -156,17 +157,20 @@ func (t AuditedTest) order() string {
 	return "timestamped" + then
 }
 
-func plannedData(plan *event.Plan) string {
+func plannedData(plan *event.Plan, private []event.File) string {
+	describe := func(name string, hash canon.Hash) string {
+		return name + " (" + canon.Short(hash) + when(record.SharesFile(private, []event.File{{Hash: hash}}), ", private") + ")"
+	}
 	var data []string
 	for _, d := range plan.Data {
 		if d.Hash == "" {
 			data = append(data, d.Description+" (described, not hashed)")
 		} else if !record.SharesFile(plan.Holdout, []event.File{{Hash: d.Hash}}) {
-			data = append(data, d.Description+" ("+canon.Short(d.Hash)+")")
+			data = append(data, describe(d.Description, d.Hash))
 		}
 	}
 	for _, file := range plan.Holdout {
-		data = append(data, "held out "+file.Path+" ("+canon.Short(file.Hash)+")")
+		data = append(data, describe("held out "+file.Path, file.Hash))
 	}
 	return strings.Join(data, ", ")
 }
