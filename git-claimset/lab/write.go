@@ -40,7 +40,9 @@ func (l *Lab) Store(build func(*Tx) error) (c *Change, err error) {
 		if err != nil {
 			return nil, err
 		}
-		_, c, err = l.prepare(texts, build)
+		if _, c, err = l.prepare(texts, build); rules.Curable(err) && l.Keeper.Anchors() {
+			l.Say(Info, "a dry run does not fetch, so if another clone has changed this, run git claimset sync first")
+		}
 		return c, err
 	}
 	if err := os.MkdirAll(l.Dir, 0o777); err != nil {

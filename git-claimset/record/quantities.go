@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"claimset/git-claimset/canon"
 	"claimset/git-claimset/decision"
 	"claimset/git-claimset/event"
 	"claimset/git-claimset/prose"
@@ -26,11 +27,22 @@ func (r *Record) TryQuantities(plan *event.Plan) []string {
 	}
 	for _, q := range plan.Quantities() {
 		q.Value.Run = "" // each exploratory run stands for any deciding one
-		if warning := r.tryQuantity(q.Key, q.Value, estimating); warning != "" {
+		if warning := r.tryQuantity(q.Key, q.Value, estimating); warning != "" && !r.bindsInNewCell(q.Key, q.Value, plan) {
 			warnings = append(warnings, fmt.Sprintf(form, q.Key, warning))
 		}
 	}
 	return warnings
+}
+
+// bindsInNewCell reports whether q lacks only conditions that the plan's own command
+// sets, as when its sweep has a value that no pilot had.
+func (r *Record) bindsInNewCell(name string, q event.Quantity, plan *event.Plan) bool {
+	words := strings.FieldsFunc(ExtrasOf(plan).Command, func(c rune) bool { return strings.ContainsRune(" ,='", c) })
+	all := len(q.Conditions)
+	q.Conditions = slices.DeleteFunc(slices.Clone(q.Conditions), func(c canon.Entry[canon.Value]) bool {
+		return slices.Contains(words, c.Key) && slices.Contains(words, c.Value.String())
+	})
+	return len(q.Conditions) < all && r.tryQuantity(name, q, true) == ""
 }
 
 // tryQuantity checks q against the latest exploratory run that has its variable.

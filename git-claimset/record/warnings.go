@@ -51,7 +51,7 @@ func (r *Record) PlanWarnings(plan *event.Plan, by event.ID) []string {
 	if plan.Planned() && plan.Setup == nil {
 		how := "name the terms that it tests with --studied, --cases, --procedure or --lens"
 		if len(r.All(event.TypeTerm)) == 0 {
-			how = "the test counts, but a paper needs one (git claimset term, then plan --studied TM1)"
+			how = "it names no terms for what is studied, which only export needs (git claimset term, then plan --studied TM1)"
 		}
 		warn("the plan has no setup: %s", how)
 	}

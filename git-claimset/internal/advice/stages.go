@@ -118,16 +118,27 @@ func (s Situation) approve() (steps []Step) {
 	return steps
 }
 
+// correctionStep says what follows the rejection of a plan.
+func (s Situation) correctionStep(plan event.ID, no *record.Rejection) Step {
+	r := s.Record
+	label, author := r.Labelled(plan), r.Get(plan).By
+	if r.Same(no.Person, s.Actor) && !r.Same(author, s.Actor) {
+		return Step{fmt.Sprintf("wait for %s to correct %s, and then fetch the new version", author, label), s.Command("sync")}
+	}
+	command := s.write("plan", `--supersedes %s --design "…" --analysis "…" …`, plan)
+	if file := record.ExtrasOf(record.Body[event.Plan](r, plan)).File.Path; file != "" {
+		command = s.write("plan", "--from %s", event.ShellWords(file))
+	}
+	return Step{fmt.Sprintf("correct %s, which %s rejected (%s)", label, no.Person, no.Why), command}
+}
+
 // approvalStep says how to get the approval that a plan waits for.
 func (s Situation) approvalStep(plan event.ID) Step {
 	r := s.Record
 	label, person := r.Labelled(plan), r.Approver(plan)
 	if no := r.Rejection(plan); no != nil {
 		if person = no.Person; r.Before(plan, no.Decision) {
-			return Step{
-				fmt.Sprintf("correct %s, which %s rejected (%s)", label, no.Person, no.Why),
-				s.write("plan", `--supersedes %s --design "…" --analysis "…" …`, plan),
-			}
+			return s.correctionStep(plan, no)
 		}
 	}
 	asked := cmp.Or(person, s.firstActor(event.Human), "PERSON")

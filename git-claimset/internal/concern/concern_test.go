@@ -745,7 +745,7 @@ func TestWarningsComeInTime(t *testing.T) {
 	s := newStudy("0.21")
 	s.run("RN1", 1, "2", `{"label":"exploratory","plan":"","data":`+file("a.csv", "x")+`}`)
 	s.add("PL1", `{"holdout":`+file("a.csv", "x")+`}`)
-	if got := concern.AfterWrite(s.input(), []event.ID{"PL1"}); len(got) != 1 || !strings.Contains(got[0], "RN1 has already reported") {
+	if got := concern.AfterWrite(s.input(), []event.ID{"PL1"}); len(got) != 1 || !strings.Contains(got[0], "RN1 already has results") {
 		t.Errorf("at the plan: %q", got)
 	}
 	for seed, want := range map[string]int{"1": 1, "2": 0} {

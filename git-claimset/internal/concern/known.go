@@ -367,7 +367,7 @@ func (f *finder) decidedBefore(t *test) *run {
 			continue
 		}
 		if r.gaveValuesOf(t.Plan) {
-			f.add(t, Serious, AnswerKnown, ids(r.localID()), "%s has already reported every value that this plan reads, so a test on the same data would have a known answer", r).
+			f.add(t, Serious, AnswerKnown, ids(r.localID()), "%s already has results with every name that this plan reads; if the test gives the same values, its answer was known", r).
 				try(knownAdvice)
 			return r
 		}
