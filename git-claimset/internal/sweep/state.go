@@ -21,8 +21,9 @@ import (
 type cellState string
 
 const (
-	startsFile = "starts.json" // a list with an event.Restart for every start
-	resultFile = "result.json" // the cellResult, once the cell has finished
+	startsFile     = "starts.json" // a list with an event.Restart for every start
+	resultFile     = "result.json" // the cellResult, once the cell has finished
+	hadResultsFile = "had-results" // written when a try with results is interrupted
 )
 
 func stateOf(workDir string, n int) cellState {
@@ -44,6 +45,33 @@ func (c cellState) starts() ([]event.Restart, error) {
 	return labfs.ReadJSON[[]event.Restart](os.DirFS(string(c)), startsFile)
 }
 
+// ownFiles is how many of the files that resultFiles returns are in the cell's folder.
+const ownFiles = 2
+
+func resultFiles(dir string, named []string) []string {
+	return append([]string{filepath.Join(dir, results.FileName), filepath.Join(dir, ownResults)}, named...)
+}
+
+// written returns the size of a file, if the cell's latest try wrote it.
+func (c cellState) written(file string) (size int64, ok bool) {
+	started, errStarted := os.Stat(c.path(startsFile))
+	info, err := os.Stat(file)
+	if errStarted != nil || err != nil || info.ModTime().Before(started.ModTime()) {
+		return 0, false
+	}
+	return info.Size(), true
+}
+
+// interrupt notes whether the try has written results, which may be deleted before the next.
+func (c cellState) interrupt(dir string, files []string) error {
+	for _, file := range resultFiles(dir, files) {
+		if size, _ := c.written(file); size > 0 {
+			return fsutil.ReplaceDurably(c.path(hadResultsFile))
+		}
+	}
+	return nil
+}
+
 // start notes that the cell's command is about to start. The results that an
 // interrupted try left are saved under other names, so that they cannot be taken
 // for this try's. Its other files stay, since they may be checkpoints.
@@ -52,29 +80,21 @@ func (c cellState) start(dir string, files []string) error {
 	if err != nil {
 		return err
 	}
-	start := event.Restart{At: event.Now()}
-	if len(starts) > 0 {
-		previous, err := os.Stat(c.path(startsFile))
-		if err != nil {
-			return err
+	_, hadResults := c.written(c.path(hadResultsFile))
+	start, taken := event.Restart{At: event.Now(), HadResults: hadResults}, map[string]bool{}
+	for i, file := range resultFiles(dir, files) {
+		size, ok := c.written(file)
+		if !ok {
+			continue
 		}
-		own := []string{filepath.Join(dir, results.FileName), filepath.Join(dir, ownResults)}
-		taken := map[string]bool{}
-		for i, file := range append(own, files...) {
-			info, err := os.Stat(file)
-			if err != nil || info.ModTime().Before(previous.ModTime()) {
-				continue // the interrupted try did not write it
-			}
-			start.HadResults = start.HadResults || info.Size() > 0
-			name := filepath.Base(file)
-			if taken[name] {
-				name = fmt.Sprint(i, "-", name)
-			}
-			taken[name] = true
-			saved := filepath.Join(dir, fmt.Sprint("interrupted-", len(starts)), name)
-			if err := saveAs(file, saved, i < len(own)); err != nil {
-				return err
-			}
+		start.HadResults = start.HadResults || size > 0
+		name := filepath.Base(file)
+		if taken[name] {
+			name = fmt.Sprint(i, "-", name)
+		}
+		taken[name] = true
+		if err := saveAs(file, filepath.Join(dir, fmt.Sprint("interrupted-", len(starts)), name), i < ownFiles); err != nil {
+			return err
 		}
 	}
 	return fsutil.ReplaceDurably(c.path(startsFile), string(canon.Marshal(append(starts, start))))

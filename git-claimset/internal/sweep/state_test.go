@@ -1,6 +1,7 @@
 package sweep
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
 	"slices"
@@ -32,5 +33,22 @@ func TestRestartSavesFilesOfTheSameName(t *testing.T) {
 	}
 	if slices.Sort(texts); !slices.Equal(texts, files) {
 		t.Errorf("%v hold %q, want %q", saved, texts, files)
+	}
+}
+
+func TestRestartRemembersResultsThatWereDeleted(t *testing.T) {
+	for _, wrote := range []bool{true, false} {
+		state, dir := cellState(t.TempDir()), t.TempDir()
+		files := []string{filepath.Join(t.TempDir(), "out.json")}
+		err := state.start(dir, files)
+		if wrote {
+			err = errors.Join(err, os.WriteFile(files[0], []byte("1"), 0o666))
+		}
+		if err := errors.Join(err, state.interrupt(dir, files), os.RemoveAll(files[0]), state.start(dir, files)); err != nil {
+			t.Fatal(err)
+		}
+		if starts, err := state.starts(); err != nil || len(starts) != 2 || starts[1].HadResults != wrote {
+			t.Errorf("wrote results: %v; got %v, %v", wrote, starts, err)
+		}
 	}
 }
