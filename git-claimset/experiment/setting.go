@@ -56,16 +56,17 @@ func (s Setting) RecordIn(job *runner.Job) {
 }
 
 // RereadSettings returns a plan's settings as they now are in the checkout at top.
-// Someone else may have written the plan, so only files that the code tracks are
-// read; otherwise a plan could copy any file's content into the record. A setting
-// that cannot be read is left out, and the run then warns that it is not recorded.
+// Someone else may have written the plan, so a file counts only if the code tracks it
+// or the plan has its hash; otherwise a plan could copy any file's content into the
+// record. A setting that is left out makes the run warn that it is not recorded.
 func RereadSettings(plan *event.Plan, top string, tracks func(file string) bool) (settings []Setting) {
 	for _, planned := range record.Settings(plan) {
 		file, key, _ := record.SplitSetting(planned.Key)
-		if !tracks(file) {
+		if !filepath.IsLocal(file) {
 			continue
 		}
-		if s, err := ReadSetting(filepath.Join(top, file), key); err == nil {
+		s, err := ReadSetting(filepath.Join(top, file), key)
+		if err == nil && (tracks(file) || plan.Decision.Parameters.Get(file) == canon.Text(string(s.File.Hash))) {
 			s.File.Path = file
 			settings = append(settings, s)
 		}
