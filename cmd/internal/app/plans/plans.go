@@ -16,6 +16,7 @@ import (
 	"claimset/git-claimset/event"
 	"claimset/git-claimset/experiment"
 	"claimset/git-claimset/lab"
+	"claimset/git-claimset/memo"
 	"claimset/git-claimset/qualitative"
 	"claimset/git-claimset/record"
 	"claimset/git-claimset/rules"
@@ -210,6 +211,9 @@ func partsAtFault(err error) []string {
 	return nil
 }
 
+// fileName matches a description of data that was probably meant as a file's name.
+var fileName = memo.Regexp(`^[^\s:]+\.[A-Za-z]\w*$`)
+
 func (p *Request) hashFiles(s *app.Session) error {
 	place, err := s.OpenForWrite()
 	if err != nil {
@@ -222,6 +226,8 @@ func (p *Request) hashFiles(s *app.Session) error {
 				return InPart(err, "data")
 			}
 			data.Description = place.DataPath(text)
+		} else if fileName().MatchString(text) {
+			s.Say(lab.Warning, "there is no file %s, so the plan only describes that data, and nothing will be compared with it", text)
 		}
 		p.Data = append(p.Data, data)
 	}
