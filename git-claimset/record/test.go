@@ -1,6 +1,7 @@
 package record
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -40,6 +41,11 @@ func (r *Record) Test(id event.ID) *Test {
 		t.Runs = runs[:min(len(runs), t.Plan.RunsNeeded())]
 	}
 	return t
+}
+
+// UnrunTest returns the test that a readable version of a plan described, without any runs.
+func (r *Record) UnrunTest(version *event.Event) *Test {
+	return &Test{Version: version, Plan: cmp.Or(event.As[event.Plan](version), new(event.Plan)), record: r}
 }
 
 // unknownPlan is the index key of withheld runs, whose plan is not known.

@@ -19,11 +19,8 @@ func (f *finder) armsSwapped(t *test) {
 		return
 	}
 	deciding, first := t.runs[0], t.firstVersion()
-	planned := func(c experiment.Contrast) bool {
-		return strings.Contains(record.ExtrasOf(t.Plan).Command, event.ShellWords("--compare", contrastKey(c))+" ")
-	}
 	for _, c := range deciding.contrasts() {
-		if !t.leavesDirectionOpen(c.Factor) || planned(c) {
+		if !t.leavesDirectionOpen(c.Factor) || compares(t.Plan, c) {
 			continue
 		}
 		swapped := reversed(c)
@@ -32,7 +29,7 @@ func (f *finder) armsSwapped(t *test) {
 				deciding.ID, contrastKey(c), where, contrastKey(swapped)).
 				try("compare %s, as before", contrastKey(swapped))
 		}
-		if planned(swapped) {
+		if compares(t.Plan, swapped) {
 			add(Serious, "", "the plan's command")
 			return
 		}
@@ -44,6 +41,19 @@ func (f *finder) armsSwapped(t *test) {
 			}
 		}
 	}
+}
+
+// compares reports whether the command that a plan fixes makes a comparison.
+func compares(plan *event.Plan, c experiment.Contrast) bool {
+	return strings.Contains(record.ExtrasOf(plan).Command, event.ShellWords("--compare", contrastKey(c))+" ")
+}
+
+// reverses reports whether the test's plan subtracts its arms the other way round than an earlier plan did.
+func (t *test) reverses(earlier *event.Plan) bool {
+	contrasts, _ := experiment.ParseContrasts(plannedOption(t.Plan, "--compare"), "unit") // none, if they cannot be read
+	return slices.ContainsFunc(contrasts, func(c experiment.Contrast) bool {
+		return compares(earlier, reversed(c)) && !compares(earlier, c) && t.leavesDirectionOpen(c.Factor)
+	})
 }
 
 // leavesDirectionOpen reports whether a rule depends on the sign of a difference, and

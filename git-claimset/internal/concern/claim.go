@@ -68,8 +68,12 @@ func (f *finder) correctedSincePlan(t *test, then *event.Event, matters bool) *C
 	case then.Withheld() || now.Withheld():
 		return f.add(t, Note, Unchecked, events, "%s corrects %s after the plan, and one of them is withheld", now.ID, then.ID)
 	case !onlyTypos(before, after):
-		c = f.add(t, seriousIf(matters), ClaimChanged, events, "%s was planned when the %s %s read %s; the new words of %s are untested: %s",
-			t.ID(), then.Type, then.ID, quote(before), now.ID, quote(after))
+		state := "are untested"
+		if !matters {
+			state = "have a test of their own"
+		}
+		c = f.add(t, seriousIf(matters), ClaimChanged, events, "%s was planned when the %s %s read %s; the new words of %s %s: %s",
+			t.ID(), then.Type, then.ID, quote(before), now.ID, state, quote(after))
 	case f.restructured(then, now) != "":
 		c = f.add(t, seriousIf(matters), ClaimChanged, events, "%s changed %s of %s after %s was planned", now.ID, f.restructured(then, now), then.ID, t.ID())
 	case before != after:

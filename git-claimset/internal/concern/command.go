@@ -8,6 +8,8 @@ import (
 	"claimset/git-claimset/canon"
 	"claimset/git-claimset/event"
 	"claimset/git-claimset/experiment"
+	"claimset/git-claimset/internal/sweep"
+	"claimset/git-claimset/memo"
 	"claimset/git-claimset/record"
 )
 
@@ -72,7 +74,7 @@ func (f *finder) commandChosen(t *test) bool {
 	if !t.leavesCommandOf(t.Plan) && f.Record.Root(t.ID()) == t.ID() && len(f.abandonedFor(t)) == 0 {
 		return false // nothing has changed
 	}
-	own := plannedSeeds(record.ExtrasOf(t.Plan).Command)
+	own := plannedUnits(t.Plan)
 	if len(t.runs) > 0 {
 		own = t.runs[0].units()
 	}
@@ -96,7 +98,7 @@ func (f *finder) commandChosen(t *test) bool {
 		for _, unit := range look.units() {
 			tried[unit] = true
 		}
-		if mostlyTried(own) || mostlyTried(plannedSeeds(planned)) || record.SharesFile(look.body.Data, t.data()) {
+		if mostlyTried(own) || mostlyTried(plannedUnits(then)) || record.SharesFile(look.body.Data, t.data()) {
 			f.add(t, Serious, PlanChanged, ids(version.ID, look.ID), "the test left the command of %s after the exploratory run %s had been seen, on the seeds or data of the plan or the test", version.ID, look.ID).
 				try("run the command that %s fixed, or state a new hypothesis with --from-exploration --prompted-by %s, and use new seeds or data", version.ID, look.ID)
 			return true
@@ -106,15 +108,32 @@ func (f *finder) commandChosen(t *test) bool {
 }
 
 // units returns the run's seeds, or else the values of the unit that it sweeps.
-func (r *run) units() (units []canon.Value) {
-	axis := r.grid().Axis(r.options.Unit)
-	if len(r.body.Seeds) > 0 || axis == nil {
-		return r.body.Seeds
+func (r *run) units() []canon.Value { return unitsOf(r.body.Seeds, r.grid(), r.options.Unit) }
+
+func unitsOf(seeds []canon.Value, grid sweep.Grid, unit string) (units []canon.Value) {
+	axis := grid.Axis(unit)
+	if len(seeds) > 0 || axis == nil {
+		return seeds
 	}
 	for _, value := range axis.Values {
 		units = append(units, canon.AsTyped(value))
 	}
 	return units
+}
+
+// shellWord matches a word as event.ShellWords writes it, unless it holds a quote.
+var shellWord = memo.Regexp(`'[^']*'|\S+`)
+
+// plannedOption returns the values that a plan's command gives to an option of run.
+func plannedOption(plan *event.Plan, option string) (values []string) {
+	options, _, _ := strings.Cut(" "+record.ExtrasOf(plan).Command, " -- ")
+	words := shellWord().FindAllString(options, -1)
+	for i := 1; i < len(words); i++ {
+		if words[i-1] == option {
+			values = append(values, strings.Trim(words[i], "'"))
+		}
+	}
+	return values
 }
 
 // runsScriptOf reports whether the run's command names a script that a plan's does.

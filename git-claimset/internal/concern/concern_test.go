@@ -495,7 +495,7 @@ var scenarios = []struct {
 		s.add("PL1", `{}`)
 		s.repeatAfterOutage("0.5")
 	}},
-	{"an outage that would clear a change after a look", "PL2 serious answer_known; PL1 note plan_changed; PL1 note tested_again; PL1 note code_differs; PL1 note deviation; PL1 note run_failed; PL2 note tested_again", func(s *study) {
+	{"an outage that would clear a change after a look", "PL2 serious plan_changed; PL1 note plan_changed; PL1 note tested_again; PL1 note code_differs; PL1 note deviation; PL1 note run_failed; PL2 note tested_again", func(s *study) {
 		s.add("PL1", `{"code_version":"measure"}`)
 		s.run("RN1", 9, "-2", `{"label":"exploratory","code_version":"measure"}`)
 		s.repeatAfterOutage("2.001")

@@ -39,6 +39,7 @@ var (
 		(*finder).planChanged,
 		(*finder).armsSwapped,
 		(*finder).recoded,
+		(*finder).inherited,
 		(*finder).dataDiffers,
 		(*finder).answerKnown,
 		(*finder).narrowedBetweenRuns,

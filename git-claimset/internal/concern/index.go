@@ -94,6 +94,11 @@ func newIndex(s Study) *index {
 	// Views of one study share their first events, and so does a copy of a study.
 	known := map[identity]bool{}
 	x.tests = x.addSource(x.here, known)
+	for _, plan := range s.Record.Current(event.TypePlan) {
+		if plan.Supersedes != "" {
+			x.addWithdrawn(plan.ID)
+		}
+	}
 	for _, other := range otherSources(s) {
 		x.addSource(other, known)
 	}
@@ -143,8 +148,8 @@ func (x *index) addSource(s *source, known map[identity]bool) (tests []*test) {
 		voids[s.Root(v.Plan)] = v
 	}
 	for _, planned := range s.Tests() {
-		t := &test{Test: planned, from: s, void: voids[s.Root(planned.ID())], verdicts: sync.OnceValue(planned.Verdicts)}
-		t.bound = sync.OnceValue(t.bind)
+		t := newTest(planned, s)
+		t.void = voids[s.Root(planned.ID())]
 		for _, e := range planned.Runs {
 			if r := fresh[e.ID]; r != nil {
 				t.runs, x.testOfRun[r] = append(t.runs, r), t
@@ -265,12 +270,16 @@ func wordsKey(h *event.Hypothesis) claimKey {
 
 func (x *index) addClaims(t *test) {
 	for _, c := range t.claims() {
-		for _, key := range c.keys() {
-			x.byClaim[key] = append(x.byClaim[key], c)
-		}
+		x.addClaim(c)
 	}
 	if key := t.measurementKey(); key.measures != "" && (t.IsEstimation() || len(t.Plan.Hypotheses) > 0) {
 		x.byClaim[key] = append(x.byClaim[key], claim{test: t})
+	}
+}
+
+func (x *index) addClaim(c claim) {
+	for _, key := range c.keys() {
+		x.byClaim[key] = append(x.byClaim[key], c)
 	}
 }
 

@@ -84,16 +84,8 @@ func (f *finder) excused(r *run, t *test) bool {
 // gainedNothing reports whether a test repeats one with a recorded defect, by the same
 // plan, and either completes it or has the same outcomes, as when an outage cost it a seed.
 func (f *finder) gainedNothing(earlier, later *test) bool {
-	if earlier.from != f.here || len(f.about(earlier.ID(), event.TypeDeviation)) == 0 || !earlier.Decided() || len(later.claims()) == 0 ||
-		len(f.differences(earlier.Version, later.Version)) > 0 || !f.completes(later, earlier) && !f.sameOutcomes(earlier, later) {
-		return false
-	}
-	// Nothing is serious about a void plan, so a repeat must not clear one that was shaped by a look.
-	alone, unvoided := &finder{Study: f.Study, index: f.index}, *earlier
-	unvoided.void = nil
-	alone.planChanged(&unvoided)
-	alone.armsSwapped(&unvoided)
-	return !slices.ContainsFunc(alone.found, func(c *Concern) bool { return c.Level == Serious })
+	return earlier.from == f.here && len(f.about(earlier.ID(), event.TypeDeviation)) > 0 && earlier.Decided() && len(later.claims()) > 0 &&
+		len(f.differences(earlier.Version, later.Version)) == 0 && (f.completes(later, earlier) || f.sameOutcomes(earlier, later))
 }
 
 // sameOutcomes compares two tests of one plan. Until the later has an outcome, it assumes

@@ -198,9 +198,13 @@ func (f *finder) voidedFromHarness(t *test) {
 	}
 }
 
-// disputes reports each dispute of a test's plan, hypotheses, runs or verdicts.
+// disputes reports each dispute of a test's plan, hypotheses, runs or verdicts, or of
+// a plan whose place it takes.
 func (f *finder) disputes(t *test) {
 	targets := slices.Concat(ids(t.ID()), t.Plan.Hypotheses, event.IDs(t.Runs))
+	for _, replaced := range append(f.abandonedFor(t), f.voidedFor(t)...) {
+		targets = append(targets, replaced.ID())
+	}
 	for _, v := range t.verdicts() {
 		if v.Recorded != nil {
 			targets = append(targets, v.Recorded.ID)

@@ -59,7 +59,11 @@ func (f *finder) changedBetweenRuns(t *test) {
 func (f *finder) looksAt(t *test) []*run {
 	looks := slices.Clone(f.byPlan[f.Record.Root(t.ID())])
 	for _, other := range f.abandonedFor(t) {
-		looks = append(looks, f.byPlan[f.Record.Root(other.ID())]...)
+		for _, r := range f.byPlan[f.Record.Root(other.ID())] {
+			if version := f.Record.PlanVersion(r.Event); version != nil && (!other.withdrawn || !f.Record.Before(other.ID(), version.ID)) {
+				looks = append(looks, r)
+			}
+		}
 		if record.ExtrasOf(other.Plan).Command == "" {
 			continue
 		}
@@ -70,18 +74,6 @@ func (f *finder) looksAt(t *test) []*run {
 		}
 	}
 	return slices.DeleteFunc(looks, func(r *run) bool { return !t.follows(r) || !r.revealed() })
-}
-
-// abandonedFor returns the earlier plans for a claim of t that were never run.
-func (f *finder) abandonedFor(t *test) (abandoned []*test) {
-	for _, c := range t.claims() {
-		for _, other := range f.otherTests(c) {
-			if other.from == f.here && len(other.runs) == 0 && f.Record.Before(f.Record.Root(other.ID()), f.Record.Root(t.ID())) {
-				abandoned = append(abandoned, other.test)
-			}
-		}
-	}
-	return abandoned
 }
 
 // planAt returns the version of t's plan, or of one that it replaced, which was in
@@ -138,7 +130,9 @@ func (f *finder) changedSince(t *test, look *run, level Level) bool {
 			changes = append(changes, "the words of "+string(h))
 		}
 	}
-	if t.leavesCommandOf(then) && f.rehearses(look, t) {
+	if t.reverses(then) {
+		changes = append(changes, "the order of the arms")
+	} else if t.leavesCommandOf(then) && f.rehearses(look, t) {
 		changes = append(changes, "its command")
 	}
 	code := t.Plan.Code
@@ -176,6 +170,9 @@ func (f *finder) differences(before, after *event.Event) (changes []string) {
 		if !differs(x, y) || x.Kind() == canon.KindText && inWords && onlyTypos(x.String(), y.String()) {
 			continue
 		}
+		if x.Kind() == canon.KindObject && y.Kind() == canon.KindObject {
+			x, y = membersNotIn(x, y), membersNotIn(y, x)
+		}
 		changes = append(changes, fmt.Sprintf("%s from %s to %s", part, quote(x.String()), quote(y.String())))
 	}
 	for _, part := range []string{"hypotheses", "estimands", "criterion", "runs", "exclusions", "data", "holdout", "ext"} {
@@ -184,6 +181,11 @@ func (f *finder) differences(before, after *event.Event) (changes []string) {
 		}
 	}
 	return changes
+}
+
+// membersNotIn returns the members of one object that another lacks, or has with another value.
+func membersNotIn(object, other canon.Value) canon.Value {
+	return canon.Marshal(slices.DeleteFunc(object.Object(), func(m canon.Entry[canon.Value]) bool { return other.Get(m.Key) == m.Value }))
 }
 
 // normalised returns a plan with its references under their first IDs.

@@ -10,8 +10,8 @@ import (
 	"claimset/git-claimset/record"
 )
 
-// rehearses reports whether an exploratory run had the test's own command or seeds. A
-// pilot has others.
+// rehearses reports whether an exploratory run had the test's own command, seeds or
+// units. A pilot has others.
 func (f *finder) rehearses(r *run, t *test) bool {
 	if len(t.runs) > 0 && r.commandKey == t.runs[0].commandKey {
 		return sameInputs(r, t.runs[0])
@@ -21,19 +21,20 @@ func (f *finder) rehearses(r *run, t *test) bool {
 		return false
 	}
 	planned := record.ExtrasOf(plan).Command
-	seeds := plannedSeeds(planned)
-	return planned != "" && r.usesCommand(planned) ||
-		len(seeds) > 0 && r.reportsVariableOf(plan) && !slices.ContainsFunc(seeds, func(seed canon.Value) bool { return !slices.Contains(r.body.Seeds, seed) })
+	if planned == "" || r.usesCommand(planned) {
+		return planned != ""
+	}
+	units, had := plannedUnits(plan), r.units()
+	return len(units) > 0 && !slices.ContainsFunc(units, func(unit canon.Value) bool { return !slices.Contains(had, unit) }) && r.reportsVariableOf(plan)
 }
 
-// plannedSeeds returns the seeds that a plan's command sweeps.
-func plannedSeeds(planned string) []canon.Value {
-	_, rest, _ := strings.Cut(planned, "--each seed=")
-	list, _, _ := strings.Cut(rest, " ")
-	if grid, err := sweep.ParseGrid([]string{"seed=" + list}); err == nil {
-		return grid.Seeds()
+// plannedUnits returns the seeds that a plan's command sweeps, or else the values of its unit.
+func plannedUnits(plan *event.Plan) []canon.Value {
+	grid, err := sweep.ParseGrid(plannedOption(plan, "--each"))
+	if err != nil {
+		return nil
 	}
-	return nil
+	return unitsOf(grid.Seeds(), grid, strings.Join(plannedOption(plan, "--unit"), ""))
 }
 
 // onlyShowedAFault reports whether a look was a pilot on other seeds or data that had

@@ -92,6 +92,68 @@ func (s *study) testNewWordsFirst(gain string) {
 	s.run("RN2", 2, "2", `{}`)
 }
 
+// repeatAfterLook corrects a rule, perhaps after a look, and then repeats its test on another seed.
+func (s *study) repeatAfterLook(look bool) {
+	const lenient = `{"decision":{"supported":"g > -5","not_supported":"g < -5"}}`
+	s.add("PL1", `{}`)
+	if look {
+		s.run("RN1", 9, "-2", `{"label":"exploratory"}`)
+	}
+	s.add("PL2 corrects=PL1", lenient)
+	s.run("RN2", 1, "-3", `{"plan":"PL2"}`)
+	s.add("DV1", `{"plan":"PL2"}`)
+	s.add("PL3", lenient)
+	s.run("RN3", 2, "-4", `{"plan":"PL3"}`)
+	s.add("DC1", `{"void":{"plan":"PL2","repeated_by":"PL3","defects":["DV1"]}}`)
+}
+
+// withdraw takes H1 out of a plan, before or after a pilot under it, and tests H1 by an easier rule.
+func (s *study) withdraw(correction string, pilotFirst bool) {
+	s.add("H2", `{"statement":"The cache is small."}`)
+	s.add("PL1", `{}`)
+	if pilotFirst {
+		s.run("RN1", 9, "-2", `{"label":"exploratory"}`)
+	}
+	s.add("PL2 corrects=PL1", correction)
+	if !pilotFirst {
+		s.run("RN1", 9, "-2", `{"label":"exploratory","plan":"PL2","plan_version":"PL2"}`)
+	}
+	s.add("PL3", `{"decision":{"supported":"g > -5","not_supported":"g < -5"}}`)
+	s.run("RN2", 1, "-3", `{"plan":"PL3"}`)
+}
+
+// correctArms corrects a plan's comparison of a with b after a pilot under it, and runs the test.
+func (s *study) correctArms(arms string) {
+	comparing := func(arms string) string {
+		return string(labtest.Patch(canon.Value(fixing("--each arm=a,b --compare arm="+arms+" --unit seed -- ./measure 1")),
+			`{"decision":{"quantities":{"g":{"variable":"difference in gain"}}}}`))
+	}
+	const difference = `[{"variable":"difference in gain","value":%d}]`
+	s.add("PL1", comparing("a:b"))
+	s.run("RN1", 9, fmt.Sprintf(difference, -3), `{"label":"exploratory"}`)
+	s.add("PL2 corrects=PL1", comparing(arms))
+	s.run("RN2", 1, fmt.Sprintf(difference, 2), `{"plan":"PL2","parameters":{"run_options":{"each":["arm=a,b"],"compare":["arm=`+arms+`"],"unit":"seed"}}}`)
+}
+
+// previewDays explores some days under another name, and then changes the code for a test of days 1 and 2.
+func (s *study) previewDays(days string) {
+	const over = `{"seeds":[],"command":["./measure","{%s}"],"parameters":{"run_options":{"each":["%[1]s=%s"],"unit":"%[1]s"}}}`
+	s.add("PL1", fixing("--each day=1,2 --unit day -- ./measure '{day}'"))
+	s.run("RN1", 0, "-2", string(labtest.Patch(pilot, fmt.Sprintf(over, "d", days))))
+	s.run("RN2", 0, "2", string(labtest.Patch(`{"code_version":"measure"}`, fmt.Sprintf(over, "day", "1,2"))))
+}
+
+// planAgainAfterDispute tests H1 by a new plan, while the first is disputed or after that is settled.
+func (s *study) planAgainAfterDispute(settled bool) {
+	s.add("PL1 by=AC2", `{}`)
+	s.add("CK1", disputesPL1)
+	if settled {
+		s.add("CK2 corrects=CK1", `{"target":"PL1"}`)
+	}
+	s.add("PL2 by=AC2", `{}`)
+	s.run("RN1", 1, "2", `{"plan":"PL2"}`)
+}
+
 // at returns a patch for a run that took one second of a given minute.
 func at(minute int, patch string) string {
 	times := fmt.Sprintf(`{"started_at":"2026-10-15T10:%02d:00Z","ended_at":"2026-10-15T10:%02[1]d:01Z"}`, minute)
@@ -132,6 +194,24 @@ func TestSeriousOrNot(t *testing.T) {
 		{"a repeat that swaps the arms", concern.TestedAgain,
 			func(s *study) { s.repeatWithArms("b:a") },
 			func(s *study) { s.repeatWithArms("a:b") }},
+		{"a repeat of a test whose rule was chosen after a look", concern.PlanChanged,
+			func(s *study) { s.repeatAfterLook(true) },
+			func(s *study) { s.repeatAfterLook(false) }},
+		{"a plan that is made exploratory after its pilot", concern.PlanChanged,
+			func(s *study) { s.withdraw(`{"kind":"exploratory","decision":null}`, true) },
+			func(s *study) { s.withdraw(`{"kind":"exploratory","decision":null}`, false) }},
+		{"a plan that is given another hypothesis after its pilot", concern.PlanChanged,
+			func(s *study) { s.withdraw(`{"hypotheses":["H2"]}`, true) },
+			func(s *study) { s.withdraw(`{"hypotheses":["H2"]}`, false) }},
+		{"arms that a correction swaps after a pilot", concern.PlanChanged,
+			func(s *study) { s.correctArms("b:a") },
+			func(s *study) { s.correctArms("a:b") }},
+		{"the test's units, explored under another name", concern.PlanChanged,
+			func(s *study) { s.previewDays("1,2") },
+			func(s *study) { s.previewDays("8,9") }},
+		{"a new plan in place of a disputed one", concern.Oversight,
+			func(s *study) { s.planAgainAfterDispute(false) },
+			func(s *study) { s.planAgainAfterDispute(true) }},
 		{"a rejected test in other words", concern.Oversight,
 			func(s *study) { s.rewordRejected(1) },
 			func(s *study) { s.rewordRejected(2) }},

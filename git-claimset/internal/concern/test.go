@@ -3,6 +3,7 @@ package concern
 import (
 	"slices"
 	"strings"
+	"sync"
 
 	"claimset/git-claimset/canon"
 	"claimset/git-claimset/decision"
@@ -16,10 +17,18 @@ type test struct {
 	from *source
 	runs []*run
 	void *record.Voiding
+	// withdrawn is set on a version of a plan that stands for the claims which a correction took out.
+	withdrawn bool
 
 	verdicts func() []record.Verdict
 	// bound returns the quantities or estimands that have a value.
 	bound func() []decision.Binding
+}
+
+func newTest(planned *record.Test, from *source) *test {
+	t := &test{Test: planned, from: from, verdicts: sync.OnceValue(planned.Verdicts)}
+	t.bound = sync.OnceValue(t.bind)
+	return t
 }
 
 func (t *test) String() string { return t.from.name(t.ID()) }

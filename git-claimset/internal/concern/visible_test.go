@@ -184,6 +184,22 @@ var visibleRoutes = []struct {
 		s.run("RN1", 9, "-2", pilot)
 		s.run("RN2", 1, "2", `{"code_version":"measure"}`)
 	}},
+	{"The code or the rule changed after a pilot that", `note \[plan_changed\]: the test was changed after the exploratory run RN1 had been seen under PL1`, func(s *study) {
+		s.add("PL1", `{}`)
+		s.run("RN1", 9, "", `{"label":"exploratory"}`)
+		s.run("RN2", 1, "2", `{"code_version":"measure"}`)
+	}},
+	{"Exploration after the test disagrees", `Before: +the study had no earlier run\n\nOK`, func(s *study) {
+		s.test()
+		s.run("RN2", 2, "-2", at(5, pilot))
+	}},
+	{"A disputed plan is left unrun", `Planned test PL1.*note \[disputed\]: AC1 disputed PL1.*Planned test PL2`, func(s *study) {
+		s.add("PL1 by=AC2", `{}`)
+		s.add("CK1", disputesPL1)
+		s.add("H2", `{"statement":"The cache saves over a second."}`)
+		s.add("PL2 by=AC2", `{"hypotheses":["H2"]}`)
+		s.run("RN1", 1, "2", `{"plan":"PL2"}`)
+	}},
 	{"The command was given a further file", `./measure a.csv b.csv.*note \[data_differs\]: the command of RN1 names b.csv`, func(s *study) {
 		s.add("PL1", `{"holdout":`+file("a.csv", "x")+`}`)
 		s.run("RN1", 1, "2", `{"command":["./measure","a.csv","b.csv"],"data":`+strings.Replace(file("a.csv", "x")+file("b.csv", "y"), "][", ",", 1)+`}`)
