@@ -18,7 +18,8 @@ import (
 // A Table says how to lay out the results of some runs.
 type Table struct {
 	Runs []event.ID `json:"runs"`
-	// Rows and Columns each name settings, or the word "variable" or "run".
+	// Rows and Columns each name settings, or the word "variable" or "run". Here and in
+	// Variables, an item may list several names with commas between.
 	Rows    []string `json:"rows"`
 	Columns []string `json:"columns,omitempty"`
 	// Variables and Where select results. Without them, all that have those settings are taken.
@@ -39,9 +40,18 @@ func (t Table) write(r *record.Record, f Format) (*Generated, error) {
 	if err := t.check(); err != nil {
 		return nil, err
 	}
-	results, err := t.selectResults(r)
-	if err != nil {
-		return nil, err
+	var results []Result
+	for _, id := range t.Runs {
+		run, err := findRun(r, id)
+		if err != nil {
+			return nil, err
+		}
+		results = append(results, ResultsOf(r, run)...)
+	}
+	settings, variables := namesIn(results)
+	t.Rows, t.Columns, t.Variables = splitNames(t.Rows, settings), splitNames(t.Columns, settings), splitNames(t.Variables, variables)
+	if results = slices.DeleteFunc(results, t.omits); len(results) == 0 {
+		return nil, fmt.Errorf("no result fits the table; rows and columns can be %s", strings.Join(append(settings, "variable", "run"), ", "))
 	}
 	several := slices.ContainsFunc(results, func(other Result) bool { return other.Name() != results[0].Name() })
 	if !slices.Contains(slices.Concat(t.Rows, t.Columns), "variable") && (several || len(t.Columns) == 0) {
@@ -52,10 +62,11 @@ func (t Table) write(r *record.Record, f Format) (*Generated, error) {
 		at := [2]int{place(&g.rows, labels(result, t.Rows)), place(&g.columns, labels(result, t.Columns))}
 		g.cells[at] = append(g.cells[at], result)
 	}
-	out := &Generated{Runs: t.Runs}
-	if out.AveragedOver, err = g.averagedOver(); err != nil {
+	over, err := g.averagedOver()
+	if err != nil {
 		return nil, err
 	}
+	out := &Generated{Runs: t.Runs, AveragedOver: over}
 	if t.Intervals {
 		out.Levels = g.levels()
 	}
@@ -63,29 +74,36 @@ func (t Table) write(r *record.Record, f Format) (*Generated, error) {
 	return out, err
 }
 
-// selectResults returns the results that have a place in the table.
-func (t Table) selectResults(r *record.Record) (selected []Result, err error) {
-	var settings []string
-	for _, id := range t.Runs {
-		run, err := findRun(r, id)
-		if err != nil {
-			return nil, err
+// namesIn returns the settings and the variables that results have, sorted and each once.
+func namesIn(results []Result) (settings, variables []string) {
+	for _, r := range results {
+		settings, variables = append(settings, r.Settings.Keys()...), append(variables, r.Name())
+	}
+	slices.Sort(settings)
+	slices.Sort(variables)
+	return slices.Compact(settings), slices.Compact(variables)
+}
+
+// splitNames splits each list at its commas, unless the whole of it is a known name.
+func splitNames(lists, known []string) (names []string) {
+	for _, list := range lists {
+		if slices.Contains(known, list) {
+			names = append(names, list)
+			continue
 		}
-		for _, result := range ResultsOf(r, run) {
-			settings = append(settings, result.Settings.Keys()...)
-			_, isNumber := result.Value.Float()
-			// A comparison's results are shown only if their variable is asked for.
-			wanted := slices.Contains(t.Variables, result.Name()) || len(t.Variables) == 0 && !IsComparison(result)
-			if isNumber && wanted && result.Has(t.Where) && !slices.Contains(labels(result, slices.Concat(t.Rows, t.Columns)), "") {
-				selected = append(selected, result)
-			}
+		for name := range strings.SplitSeq(list, ",") {
+			names = append(names, strings.TrimSpace(name))
 		}
 	}
-	if len(selected) == 0 {
-		slices.Sort(settings)
-		return nil, fmt.Errorf("no result fits the table; rows and columns can be %s", strings.Join(append(slices.Compact(settings), "variable", "run"), ", "))
-	}
-	return selected, nil
+	return names
+}
+
+// omits reports whether a result has no place in the table.
+func (t Table) omits(r Result) bool {
+	_, isNumber := r.Value.Float()
+	// A comparison's results are shown only if their variable is asked for.
+	wanted := slices.Contains(t.Variables, r.Name()) || len(t.Variables) == 0 && !IsComparison(r)
+	return !isNumber || !wanted || !r.Has(t.Where) || slices.Contains(labels(r, slices.Concat(t.Rows, t.Columns)), "")
 }
 
 // IsComparison reports whether a result was computed by run --compare.

@@ -50,8 +50,8 @@ var Table = &command.Verb{
 	Name: "manuscript table", Access: command.Inspects, Changes: true,
 	Summary: "write the results of runs as a table for a paper",
 	Help: `Rows and columns are conditions or parameters, or the words variable and run.
-Results that share a cell, such as those of five seeds, give their mean and
-standard deviation. LaTeX needs the package booktabs.`,
+Name several with commas between. Results that share a cell, such as those of five
+seeds, give their mean and standard deviation. LaTeX needs the package booktabs.`,
 	Example: `git claimset manuscript table RN4 --rows dataset --columns variant --variable accuracy --percent --decimals 1 -o accuracy.tex
 git claimset manuscript table RN4 RN5 --rows variant --intervals --format markdown`,
 	Args: []command.Arg{{Name: "RUN", Help: "the runs whose results are shown", Many: true}},
