@@ -36,7 +36,7 @@ type Generated struct {
 	Runs []event.ID
 	// AveragedOver is the setting over which a table's cells are means, if they are.
 	AveragedOver string
-	// Levels are those of a table's intervals, each once, in ascending order.
+	// Levels are those of the intervals, each once, in ascending order.
 	Levels []float64
 }
 
@@ -44,6 +44,8 @@ type Generated struct {
 type Named struct {
 	Line string
 	Runs []event.ID
+	// Level is the confidence level of an interval that has one, and otherwise 0.
+	Level float64
 }
 
 // Generate follows the recipe, for a file in dir.

@@ -186,7 +186,11 @@ tests_supported: {count: supported}
 				}
 				fmt.Fprintf(&b, "# %s\n", escape.Line(result.Label()))
 				fmt.Fprintf(&b, "%s: {result: %s, digits: %d}\n", key(append(about, "estimate")...), result.ID, defaultDigits)
-				fmt.Fprintf(&b, "%s: {interval: %s, digits: %d}\n", key(append(about, "interval")...), result.ID, defaultDigits)
+				fmt.Fprintf(&b, "%s: {interval: %s, digits: %d}", key(append(about, "interval")...), result.ID, defaultDigits)
+				if level := result.Level(); level != 0 { // a correction can give each interval its own
+					fmt.Fprintf(&b, " # a %s interval", decision.Percent(level))
+				}
+				b.WriteString("\n")
 			}
 		}
 	}

@@ -21,7 +21,7 @@ func numbers(r *record.Record, names []name, f Format) (*Generated, error) {
 	g := &Generated{Names: map[string]Named{}}
 	var lines []string
 	for _, n := range names {
-		text, runs, err := n.value(r, f)
+		text, named, err := n.value(r, f)
 		if err != nil {
 			return nil, n.errorf("%w", err)
 		}
@@ -40,8 +40,13 @@ func numbers(r *record.Record, names []name, f Format) (*Generated, error) {
 		default:
 			lines = append(lines, fmt.Sprintf("  %s: %s,", string(canon.Text(key)), string(canon.Text(text))))
 		}
-		g.Names[key] = Named{strings.TrimSpace(lines[len(lines)-1]), runs}
+		named.Line = strings.TrimSpace(lines[len(lines)-1])
+		g.Names[key] = named
+		if named.Level != 0 && !slices.Contains(g.Levels, named.Level) {
+			g.Levels = append(g.Levels, named.Level)
+		}
 	}
+	slices.Sort(g.Levels)
 	if f == LaTeX {
 		lines = append(lines, `\providecommand{\elsewhere}[1]{#1}`)
 	}
@@ -49,37 +54,40 @@ func numbers(r *record.Record, names []name, f Format) (*Generated, error) {
 	return g, nil
 }
 
-// value returns what a name stands for, and the runs that it comes from.
-func (n *name) value(r *record.Record, f Format) (text string, runs []event.ID, err error) {
+// value returns what a name stands for, and all but the Line of what is known about it.
+func (n *name) value(r *record.Record, f Format) (text string, named Named, err error) {
 	switch {
 	case n.Count != "":
 		count, err := countTests(r, n.Count)
-		return strconv.Itoa(count), nil, err
+		return strconv.Itoa(count), named, err
 	case n.Verdict != "":
-		return n.verdict(r)
+		text, named.Runs, err = n.verdict(r)
+		return text, named, err
 	}
 	results, x, err := n.find(r)
 	if err != nil {
-		return "", nil, err
+		return "", named, err
 	}
-	runs = []event.ID{results[0].Run}
+	named.Runs = []event.ID{results[0].Run}
 	if n.Interval == "" {
 		if n.Absolute {
 			x = math.Abs(x)
 		}
 		if n.Statistic == "n" {
-			return strconv.Itoa(len(results)), runs, nil
+			return strconv.Itoa(len(results)), named, nil
 		}
-		return f.number(n.format(x)), runs, nil
+		return f.number(n.format(x)), named, nil
 	}
 	lower, upper, ok := results[0].interval()
+	named.Level = results[0].Level()
 	if len(results) > 1 {
 		lower, upper = MeanInterval(values(results))
+		named.Level = decision.DefaultLevel
 	} else if !ok {
-		return "", nil, fmt.Errorf("%s has no interval", results[0].ID)
+		return "", named, fmt.Errorf("%s has no interval", results[0].ID)
 	}
 	wider := max(math.Abs(lower), math.Abs(upper))
-	return f.interval(n.formatLike(lower, wider), n.formatLike(upper, wider)), runs, nil
+	return f.interval(n.formatLike(lower, wider), n.formatLike(upper, wider)), named, nil
 }
 
 // find returns the results that a name refers to, and their one value.

@@ -118,6 +118,12 @@ func (r Result) interval() (lower, upper float64, ok bool) {
 	return lower, upper, hasLower && hasUpper
 }
 
+// Level returns the confidence level of the result's interval, or 0 if none was recorded.
+func (r Result) Level() float64 {
+	level, _ := r.Interval.Get("level").Float()
+	return level
+}
+
 // findRun returns the run that the user named.
 func findRun(r *record.Record, id event.ID) (*event.Event, error) {
 	if e := r.Get(id); event.As[event.Run](e) != nil {

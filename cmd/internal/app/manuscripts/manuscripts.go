@@ -47,7 +47,7 @@ func Generate(s *app.Session, recipe manuscript.Recipe, output string) ([]byte, 
 		s.Say(lab.Info, "each cell is a mean over %s", g.AveragedOver)
 	}
 	if n := len(g.Levels); n > 1 {
-		s.Say(lab.Warning, "the intervals are at different levels, from %s to %s: say so in the caption", decision.Percent(g.Levels[0]), decision.Percent(g.Levels[n-1]))
+		s.Say(lab.Warning, "the intervals are at different levels, from %s to %s: say so in the paper", decision.Percent(g.Levels[0]), decision.Percent(g.Levels[n-1]))
 	} else if n == 1 {
 		s.Say(lab.Info, "the intervals are at %s", decision.Percent(g.Levels[0]))
 	}
