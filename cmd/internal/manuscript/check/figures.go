@@ -40,8 +40,9 @@ func (c *checker) checkFigures() {
 		case len(runs) > 0:
 			c.problem(figure.Position, FaultyRun, "the figure %s comes only from %s", figure.Name, c.fault(runs))
 		case !registered[file.Hash]:
+			register := event.ShellWords("git", "claimset", "artefact", figure.Path, "--kind", "figure", "--description", "TEXT")
 			c.problem(figure.Position, UnknownFigure, "no run wrote the figure %s", figure.Name).Hint =
-				"have a run write it to $CLAIMSET_RUN_DIR; register a drawing with git claimset artefact"
+				"have a run write it to $CLAIMSET_RUN_DIR; or, if it is a drawing or comes from git claimset plot, register it: " + register
 		}
 	}
 }

@@ -14,8 +14,9 @@ import (
 // A latexReader reads a LaTeX file and those that it inputs.
 type latexReader struct {
 	*Document
-	root         string // the folder of the main file, from which TeX finds the others
-	graphicsPath []string
+	root         string   // the folder of the main file, from which TeX finds the others
+	graphicsPath []string // from \graphicspath
+	svgPath      []string // from \svgpath
 }
 
 var (
@@ -25,7 +26,7 @@ var (
 		tikzpicture picture thebibliography equation align alignat gather multline eqnarray displaymath algorithmic`))
 	latexCommand = memo.Regexp(`\\([A-Za-z@]+)\*?|\\.`)
 	// Only these commands of a preamble put text in the paper, or name other files.
-	latexPreamble = memo.Regexp(`\\(input|include|graphicspath|title|newcommand|providecommand|def)\b`)
+	latexPreamble = memo.Regexp(`\\(input|include|graphicspath|svgpath|title|newcommand|providecommand|def)\b`)
 	texLength     = memo.Regexp(`[-+]?[\d.]+(pt|bp|em|ex|mm|cm|in)\b|[\d.]+\s*\\(line|text|column|paper)(width|height)|[\d.]+\s*\\baselineskip`)
 )
 
@@ -115,22 +116,36 @@ func (r *latexReader) follow(name, rest string, at Position, inPreamble bool, de
 			return r.include(file, inPreamble, depth+1)
 		}
 	case "graphicspath":
-		r.graphicsPath = strings.FieldsFunc(firstArgument(rest), func(c rune) bool { return c == '{' || c == '}' })
+		r.graphicsPath = folders(firstArgument(rest))
+	case "svgpath":
+		r.svgPath = folders(firstArgument(rest))
 	case "includegraphics":
-		target := firstArgument(rest)
-		var paths []string
-		for _, dir := range append([]string{""}, r.graphicsPath...) {
-			for _, ext := range []string{"", ".pdf", ".png", ".jpg", ".jpeg", ".eps"} {
-				paths = append(paths, from(r.root, filepath.Join(dir, target+ext)))
-			}
-		}
-		if !strings.ContainsAny(target, `\#`) {
-			r.addFigure(at, target, paths...)
-		}
+		r.addGraphic(at, firstArgument(rest), r.graphicsPath, "", ".pdf", ".png", ".jpg", ".jpeg", ".eps")
+	case "includesvg":
+		r.addGraphic(at, firstArgument(rest), slices.Concat(r.svgPath, r.graphicsPath), ".svg", "")
 	default:
 		r.addName(name, at)
 	}
 	return nil
+}
+
+// folders splits a search path such as {figures/}{plots/}.
+func folders(path string) []string {
+	return strings.FieldsFunc(path, func(c rune) bool { return c == '{' || c == '}' })
+}
+
+// addGraphic notes an image, which TeX looks for beside the main file and then in dirs.
+func (r *latexReader) addGraphic(at Position, name string, dirs []string, extensions ...string) {
+	if strings.ContainsAny(name, `\#`) {
+		return
+	}
+	var paths []string
+	for _, dir := range append([]string{""}, dirs...) {
+		for _, ext := range extensions {
+			paths = append(paths, from(r.root, filepath.Join(dir, name+ext)))
+		}
+	}
+	r.addFigure(at, name, paths...)
 }
 
 // keepCommands blanks all of text but the commands that match, with their arguments.

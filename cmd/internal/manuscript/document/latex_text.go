@@ -12,7 +12,8 @@ var unreadArguments = sync.OnceValue(func() map[string]int {
 	for n, names := range []string{
 		0: `item`,
 		1: `label ref eqref pageref autoref cref Cref cite citep citet citealp citeauthor citeyear parencite textcite autocite nocite
-			input include subfile includegraphics graphicspath bibliography bibliographystyle addbibresource usepackage documentclass
+			input include subfile includegraphics includesvg graphicspath svgpath
+			bibliography bibliographystyle addbibresource usepackage documentclass
 			href url doi vspace hspace scalebox rotatebox raisebox parbox linespread setstretch begin end color textcolor rowcolor
 			cellcolor cline cmidrule newcommand providecommand def date author affiliation address email orcid thanks elsewhere`,
 		2: `setlength addtolength setcounter renewcommand resizebox rule fontsize multirow multicolumn`,
