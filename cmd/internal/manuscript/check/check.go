@@ -111,7 +111,9 @@ func (c *checker) checkNumber(n *reading) {
 	match, found := n.best(math.Abs(n.Value))
 	if !found {
 		p := c.problem(n.Position, Unmatched, "no result gives %s", n.Text)
-		if nearest, found := n.nearest(); found {
+		if other, found := n.negated().best(math.Abs(n.Value)); found && other.fit > 0 {
+			p.Message += fmt.Sprintf("; with the other sign it is %s", other)
+		} else if nearest, found := n.nearest(); found {
 			p.Message += fmt.Sprintf("; the nearest is %s, %s", prose.Number(nearest.x*nearest.scale), nearest)
 		}
 		p.Hint = "at: " + excerpt(n.Number)

@@ -140,11 +140,18 @@ func (r *reading) candidates(low, high float64) iter.Seq[candidate] {
 	}
 }
 
+// slack allows that a value that is halfway may have been rounded either way.
+const slack = 1e-9
+
+// roundingTo returns the range of sizes that, at the number's precision, are written as size.
+func (r *reading) roundingTo(size float64) (low, high float64) {
+	return size - r.Step*(0.5+slack), size + r.Step*(0.5+slack)
+}
+
 // best returns the value that best explains a number of this size, if any does.
 // It prefers a value that the words do not contradict, then one from a run without a
 // fault, then the best fit, and then one from a planned test.
 func (r *reading) best(size float64) (best candidate, found bool) {
-	const slack = 1e-9 // a value that is halfway may have been rounded either way
 	rank := func(c candidate) []int {
 		planned := 0
 		if c.kind == setting || r.fromTest(c.value) {
@@ -152,7 +159,7 @@ func (r *reading) best(size float64) (best candidate, found bool) {
 		}
 		return []int{min(c.fit, 0), -min(len(r.fault(c.runs)), 1), c.fit, planned, -int(c.kind)}
 	}
-	for c := range r.candidates(size-r.Step*(0.5+slack), size+r.Step*(0.5+slack)) {
+	for c := range r.candidates(r.roundingTo(size)) {
 		switch {
 		case c.kind == setting && math.Abs(c.x*c.scale-size) > r.Step*slack: // settings are not rounded
 		case c.fit == contradicted && (r.InTable || c.kind != recorded && c.kind != summary):
@@ -174,7 +181,7 @@ func (r *reading) doubt(match candidate) string {
 	case len(r.named) > 0 && !r.named[match.variable] && match.kind != complement && (r.unit == "" || r.unit != match.unit):
 		return "the sentence names another variable"
 	}
-	return ""
+	return r.signDoubt(match)
 }
 
 // strength judges a match by the share of nearby numbers that would match as well.

@@ -15,6 +15,8 @@ type reading struct {
 	document.Number
 	*matcher
 	words, caption wordSet
+	// phrase has the same words in order.
+	phrase string
 	// unit is its unit, if the record has results in that unit.
 	unit                      string
 	percent, points, multiple bool
@@ -25,6 +27,7 @@ type reading struct {
 
 func (m *matcher) read(n document.Number) *reading {
 	r := &reading{Number: n, matcher: m, words: wordsOf(n.Context), caption: wordsOf(n.Caption), named: map[string]bool{}, namedSettings: map[string]bool{}}
+	r.phrase = phrase(n.Context) + phrase(n.Caption)
 	if unit := cmp.Or(unitNames[n.Unit], n.Unit); m.units[unit] && n.Unit != "by" {
 		r.unit = unit
 	}
@@ -80,7 +83,7 @@ func (r *reading) couldBe(v *value, scale float64) bool {
 	switch {
 	case v.kind == setting:
 		return !r.InTable && (scale == 1 || r.percent)
-	case r.Signed && (v.x < 0) != (r.Value < 0) && v.x != 0:
+	case r.Signed && !r.hasSignOf(v):
 		return false // without a sign it may be a size, as in "it loses 0.4"
 	case comparison && len(r.named) > 0 && !r.named[v.variable] && !r.multiple && (r.unit == "" || r.unit != v.unit):
 		return false

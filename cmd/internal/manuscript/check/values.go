@@ -47,6 +47,7 @@ type value struct {
 	// settings are those under which it holds. For a value that compares two, the
 	// setting in which they differ is listed twice.
 	settings canon.Object
+	arms     subtraction
 }
 
 // subject is the same for values that measure the same thing, whatever their runs.
@@ -127,7 +128,10 @@ func valuesIn(result manuscript.Result) (main *value, parts []*value) {
 		if !ok {
 			return nil
 		}
-		return &value{x: x, kind: recorded, part: part, result: result.ID, runs: []event.ID{result.Run}, variable: result.Name(), unit: prose.Unit(result.Unit), settings: result.Settings}
+		return &value{
+			x: x, kind: recorded, part: part, result: result.ID, runs: []event.ID{result.Run},
+			variable: result.Name(), unit: prose.Unit(result.Unit), settings: result.Settings, arms: subtractionIn(result),
+		}
 	}
 	parts = []*value{of("lower end", result.Interval.Get("lower")), of("upper end", result.Interval.Get("upper"))}
 	for u := range result.Uncertainty.Items() {
@@ -244,7 +248,11 @@ func compareAll(values []*value, key string) (all []*value) {
 				}
 				return v
 			}
-			if all = append(all, of(difference, "difference", a.x-b.x)); b.x != 0 {
+			d := of(difference, "difference", a.x-b.x)
+			if d.arms = (subtraction{a.variable, b.variable}); key != "" {
+				d.arms = subtraction{a.settings.Get(key).String(), b.settings.Get(key).String()}
+			}
+			if all = append(all, d); b.x != 0 {
 				all = append(all, of(ratio, "ratio", a.x/b.x), of(change, "relative change", a.x/b.x-1))
 			}
 		}
