@@ -42,6 +42,8 @@ type matcher struct {
 	tests map[event.ID]bool
 	// tested holds the values of those runs, by subject.
 	tested map[string]*value
+	// planned lists what the plans' quantities measure.
+	planned []string
 }
 
 func newMatcher(r *record.Record) *matcher {
@@ -80,6 +82,11 @@ func (m *matcher) indexTests(r *record.Record) {
 	for _, t := range r.Tests() {
 		for _, run := range t.Runs {
 			m.tests[run.ID] = m.faults[run.ID] == ""
+		}
+		for _, q := range t.Plan.Quantities() {
+			if measure := measureOf(q.Value.Name()); !slices.Contains(m.planned, measure) {
+				m.planned = append(m.planned, measure)
+			}
 		}
 	}
 	for _, v := range m.values {
@@ -148,28 +155,43 @@ func (r *reading) roundingTo(size float64) (low, high float64) {
 	return size - r.Step*(0.5+slack), size + r.Step*(0.5+slack)
 }
 
-// best returns the value that best explains a number of this size, if any does.
-// It prefers a value that the words do not contradict, then one from a run without a
-// fault, then the best fit, and then one from a planned test.
-func (r *reading) best(size float64) (best candidate, found bool) {
-	rank := func(c candidate) []int {
-		planned := 0
-		if c.kind == setting || r.fromTest(c.value) {
-			planned = 1
-		}
-		return []int{min(c.fit, 0), -min(len(r.fault(c.runs)), 1), c.fit, planned, -int(c.kind)}
+// rank orders the values that a number could report. Each item settles what those before it leave tied.
+func (r *reading) rank(c candidate) []int {
+	return []int{
+		oneIf(c.fit != contradicted),
+		oneIf(r.fault(c.runs) == ""),
+		c.fit,
+		oneIf(r.spelled[c.variable] > 0), // "MSE" is mse before it is running_mse
+		oneIf(c.kind == setting || r.fromTest(c.value)),
+		-int(c.kind),
+		r.spelled[c.variable], // "running MSE" spells out both
+		oneIf(slices.Contains(r.planned, measureOf(c.variable))),
 	}
+}
+
+func oneIf(b bool) int {
+	if b {
+		return 1
+	}
+	return 0
+}
+
+// best returns the value that best explains a number of this size, if any does.
+func (r *reading) best(size float64) (best candidate, found bool) {
+	var highest []int
 	for c := range r.candidates(r.roundingTo(size)) {
 		switch {
 		case c.kind == setting && math.Abs(c.x*c.scale-size) > r.Step*slack: // settings are not rounded
 		case c.fit == contradicted && (r.InTable || c.kind != recorded && c.kind != summary):
 			// Skip a value that a table's labels contradict. A sentence may leave things out,
 			// so it rules out only derived values, which easily match by chance.
-		case !found || slices.Compare(rank(c), rank(best)) > 0:
-			best, found = c, true
+		default:
+			if rank := r.rank(c); slices.Compare(rank, highest) > 0 {
+				best, highest = c, rank
+			}
 		}
 	}
-	return best, found
+	return best, highest != nil
 }
 
 // doubt returns a reason to think that the number is a slip although it matches, or "".
@@ -181,7 +203,7 @@ func (r *reading) doubt(match candidate) string {
 	case len(r.named) > 0 && !r.named[match.variable] && match.kind != complement && (r.unit == "" || r.unit != match.unit):
 		return "the sentence names another variable"
 	}
-	return r.signDoubt(match)
+	return cmp.Or(r.signDoubt(match), r.variableDoubt(match))
 }
 
 // strength judges a match by the share of nearby numbers that would match as well.

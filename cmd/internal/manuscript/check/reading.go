@@ -23,6 +23,8 @@ type reading struct {
 	// named holds the variables that its words name, and namedSettings the settings for
 	// which they name a value.
 	named, namedSettings map[string]bool
+	// spelled counts the keywords of each variable that its words name in full.
+	spelled map[string]int
 }
 
 func (m *matcher) read(n document.Number) *reading {
@@ -44,6 +46,7 @@ func (m *matcher) read(n document.Number) *reading {
 			}
 		}
 	}
+	r.spelled = r.spelledOut()
 	for key, names := range m.names {
 		for name := range names {
 			r.namedSettings[key] = r.namedSettings[key] || r.words[name] && (n.InTable || !smallWords[name])
