@@ -11,8 +11,9 @@ var Check = &command.Verb{
 	Summary: "check a paper's numbers, figures and tests against the record",
 	Help: `Reads LaTeX with its inputs, Markdown, Quarto and R Markdown, and also Word and PDF
 if pandoc and pdftotext are installed. It exits with 1 for a number that no result
-gives, generated text that is out of date or was edited, a number from a void,
-retracted or failed run, a figure that no run wrote, or a test that is left out.
+gives, an interval at the wrong level, generated text that is out of date or was
+edited, a number from a void, retracted or failed run, a figure that no run wrote,
+or a test that is left out.
 
 Mark a number from outside the record with the comment "claimset: elsewhere" on its
 line. A match is weak if many other numbers would have matched too: read those.`,

@@ -29,6 +29,7 @@ type Code string
 // The kinds of problem.
 const (
 	Unmatched     Code = "unmatched"      // no result gives the number
+	WrongLevel    Code = "wrong_level"    // the interval has another level of confidence
 	FaultyRun     Code = "faulty_run"     // it comes from a void, retracted or failed run
 	Edited        Code = "edited"         // generated text was changed by hand
 	OutOfDate     Code = "out_of_date"    // the record now gives other text
@@ -132,7 +133,14 @@ func (c *checker) checkNumber(n *reading) {
 	if doubt != "" {
 		strength = Weak
 	}
-	c.Matches = append(c.Matches, Match{n.Position, n.Text, match.String(), match.x, match.runs, strength, chance, doubt})
+	// A weak match may not be this interval at all, so its level is only one more doubt.
+	if strength != Weak && !n.allowsLevel(match.value) {
+		interval := *match.value
+		interval.part = "the interval"
+		c.wrongLevel(n.Position, interval.String(), match.level, n.Levels[0])
+	} else {
+		c.Matches = append(c.Matches, Match{n.Position, n.Text, match.String(), match.x, match.runs, strength, chance, cmp.Or(doubt, n.levelDoubt(match))})
+	}
 	if strength == Strong && (match.fit > 0 || n.significant(3)) {
 		c.noteReported(match.runs)
 	}

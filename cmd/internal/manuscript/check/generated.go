@@ -47,6 +47,11 @@ func (c *checker) checkGenerated(b document.Block) {
 			c.use(at, name, named.Runs)
 		}
 	}
+	for _, use := range c.document.Levelled {
+		if named := fresh.Names[use.Name]; named.Level != 0 && strings.Contains(b.Body, named.Line) && !describes(use.Level, named.Level) {
+			c.wrongLevel(use.Position, use.Name, named.Level, use.Level)
+		}
+	}
 }
 
 // use notes that the paper shows something that was generated from runs.

@@ -162,6 +162,7 @@ func (r *reading) rank(c candidate) []int {
 		oneIf(r.fault(c.runs) == ""),
 		c.fit,
 		oneIf(r.spelled[c.variable] > 0), // "MSE" is mse before it is running_mse
+		oneIf(r.allowsLevel(c.value)),
 		oneIf(c.kind == setting || r.fromTest(c.value)),
 		-int(c.kind),
 		r.spelled[c.variable], // "running MSE" spells out both

@@ -48,6 +48,8 @@ type value struct {
 	// setting in which they differ is listed twice.
 	settings canon.Object
 	arms     subtraction
+	// level is the confidence level of the interval that it ends, or 0.
+	level float64
 }
 
 // subject is the same for values that measure the same thing, whatever their runs.
@@ -133,7 +135,11 @@ func valuesIn(result manuscript.Result) (main *value, parts []*value) {
 			variable: result.Name(), unit: prose.Unit(result.Unit), settings: result.Settings, arms: subtractionIn(result),
 		}
 	}
-	parts = []*value{of("lower end", result.Interval.Get("lower")), of("upper end", result.Interval.Get("upper"))}
+	for _, side := range []string{"lower", "upper"} {
+		if end := of(side+" end", result.Interval.Get(side)); end != nil {
+			end.level, parts = result.Level(), append(parts, end)
+		}
+	}
 	for u := range result.Uncertainty.Items() {
 		parts = append(parts, of(u.Get("kind").String(), u.Get("value")))
 	}
@@ -189,10 +195,9 @@ func (g *group) summarise() []*value {
 	sample := experiment.Summarise(xs)
 	lower, upper := manuscript.MeanInterval(xs)
 	of := func(part string, x float64) *value { return derived(x, summary, part, g.key, g.members...) }
-	return []*value{
-		of("mean", sample.Mean), of("sd", sample.SD), of("se", sample.SE()),
-		of("median", manuscript.Median(xs)), of("lower end", lower), of("upper end", upper),
-	}
+	low, high := of("lower end", lower), of("upper end", upper)
+	low.level, high.level = decision.DefaultLevel, decision.DefaultLevel
+	return []*value{of("mean", sample.Mean), of("sd", sample.SD), of("se", sample.SE()), of("median", manuscript.Median(xs)), low, high}
 }
 
 // derive returns the averages, differences and ratios of a record's main values.

@@ -42,6 +42,8 @@ type Document struct {
 	Blocks  []Block
 	// Names says where each macro or Quarto variable is first used.
 	Names map[string]Position
+	// Levelled lists each use of one that follows a level of confidence.
+	Levelled []LevelledName
 	// Paragraphs is the running text, without markup.
 	Paragraphs []string
 	// Reports lists the plans that a comment says are reported.

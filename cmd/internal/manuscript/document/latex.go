@@ -76,6 +76,7 @@ func (r *latexReader) include(file string, inPreamble bool, depth int) error {
 			continue
 		}
 		name, at := text[m[2]:m[3]], lines.at(m[0])
+		r.addLevelledName(name, at, text[:m[0]], plainLatex)
 		if err := r.follow(name, text[m[1]:], at, m[0] < len(preamble), depth); err != nil {
 			return err
 		}

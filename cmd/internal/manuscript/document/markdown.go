@@ -45,6 +45,7 @@ func (d *Document) readMarkdown(file string, depth int) error {
 	for _, m := range shortcode().FindAllStringSubmatchIndex(uncommented, -1) {
 		if name := text[m[4]:m[5]]; text[m[2]:m[3]] == "var" {
 			d.addName(name, lines.at(m[0]))
+			d.addLevelledName(name, lines.at(m[0]), uncommented[:m[0]], markdownPunctuation.Replace)
 		} else if err := d.readMarkdown(from(dir, name), depth+1); err != nil {
 			return err
 		}

@@ -36,6 +36,8 @@ type Number struct {
 	AfterName bool
 	// Caption is the caption of its table, if that is known.
 	Caption string
+	// Levels holds the level of confidence that leads up to it or, without one, all that are stated around it.
+	Levels []Level
 }
 
 var (
@@ -51,8 +53,6 @@ var (
 	nameBefore = memo.Regexp(`[^.?!\s]\s+\pL*\p{Lu}\pL*\p{Ll}\pL*\s+$|\b(R|CUDA|GCC|SPSS|SAS|MATLAB|BY)\s+$|` +
 		`\b(scikit-\w+|sklearn|numpy|scipy|pandas|statsmodels|matplotlib|torch|transformers|lme4|ggplot2|dplyr|tidyverse)\s+$`)
 	factorBefore = memo.Regexp(`(?i)\b(factor|ratio|speed-?up)\s+(of|is|was)\s+(about\s+)?$`)
-	// A level of confidence is not a result.
-	levelAfter = memo.Regexp(`(?i)^\s*%\s*(CI|confidence|credible|interval)`)
 	// What follows a number that is part of an identifier, a time, a date or a fraction.
 	joinedAfter = memo.Regexp(`^([.:/]\d|-\d\d-|-\pL|[_^])`)
 )
@@ -91,6 +91,7 @@ func abbreviates(sentence string) bool {
 func (d *Document) addNumbers(at Position, text string, template Number) {
 	const reach = 60 // how much of the text before a number can say what it is
 	counted := 0
+	template.Levels = levelsAround(template)
 	for _, m := range numeral().FindAllStringSubmatchIndex(text, -1) {
 		group := func(i int) string {
 			if m[2*i] < 0 {
@@ -116,6 +117,9 @@ func (d *Document) addNumbers(at Position, text string, template Number) {
 		n.Spread = strings.HasSuffix(strings.TrimSpace(before), "±")
 		n.Factor = factorBefore().MatchString(before)
 		n.AfterName = !n.InTable && nameBefore().MatchString(before)
+		if level, found := levelLeadingTo(text[:m[0]], n.Context+" "+n.Caption); found {
+			n.Levels = []Level{level}
+		}
 		if d.elsewhere[at] || math.IsInf(n.Value, 0) || !n.mayBeMeasured(before, after) {
 			d.Skipped++
 		} else {
