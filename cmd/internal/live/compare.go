@@ -24,6 +24,7 @@ type compareView struct {
 	Sides     []side
 	Sections  []diffSection
 	Same      []string // the sections in which the runs do not differ
+	Notes     []string
 	Patch     []patchLine
 	MorePatch int
 	Command   string
@@ -79,7 +80,7 @@ func (r *request) sideBySide(v *compareView, viewer *report.RunViewer, ids []str
 	if err != nil {
 		return err
 	}
-	v.Command = r.command("diff", d.From, d.To)
+	v.Command, v.Notes = r.command("diff", d.From, d.To), d.Notes()
 	for i, row := range d.Rows {
 		v.Sides = append(v.Sides, side{ids[i], r.server.runPath(r.name, row.Event.ID)})
 	}

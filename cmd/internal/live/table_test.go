@@ -16,11 +16,11 @@ import (
 )
 
 // serveSweep serves a lab whose one run is a sweep over n from 1 to cells, and returns
-// the address of its table of runs.
-func serveSweep(t *testing.T, cells int) string {
+// the address of its study.
+func serveSweep(t *testing.T, cells int, results string) string {
 	l, dir := labtest.Begin("0.21"), t.TempDir()
 	l.Run(event.Header{ID: "RN1"}, fmt.Sprintf(`{"label": "exploratory", "plan": null, "plan_version": null,
-		"parameters": {"run_options": {"each": ["n=1..%d"]}}}`, cells), "")
+		"parameters": {"run_options": {"each": ["n=1..%d"]}}}`, cells), results)
 	if err := l.Write(dir); err != nil {
 		t.Fatal(err)
 	}
@@ -35,7 +35,7 @@ func serveSweep(t *testing.T, cells int) string {
 			t.Error(err)
 		}
 	})
-	return s.URL() + "study/" + onlyLab + "/runs"
+	return s.URL() + "study/" + onlyLab
 }
 
 func get(t *testing.T, address string) string {
@@ -61,7 +61,7 @@ func found(page, pattern string) (texts []string) {
 }
 
 func TestPaging(t *testing.T) {
-	runs := serveSweep(t, 1001)
+	runs := serveSweep(t, 1001, "") + "/runs"
 	for _, c := range []struct{ query, count, cells, previous, next string }{
 		{"", "1 to 500 of 1001 rows", "1001 to 502", "", "?page=2"},
 		{"?page=2", "501 to 1000 of 1001 rows", "501 to 2", "?page=1", "?page=3"},

@@ -1,6 +1,7 @@
 package runview
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -25,6 +26,8 @@ type Diff struct {
 	// Patch is a unified diff of the code. The caller fills it in, since that needs git.
 	Patch   string         `json:"patch,omitempty"`
 	Results []ResultChange `json:"results"`
+	// Equal names the results that have the same value in both.
+	Equal []string `json:"equal_results"`
 
 	Rows [2]*runtable.Row
 }
@@ -103,10 +106,25 @@ func (v *Viewer) Diff(from, to string) (*Diff, error) {
 	d.Command, d.Parameters, d.Data = changes(old.command, now.command), changes(old.parameters, now.parameters), changes(old.data, now.data)
 	d.Environment, d.Code = changes(old.environment, now.environment), changes(old.code, now.code)
 	d.Environment = append(d.Environment, v.packageChanges(a[0].Event, b[0].Event)...)
+	differs := map[string]bool{}
 	for _, c := range changes(old.results, now.results) {
 		d.Results = append(d.Results, resultChange(c, old.better[c.Name]))
+		differs[c.Name] = true
 	}
+	d.Equal = slices.DeleteFunc(old.results.Keys(), func(name string) bool { return differs[name] })
 	return d, nil
+}
+
+// Notes says what a list of the results that differ does not show: which way they
+// are subtracted, and which results it leaves out.
+func (d *Diff) Notes() (notes []string) {
+	if slices.ContainsFunc(d.Results, func(c ResultChange) bool { return c.Difference != "" }) {
+		notes = append(notes, fmt.Sprintf("each difference is %s minus %s", d.To, d.From))
+	}
+	if len(d.Results) > 0 && len(d.Equal) > 0 {
+		notes = append(notes, fmt.Sprintf("%s equal in both: %s", prose.Count(len(d.Equal), "result"), prose.Brief(strings.Join(d.Equal, ", "), 100)))
+	}
+	return notes
 }
 
 func isSweep(id string, rows []*runtable.Row) bool { return rows[0].Cell > 0 && rows[0].ID() != id }

@@ -6,6 +6,7 @@ import (
 	"claimset/cmd/cli/internal/command"
 	"claimset/cmd/internal/app/explore"
 	"claimset/cmd/internal/table"
+	"claimset/git-claimset/lab"
 	"claimset/git-claimset/report"
 )
 
@@ -15,7 +16,10 @@ var Diff = &command.Verb{
 	Summary: "show what differs between two runs",
 	Help: `Compares the command, parameters, data, environment, code and results. The code
 includes changes that were uncommitted, and the environment includes the packages
-that --env-from listed. A cell of a sweep is named as in the table of runs: RN3/2.`,
+that --env-from listed. A cell of a sweep is named as in the table of runs: RN3/2.
+
+A difference is TO minus FROM. That is the opposite of compare, which subtracts the
+second run from the first. Results that are equal are counted on standard error.`,
 	Example: `git claimset diff RN1 RN2
 git claimset diff RN3/1 RN3/4`,
 	Args: []command.Arg{{Name: "FROM", Help: "a run or a cell"}, {Name: "TO", Help: "the run or cell to compare with it"}},
@@ -56,6 +60,9 @@ func printDiff(c *command.Call, d *report.RunDiff) {
 	if len(same) > 0 {
 		c.Linef("")
 		c.Linef("No difference in: %s", strings.Join(same, ", "))
+	}
+	for _, note := range d.Notes() {
+		c.Say(lab.Info, "%s", note)
 	}
 }
 
