@@ -44,6 +44,7 @@ func Of(r *record.Record, runs []*event.Event, splitBy ...string) *Table {
 	}
 	b.table.Columns = slices.Concat(facts, b.parameters, b.results)
 	b.makeNamesUnique()
+	b.addMinorFacts()
 	return &b.table
 }
 
@@ -222,7 +223,22 @@ func (b *builder) makeNamesUnique() {
 	}
 	for i, fact := range facts {
 		if taken[fact.Name] && fact != RunColumn {
-			b.table.Columns[i] = &Column{Name: "run." + fact.Name, Kind: Fact, Unit: fact.Unit, renames: fact}
+			b.table.Columns[i] = fact.renamed()
 		}
 	}
+}
+
+// addMinorFacts comes last, so that a name which means another column, even as a
+// variable or an alias, goes on meaning it.
+func (b *builder) addMinorFacts() {
+	var added []*Column
+	for _, fact := range minorFacts {
+		if len(b.table.matching(fact.Name)) > 0 {
+			fact = fact.renamed()
+		}
+		if len(b.table.matching(fact.Name)) == 0 {
+			added = append(added, fact)
+		}
+	}
+	b.table.Columns = slices.Insert(b.table.Columns, len(facts), added...)
 }

@@ -72,13 +72,19 @@ func (f filter) apply(t *Table) (*Table, error) {
 		x, hasNumber := number(v)
 		switch {
 		case !ordering:
-			equal := same(v, typed) || !exactly && v.Kind() == canon.KindNumber && x == limit || c == RunColumn && f.value == string(r.Event.ID)
+			equal := same(v, typed) || !exactly && v.Kind() == canon.KindNumber && x == limit || r.alsoCalled(c, f.value)
 			return equal == (f.operator == "!=")
 		case isNumber:
 			return !hasNumber || !f.holds(cmp.Compare(x, limit))
 		}
 		return v == "" || !f.holds(cmp.Compare(v.String(), f.value))
 	})), nil
+}
+
+// alsoCalled reports whether text is the row's value in a column as JSON gives it:
+// a run without its cell, or a commit in full.
+func (r *Row) alsoCalled(c *Column, text string) bool {
+	return c == RunColumn && text == string(r.Event.ID) || c.is(CommitColumn) && text != "" && text == r.Run.CodeVersion
 }
 
 // holds reports whether the filter accepts a value that compares with its own as order says.

@@ -84,12 +84,19 @@ func (t *Table) Column(name string) (*Column, error) {
 
 // matching returns the column with exactly this name, or else those of the variable
 // with this name or alias. A name that ends in * matches all that start like it.
+// A fact also answers to run.NAME, since a query may not know whether NAME is taken.
 func (t *Table) matching(name string) []*Column {
 	if i := slices.IndexFunc(t.Columns, func(c *Column) bool { return c.Name == name || c.Heading() == name }); i >= 0 {
 		return []*Column{t.Columns[i]}
 	}
 	prefix, isPattern := strings.CutSuffix(name, "*")
 	return slices.DeleteFunc(slices.Clone(t.Columns), func(c *Column) bool {
-		return c.Variable != name && !slices.Contains(c.Aliases, name) && (!isPattern || !strings.HasPrefix(c.Name, prefix))
+		switch {
+		case isPattern && strings.HasPrefix(c.Name, prefix):
+			return slices.ContainsFunc(minorFacts, c.is)
+		case c.Kind == Fact:
+			return name != factPrefix+c.Name
+		}
+		return c.Variable != name && !slices.Contains(c.Aliases, name)
 	})
 }

@@ -54,6 +54,13 @@ type Column struct {
 // is reports whether c is a fact, under either name.
 func (c *Column) is(fact *Column) bool { return c == fact || c.renames == fact }
 
+// renamed returns a fact under the name that it has if the user has taken its own.
+func (c *Column) renamed() *Column {
+	return &Column{Name: factPrefix + c.Name, Kind: Fact, Unit: c.Unit, renames: c}
+}
+
+const factPrefix = "run."
+
 // The facts. Every table has these columns. One whose name a parameter or result
 // has too is called run.NAME.
 var (
@@ -68,6 +75,16 @@ var (
 	CommandColumn = &Column{Name: "command", Kind: Fact}
 
 	facts = []*Column{RunColumn, NameColumn, StatusColumn, PlanColumn, StartedColumn, SecondsColumn, ByColumn, CommitColumn, CommandColumn}
+)
+
+// The minor facts are the other keys of a row's JSON. They are there only for a query
+// that names them: no pattern matches one, and none affects another column's name.
+var (
+	LabelColumn = &Column{Name: "label", Kind: Fact}
+	CellColumn  = &Column{Name: "cell", Kind: Fact}
+	DirtyColumn = &Column{Name: "dirty", Kind: Fact}
+
+	minorFacts = []*Column{LabelColumn, CellColumn, DirtyColumn}
 )
 
 // IsResult reports whether the column holds results.
@@ -161,6 +178,14 @@ func (r *Row) Value(c *Column) canon.Value {
 		}
 	case CommandColumn:
 		text = event.ShellWords(r.Command...)
+	case LabelColumn:
+		text = string(r.Run.Label)
+	case CellColumn:
+		if r.Cell > 0 {
+			return canon.Int(r.Cell)
+		}
+	case DirtyColumn:
+		return canon.Marshal(r.Run.IsDirty())
 	}
 	if text == "" {
 		return ""

@@ -3,6 +3,7 @@ package runtable
 import (
 	"errors"
 	"fmt"
+	"reflect"
 	"strings"
 	"testing"
 
@@ -90,6 +91,36 @@ func TestConditionsUnitsAndClashingNames(t *testing.T) {
 	for _, where := range []string{"lr", "<1", "lr<", "lr<fast", "lr=>1", "lr!1"} {
 		if _, err := Select(r, Query{Where: []string{where}}); err == nil {
 			t.Errorf("%q is accepted", where)
+		}
+	}
+}
+
+func TestEveryKeyOfJSONIsAColumn(t *testing.T) {
+	r := study("0.21", `"seeds": [1]`, "").View("")
+	for field := range reflect.TypeFor[rowJSON]().Fields() {
+		key, _, _ := strings.Cut(field.Tag.Get("json"), ",")
+		if key == "parameters" || key == "results" {
+			continue
+		}
+		for _, name := range []string{key, "run." + key} {
+			if _, err := Select(r, Query{Where: []string{name + "!=0"}, Sort: name, Columns: []string{name}, GroupBy: []string{name}}); err != nil {
+				t.Error(err)
+			}
+		}
+	}
+}
+
+func TestMinorFactsTakeNoName(t *testing.T) {
+	r := study("0.21", `"parameters": {"lr": 1, "c.yaml#cell": "lstm"}`,
+		`[{"variable": "dirty", "value": 4, "conditions": {"split": "val"}}, {"variable": "f1", "value": 2, "conditions": {"label": "cat"}}]`).View("")
+	for want, q := range map[string]Query{
+		"run lr|RN1 1":                       {Columns: []string{"l*"}},
+		"run cell|RN1 lstm":                  {Columns: []string{"cell"}},
+		"run dirty[split=val]|RN1 4":         {Columns: []string{"dirty"}},
+		"run f1 run.label|RN1 2 exploratory": {Where: []string{"label=cat", "run.label=exploratory"}, Columns: []string{"f1,run.label"}},
+	} {
+		if got := text(t, r, q); got != want {
+			t.Errorf("%+v:\ngot  %s\nwant %s", q, got, want)
 		}
 	}
 }

@@ -21,8 +21,9 @@ var Runs = &command.Verb{
 --sort puts the best first: the largest, unless a term says that lower is better.
 At a terminal, the columns that do not fit are left out and named.
 
-Every run also has the columns run, name, status, plan, started, duration, by,
-commit and command. CSV and JSON have every digit.`,
+Every run also has the columns run, cell, name, status, label, plan, started,
+duration, by, commit, dirty and command. If a parameter or result has one of these
+names, write run.label and so on. CSV and JSON have every digit.`,
 	Example: `git claimset runs --sort accuracy
 git claimset runs --where 'lr<0.1' --columns 'lr,val_*' --last 20
 git claimset runs --group-by model --format markdown`,
