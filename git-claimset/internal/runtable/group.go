@@ -62,12 +62,8 @@ func (s *Selection) group() {
 		s.Remarks = append(s.Remarks, fmt.Sprintf("the groups leave out %s of retracted runs and reruns", prose.Count(left, "row")))
 	}
 	s.Groups = s.GroupBy(s.GroupedBy...)
-	mixed := slices.DeleteFunc(s.Varying(), func(c *Column) bool {
-		return IsRepetition(c.Name) || !slices.ContainsFunc(s.Groups, func(g Group) bool { return s.With(g.Rows).Varies(c) })
-	})
-	if len(mixed) > 0 {
-		s.Remarks = append(s.Remarks, "the rows of a group also differ in "+strings.Join(prose.Abridge(Names(mixed)), ", "))
-	}
+	s.remarkOnMixtures()
+	s.remarkOnRepeats()
 	if c := s.SortedBy; c != nil {
 		key := func(g Group) sortKey {
 			if summary := g.Summary(c); c.Kind == Result && summary.N > 0 {
@@ -77,11 +73,4 @@ func (s *Selection) group() {
 		}
 		slices.SortStableFunc(s.Groups, func(a, b Group) int { return key(a).compare(key(b)) })
 	}
-}
-
-// IsRepetition reports whether a parameter usually tells repetitions apart, and is
-// not a setting that could explain a difference.
-func IsRepetition(name string) bool {
-	name = strings.ToLower(name)
-	return strings.HasSuffix(name, "seed") || slices.Contains([]string{"fold", "rep", "repeat", "trial", "random_state"}, name)
 }
