@@ -15,14 +15,26 @@ import (
 	"claimset/refs"
 )
 
-// Get fetches the output into its run's folder unless it is there, and checks its hash.
-func (o Output) Get(p *refs.Place) error {
+// Get makes sure that this checkout has some outputs of one run. It returns those
+// that it has checked, even if others fail.
+func Get(p *refs.Place, logs *record.Logs, outputs []Output) (got []Output, err error) {
+	var absent []Output
+	for _, o := range outputs {
+		if !o.Here(p) && !o.Stored(p) {
+			absent = append(absent, o)
+		} else if failure := o.get(p); failure != nil {
+			err = errors.Join(err, failure)
+		} else {
+			got = append(got, o)
+		}
+	}
+	return got, errors.Join(err, refuseAbsent(p, logs, absent))
+}
+
+// get fetches the output into its run's folder unless it is there, and checks its hash.
+func (o Output) get(p *refs.Place) error {
 	if o.Here(p) {
 		return o.check(p.Path(o.Path))
-	}
-	if !o.Stored(p) {
-		return rules.Refuse(rules.L13, "%q is not in Git LFS, so only the checkout that made it has it (%s)", o.Path, o.Reason).
-			Try("there, git claimset setup --study %s --lfs uploads the large outputs", p.Name)
 	}
 	remote, err := remoteOf(p)
 	if err != nil {
@@ -79,7 +91,7 @@ func GetByHash(p *refs.Place, logs *record.Logs, hashes []canon.Hash) error {
 	outputs, err := List(p, logs)
 	for _, o := range outputs {
 		if slices.Contains(hashes, o.Hash) && o.Stored(p) && !o.Here(p) {
-			err = errors.Join(err, o.Get(p))
+			err = errors.Join(err, o.get(p))
 		}
 	}
 	return err

@@ -13,7 +13,8 @@ var Get = &command.Verb{
 	Help: `Cloning a study downloads no output that is too large for git. This fetches them
 into the run's folder, checks their hashes and prints their paths.
 
-A study stores large outputs in Git LFS after git claimset setup --lfs.`,
+A study stores large outputs in Git LFS after git claimset setup --lfs. The outputs
+of a run on private data are never stored, so they cannot be fetched.`,
 	Example: `git claimset get RN4
 git claimset get RN4 checkpoints/last.pt`,
 	Args: []command.Arg{

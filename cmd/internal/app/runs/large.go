@@ -1,9 +1,9 @@
 package runs
 
 import (
-	"errors"
 	"path"
 	"path/filepath"
+	"slices"
 
 	"claimset/cmd/internal/app"
 	"claimset/cmd/internal/largefiles"
@@ -30,15 +30,10 @@ func Get(s *app.Session, id event.ID, name string) (paths []string, err error) {
 		return nil, err
 	}
 	name = path.Clean(filepath.ToSlash(name))
-	for _, o := range outputs {
-		if o.Run != id || name != "." && !record.Under(o.Name, name) {
-			continue
-		}
-		if failure := o.Get(place); failure != nil {
-			err = errors.Join(err, failure)
-		} else {
-			paths = append(paths, app.ShortPath(place.Path(o.Path)))
-		}
+	outputs = slices.DeleteFunc(outputs, func(o largefiles.Output) bool { return o.Run != id || name != "." && !record.Under(o.Name, name) })
+	got, err := largefiles.Get(place, logs, outputs)
+	for _, o := range got {
+		paths = append(paths, app.ShortPath(place.Path(o.Path)))
 	}
 	switch {
 	case len(paths) > 0 || err != nil:
