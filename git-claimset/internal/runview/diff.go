@@ -92,7 +92,7 @@ func (c ResultChange) Rounded() (old, now, difference string) {
 // Diff compares the runs or cells that two IDs name. Two whole sweeps are compared
 // cell by cell.
 func (v *Viewer) Diff(from, to string) (*Diff, error) {
-	t, err := v.Table(from, to)
+	t, err := v.Table(slices.Compact([]string{from, to})...) // a run named twice would have its rows twice
 	if err != nil {
 		return nil, err
 	}
