@@ -18,7 +18,8 @@ var Export = &command.Verb{
 	Summary: "draft a paper from the record, or check a completed one",
 	Help: `Writes a draft claimset with a claim for every outcome, negative ones included,
 and a CSV of all results. Then it lists what the draft still needs from you. The
-record must verify, with every agent log merged and every verdict recorded.
+record must verify, with every agent log merged and every verdict recorded. Files in
+the study's folder are committed and pushed; -o can name a place outside it.
 
 With --check it writes nothing, and exits with 1 if a completed claimset drops a
 claim or changes an outcome, a test or a count.`,

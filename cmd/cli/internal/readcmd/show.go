@@ -18,9 +18,9 @@ var Show = &command.Verb{
 	Help: `Prints the latest version of the event as JSON, with the IDs of all its versions.
 A revision label, such as PL1.R1, shows exactly that version.
 
-At a terminal, a run is shown with its parameters and results. So is one cell of
-a sweep, named as in the table of runs: RN3/2. A plan is shown with all
-that you need in order to approve it.
+At a terminal, a run is shown with its parameters and results, and a plan with all
+that you need in order to approve it. A cell of a sweep, such as RN3/2, is no event.
+It is shown as text even in a pipe, and --json gives an array of one row, as runs does.
 
 With --diff it prints what each correction changed: [-removed-] and {+added+}.`,
 	Example: `git claimset show H1

@@ -7,6 +7,7 @@ import (
 	"claimset/cmd/internal/app"
 	"claimset/git-claimset/event"
 	"claimset/git-claimset/experiment"
+	"claimset/git-claimset/lab"
 	"claimset/git-claimset/prose"
 	"claimset/git-claimset/report"
 	"claimset/git-claimset/rules"
@@ -52,6 +53,9 @@ func Compare(s *app.Session, ids []event.ID, o experiment.Options) (experiment.R
 	s.Warn(prose.Abridge(review.Remarks)...)
 	if len(review.Differences) == 0 {
 		return none, rules.Refuse(rules.Record, "these runs give no difference").Try("git claimset list --type result shows their conditions")
+	}
+	for _, c := range contrasts {
+		s.Say(lab.Info, "each difference by %s is %s minus %s", c.Factor, c.Arm, c.Comparator)
 	}
 	return review, nil
 }
