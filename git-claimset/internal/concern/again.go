@@ -38,6 +38,7 @@ func (f *finder) testedAgain(t *test) {
 			f.add(t, Note, TestedAgain, plansOf(unrun), "%s also has a plan that has not been run: %s", c.hypothesis(), some(unrun, claim.String)).about(c.hypothesis())
 		}
 		f.similarTests(c)
+		f.similarPilots(c)
 	}
 	if t.IsEstimation() {
 		f.estimatedAgain(t)
@@ -66,7 +67,7 @@ func (f *finder) compareTests(c claim, turn Turn, earlier, later []claim) {
 	if against[0].gaveNoResults() {
 		remark = "; it ran to its end, and the rule was then changed"
 	} else if against[0].void != nil {
-		remark = "; it is void, but the repeat does not show a fix: it changes no code, or it changes the seeds, the data or the order of the arms"
+		remark = "; it is void, but the repeat does not show a fix: it changes neither the code nor the command, or it changes the seeds, the data or the order of the arms"
 	}
 	f.add(c.test, Serious, TestedAgain, plansOf(against), "this is %s of %s, and before it %s%s", turn, c.hypothesis(), some(against, claim.outcome), remark).
 		about(c.hypothesis()).
@@ -190,6 +191,23 @@ func (f *finder) similarTests(c claim) {
 	if len(similar) > 0 {
 		f.add(c.test, Note, TestedAgain, plansOf(similar), "the same quantities were tested before, for a hypothesis in other words; for example, %s", some(similar, claim.outcome)).
 			about(c.hypothesis())
+	}
+}
+
+// similarPilots is like similarTests for a plan that was left unrun after a pilot under it.
+func (f *finder) similarPilots(c claim) {
+	if len(c.runs) == 0 || c.verdict().Result() != event.Supported {
+		return
+	}
+	for _, other := range f.byClaim[c.measurementKey()] {
+		if len(other.Runs) > 0 || other.from != f.here || slices.ContainsFunc(f.otherTests(c), func(known claim) bool { return known.test == other.test }) {
+			continue
+		}
+		if looks := f.byPlan[f.Record.Root(other.ID())]; len(looks) > 0 && looks[0].precedes(c.Version, f.here) {
+			f.add(c.test, Note, TestedAgain, ids(other.ID(), looks[0].ID), "%s reads the same quantities for a hypothesis in other words, and was left unrun after the exploratory run %s under it", other, looks[0]).
+				about(c.hypothesis())
+			return
+		}
 	}
 }
 

@@ -19,7 +19,7 @@ func (f *finder) sameCellsBefore(t *test) *run {
 		}
 		events := ids(earlier.localID(), deciding.ID)
 		if earlier.hasResults() {
-			f.add(t, Serious, AnswerKnown, events, "%d of the %d cells of this test had been run before with the same code and data, in %s", seen, of, earlier).try(knownAdvice)
+			f.add(t, Serious, AnswerKnown, events, "%d of the %d cells of this test had been run before with the same code and data, most recently in %s", seen, of, earlier).try(knownAdvice)
 		} else {
 			f.add(t, Serious, AnswerKnown, events, "%s had already run the command of this test, with the same code and data, and recorded no results", earlier).try(knownAdvice)
 		}
@@ -42,7 +42,7 @@ func (f *finder) cellsWithOtherCode(t *test) *run {
 		if deciding.hasResults() && measuredAlike(deciding, earlier) {
 			level, remark = Serious, "but every value is the same"
 		}
-		f.add(t, level, AnswerKnown, ids(earlier.localID(), deciding.ID), "%d of the %d cells of this test had been run before, in %s, with other code, %s", seen, of, earlier, remark).
+		f.add(t, level, AnswerKnown, ids(earlier.localID(), deciding.ID), "%d of the %d cells of this test had been run before, most recently in %s, with other code, %s", seen, of, earlier, remark).
 			try(knownAdvice)
 		return earlier
 	}
@@ -54,7 +54,7 @@ func (f *finder) cellsWithOtherCode(t *test) *run {
 func (f *finder) someCellsBefore(t *test) *run {
 	for _, deciding := range t.runs {
 		if earlier, seen, of := f.cellsRunBefore(t, deciding, func(r *run) bool { return f.sameComputation(r, deciding) }); seen > 0 {
-			f.add(t, Note, AnswerKnown, ids(earlier.localID(), deciding.ID), "%d of the %d cells of this test had been run before with the same code and data, in %s", seen, of, earlier)
+			f.add(t, Note, AnswerKnown, ids(earlier.localID(), deciding.ID), "%d of the %d cells of this test had been run before with the same code and data, most recently in %s", seen, of, earlier)
 			return earlier
 		}
 	}
@@ -62,7 +62,7 @@ func (f *finder) someCellsBefore(t *test) *run {
 }
 
 // cellsRunBefore counts the cells that the rule reads of a deciding run, and those of them
-// that a matching exploratory run had started. It also returns such a run, if there is one.
+// that a matching exploratory run had started. It also returns the latest such run, if there is one.
 func (f *finder) cellsRunBefore(t *test, deciding *run, matches func(*run) bool) (earlier *run, seen, of int) {
 	reads := t.readsCondition()
 	cells, read := deciding.keysOfCells(func(c sweep.Cell) bool { return reads(c.Conditions()) })
@@ -76,8 +76,11 @@ func (f *finder) cellsRunBefore(t *test, deciding *run, matches func(*run) bool)
 	}
 	for _, key := range cells {
 		runs := latest(f.exploredCell(key), mostCommits, counts)
+		slices.Reverse(runs)
 		if i := slices.IndexFunc(runs, matches); i >= 0 {
-			seen, earlier = seen+1, runs[i]
+			if seen++; earlier == nil || earlier.precedesRun(runs[i]) {
+				earlier = runs[i]
+			}
 		}
 	}
 	return earlier, seen, len(cells)

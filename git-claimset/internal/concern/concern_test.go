@@ -454,7 +454,7 @@ var scenarios = []struct {
 		s.add("PL2", fixing("-- ./measure 2"))
 		s.run("RN2", 2, "2", `{"plan":"PL2"}`)
 	}},
-	{"the plan's command corrected after a pilot on other seeds", "", func(s *study) {
+	{"the plan's command corrected after a pilot on other seeds", "PL2 note plan_changed", func(s *study) {
 		s.add("PL1", fixing("-- ./measure 1"))
 		s.run("RN1", 9, "3", `{"label":"exploratory"}`)
 		s.add("PL2 corrects=PL1", fixing("-- ./measure 2"))

@@ -265,7 +265,7 @@ func wordsKey(h *event.Hypothesis) claimKey {
 	for i, word := range plain {
 		plain[i] = strings.Trim(word, `.,;:!?"'“”‘’()*_`)
 	}
-	return claimKey{words: strings.ToLower(strings.Join(strings.Fields(strings.Join(plain, " ")), " "))}
+	return claimKey{words: strings.ToLower(strings.Join(plain, ""))} // "2 GB" is "2GB"
 }
 
 func (x *index) addClaims(t *test) {

@@ -31,7 +31,7 @@ func (f *finder) planChanged(t *test) {
 		return
 	}
 	for _, look := range looks {
-		if f.onlyShowedAFault(look, t) && f.changedSince(t, look, Note) {
+		if f.changedSince(t, look, Note) {
 			return
 		}
 	}
@@ -130,10 +130,13 @@ func (f *finder) changedSince(t *test, look *run, level Level) bool {
 			changes = append(changes, "the words of "+string(h))
 		}
 	}
-	if t.reverses(then) {
+	switch before, after := record.ExtrasOf(then).Command, record.ExtrasOf(t.Plan).Command; {
+	case t.reverses(then):
 		changes = append(changes, "the order of the arms")
-	} else if t.leavesCommandOf(then) && f.rehearses(look, t) {
+	case t.leavesCommandOf(then) && f.rehearses(look, t):
 		changes = append(changes, "its command")
+	case before != "" && before != after && (level == Note || !t.onlyOtherUnits(then, look)):
+		changes = append(changes, "its command, which has "+strings.Join(changedWords(before, after), ""))
 	}
 	code := t.Plan.Code
 	if len(t.runs) > 0 {

@@ -135,6 +135,27 @@ func (s *study) correctArms(arms string) {
 	s.run("RN2", 1, fmt.Sprintf(difference, 2), `{"plan":"PL2","parameters":{"run_options":{"each":["arm=a,b"],"compare":["arm=`+arms+`"],"unit":"seed"}}}`)
 }
 
+// correctCommand gives a plan of seeds 0 to 2 other seeds or arguments, after a pilot under it.
+func (s *study) correctCommand(pilotSeeds, seeds string, arguments ...string) {
+	fix := func(seeds string, arguments ...string) string {
+		words := append([]string{"--each", "seed=" + seeds, "--", "./measure", "{seed}"}, arguments...)
+		return string(labtest.Patch(readsMean, fixing(event.ShellWords(words...))))
+	}
+	s.add("PL1", fix("0,1,2"))
+	s.sweepOver("RN1", pilotSeeds, `{"label":"exploratory"}`, "9=-4")
+	s.add("PL2 corrects=PL1", fix(seeds, arguments...))
+	s.sweepOver("RN2", seeds, `{"plan":"PL2","command":`+string(canon.Marshal(append([]string{"./measure", "{seed}"}, arguments...)))+`}`, "0=2")
+}
+
+// failThenReword adds a test that fails, and one of a new hypothesis.
+func (s *study) failThenReword(statement string) {
+	s.add("PL1", `{}`)
+	s.run("RN1", 1, "-2", `{}`)
+	s.add("H2", fmt.Sprintf(`{"statement":%q}`, statement))
+	s.add("PL2", `{"hypotheses":["H2"]}`)
+	s.run("RN2", 2, "2", `{"plan":"PL2"}`)
+}
+
 // previewDays explores some days under another name, and then changes the code for a test of days 1 and 2.
 func (s *study) previewDays(days string) {
 	const over = `{"seeds":[],"command":["./measure","{%s}"],"parameters":{"run_options":{"each":["%[1]s=%s"],"unit":"%[1]s"}}}`
@@ -206,6 +227,18 @@ func TestSeriousOrNot(t *testing.T) {
 		{"arms that a correction swaps after a pilot", concern.PlanChanged,
 			func(s *study) { s.correctArms("b:a") },
 			func(s *study) { s.correctArms("a:b") }},
+		{"an argument that a correction adds after a pilot", concern.PlanChanged,
+			func(s *study) { s.correctCommand("8,9", "0,1,2", "--bonus") },
+			func(s *study) { s.correctCommand("8,9", "0,1,2,3,4") }},
+		{"a seed that a correction drops after a pilot had it", concern.PlanChanged,
+			func(s *study) { s.correctCommand("2,9", "0,1") },
+			func(s *study) { s.correctCommand("8,9", "0,1") }},
+		{"a seed that a correction picks from a pilot", concern.PlanChanged,
+			func(s *study) { s.correctCommand("8,9", "0,1,2,8") },
+			func(s *study) { s.correctCommand("8,9", "0,1,2,7") }},
+		{"a failed claim with a space less", concern.TestedAgain,
+			func(s *study) { s.failThenReword("The cache saves more than asecond.") },
+			func(s *study) { s.failThenReword("The cache saves over a second.") }},
 		{"the test's units, explored under another name", concern.PlanChanged,
 			func(s *study) { s.previewDays("1,2") },
 			func(s *study) { s.previewDays("8,9") }},

@@ -99,7 +99,7 @@ var visibleRoutes = []struct {
 		s.add("PL1", `{"code_version":"measure"}`)
 		s.run("RN2", 1, "2", `{"code_version":"measure"}`)
 	}},
-	{"Seeds were picked from a pilot", `note \[answer_known\]: 2 of the 2 cells of this test had been run before, in RN1, with other code`, func(s *study) {
+	{"Seeds were picked from a pilot", `note \[answer_known\]: 2 of the 2 cells of this test had been run before, most recently in RN1, with other code`, func(s *study) {
 		s.pickAfterPilot("0=2.5", "1=3.5")
 	}},
 	{"Up to half of the test's cells", `note \[answer_known\]: 1 of the 2 cells of this test had been run before with the same code`, func(s *study) {
@@ -179,15 +179,25 @@ var visibleRoutes = []struct {
 		s.add("PL1", `{}`)
 		s.run("RN1", 1, "2", `{"code_version":"measure"}`)
 	}},
-	{"The code or the rule changed after a pilot", `note \[plan_changed\]: the test was changed after the exploratory run RN1 had been seen: the code`, func(s *study) {
+	{"The code, the command or the rule changed after a pilot", `note \[plan_changed\]: the test was changed after the exploratory run RN1 had been seen: the code`, func(s *study) {
 		s.add("PL1", `{}`)
 		s.run("RN1", 9, "-2", pilot)
 		s.run("RN2", 1, "2", `{"code_version":"measure"}`)
 	}},
-	{"The code or the rule changed after a pilot that", `note \[plan_changed\]: the test was changed after the exploratory run RN1 had been seen under PL1`, func(s *study) {
+	{"The code, the command or the rule changed after a pilot that", `note \[plan_changed\]: the test was changed after the exploratory run RN1 had been seen under PL1`, func(s *study) {
 		s.add("PL1", `{}`)
 		s.run("RN1", 9, "", `{"label":"exploratory"}`)
 		s.run("RN2", 1, "2", `{"code_version":"measure"}`)
+	}},
+	{"A correction gives the plan other seeds", `note \[plan_changed\]: [^\n]*its command, which has “seed=0,5,6” in place of “seed=0,1,2”`, func(s *study) {
+		s.correctCommand("8,9", "0,5,6")
+	}},
+	{"A plan is dropped after a bad pilot", `note \[tested_again\]: PL1 reads the same quantities [^\n]*left unrun after the exploratory run RN1`, func(s *study) {
+		s.add("PL1", `{}`)
+		s.run("RN1", 9, "-2", `{"label":"exploratory"}`)
+		s.add("H2", `{"statement":"The cache saves over a second."}`)
+		s.add("PL2", `{"hypotheses":["H2"],"decision":{"supported":"g > -5","not_supported":"g < -5"}}`)
+		s.run("RN2", 1, "-3", `{"plan":"PL2"}`)
 	}},
 	{"Exploration after the test disagrees", `Before: +the study had no earlier run\n\nOK`, func(s *study) {
 		s.test()
