@@ -54,7 +54,7 @@ func numbers(r *record.Record, names []name, f Format) (*Generated, error) {
 	return g, nil
 }
 
-// value returns what a name stands for, and all but the Line of what is known about it.
+// value returns the text that a name stands for, and its description. The caller fills in the Line.
 func (n *name) value(r *record.Record, f Format) (text string, named Named, err error) {
 	switch {
 	case n.Count != "":

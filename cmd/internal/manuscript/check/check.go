@@ -130,6 +130,9 @@ func (c *checker) checkNumber(n *reading) {
 	}
 	strength, chance := n.strength(match)
 	doubt := n.doubt(match)
+	if !n.OwnLevel { // the level may be another interval's
+		doubt = cmp.Or(doubt, n.levelDoubt(match))
+	}
 	if doubt != "" {
 		strength = Weak
 	}

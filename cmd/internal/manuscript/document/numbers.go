@@ -38,6 +38,8 @@ type Number struct {
 	Caption string
 	// Levels holds the level of confidence that leads up to it or, without one, all that are stated around it.
 	Levels []Level
+	// OwnLevel is set if those are surely the number's: they lead up to it, or head its table.
+	OwnLevel bool
 }
 
 var (
@@ -91,7 +93,7 @@ func abbreviates(sentence string) bool {
 func (d *Document) addNumbers(at Position, text string, template Number) {
 	const reach = 60 // how much of the text before a number can say what it is
 	counted := 0
-	template.Levels = levelsAround(template)
+	template.Levels, template.OwnLevel = levelsAround(template), template.InTable
 	for _, m := range numeral().FindAllStringSubmatchIndex(text, -1) {
 		group := func(i int) string {
 			if m[2*i] < 0 {
@@ -118,7 +120,7 @@ func (d *Document) addNumbers(at Position, text string, template Number) {
 		n.Factor = factorBefore().MatchString(before)
 		n.AfterName = !n.InTable && nameBefore().MatchString(before)
 		if level, found := levelLeadingTo(text[:m[0]], n.Context+" "+n.Caption); found {
-			n.Levels = []Level{level}
+			n.Levels, n.OwnLevel = []Level{level}, true
 		}
 		if d.elsewhere[at] || math.IsInf(n.Value, 0) || !n.mayBeMeasured(before, after) {
 			d.Skipped++
