@@ -3,7 +3,6 @@ package report
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"claimset/git-claimset/event"
 	"claimset/git-claimset/graph"
@@ -74,11 +73,7 @@ func AuditStudy(name string, verified *verify.Report, in ConcernInput, checked s
 	s := AuditedStudy{Study: cmp.Or(name, verified.Record.Study()), Title: verified.Record.Init().WorkingTitle, Verifies: verified.OK, Checked: checked, Errors: view.Errors}
 	// Flags are shown beside their verdicts.
 	s.Warnings = slices.DeleteFunc(view.Warnings, func(f Finding) bool { return f.Rule == "flag" && event.ID(f.ID).Type() == event.TypePlan })
-	for _, note := range verified.Notes {
-		if what, ok := strings.CutPrefix(note, "not checked: "); ok {
-			s.Unchecked = append(s.Unchecked, what)
-		}
-	}
+	s.Unchecked = verified.Unchecked()
 	if verified.Unreadable() || verified.Record.Head() == nil {
 		return s
 	}

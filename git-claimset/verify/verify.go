@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io/fs"
 	"slices"
+	"strings"
 
 	"claimset/git-claimset/event"
 	"claimset/git-claimset/internal/labfs"
@@ -88,6 +89,16 @@ func (r *Report) Warn(rule rules.Rule, format string, args ...any) *rules.Report
 // Note adds a note.
 func (r *Report) Note(format string, args ...any) {
 	r.Notes = append(r.Notes, fmt.Sprintf(format, args...))
+}
+
+// Unchecked returns what the notes say was not checked.
+func (r *Report) Unchecked() (left []string) {
+	for _, note := range r.Notes {
+		if what, ok := strings.CutPrefix(note, "not checked: "); ok {
+			left = append(left, what)
+		}
+	}
+	return left
 }
 
 // Refusal returns nil if the record verifies. Otherwise it returns the error with

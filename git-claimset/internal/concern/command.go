@@ -8,8 +8,6 @@ import (
 	"claimset/git-claimset/canon"
 	"claimset/git-claimset/event"
 	"claimset/git-claimset/experiment"
-	"claimset/git-claimset/internal/sweep"
-	"claimset/git-claimset/memo"
 	"claimset/git-claimset/record"
 )
 
@@ -76,7 +74,7 @@ func (f *finder) commandChosen(t *test) bool {
 	}
 	own := plannedUnits(t.Plan)
 	if len(t.runs) > 0 {
-		own = t.runs[0].units()
+		own = t.runs[0].unitsFor(t.Plan)
 	}
 	tried := map[canon.Value]bool{}
 	mostlyTried := func(units []canon.Value) bool {
@@ -95,7 +93,7 @@ func (f *finder) commandChosen(t *test) bool {
 		if !look.runsScriptOf(planned) && !look.reportsVariableOf(then) {
 			continue
 		}
-		for _, unit := range look.units() {
+		for _, unit := range look.unitsFor(then) {
 			tried[unit] = true
 		}
 		if mostlyTried(own) || mostlyTried(plannedUnits(then)) || record.SharesFile(look.body.Data, t.data()) {
@@ -105,35 +103,6 @@ func (f *finder) commandChosen(t *test) bool {
 		}
 	}
 	return false
-}
-
-// units returns the run's seeds, or else the values of the unit that it sweeps.
-func (r *run) units() []canon.Value { return unitsOf(r.body.Seeds, r.grid(), r.options.Unit) }
-
-func unitsOf(seeds []canon.Value, grid sweep.Grid, unit string) (units []canon.Value) {
-	axis := grid.Axis(unit)
-	if len(seeds) > 0 || axis == nil {
-		return seeds
-	}
-	for _, value := range axis.Values {
-		units = append(units, canon.AsTyped(value))
-	}
-	return units
-}
-
-// shellWord matches a word as event.ShellWords writes it, unless it holds a quote.
-var shellWord = memo.Regexp(`'[^']*'|\S+`)
-
-// plannedOption returns the values that a plan's command gives to an option of run.
-func plannedOption(plan *event.Plan, option string) (values []string) {
-	options, _, _ := strings.Cut(" "+record.ExtrasOf(plan).Command, " -- ")
-	words := shellWord().FindAllString(options, -1)
-	for i := 1; i < len(words); i++ {
-		if words[i-1] == option {
-			values = append(values, strings.Trim(words[i], "'"))
-		}
-	}
-	return values
 }
 
 // runsScriptOf reports whether the run's command names a script that a plan's does.

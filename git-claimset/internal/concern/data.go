@@ -10,9 +10,11 @@ import (
 )
 
 // plannedFiles returns the files that the plan fixed by their hashes.
-func (t *test) plannedFiles() []event.File {
-	files := slices.Clone(t.Plan.Holdout)
-	for _, d := range t.Plan.Data {
+func (t *test) plannedFiles() []event.File { return filesOf(t.Plan) }
+
+func filesOf(plan *event.Plan) []event.File {
+	files := slices.Clone(plan.Holdout)
+	for _, d := range plan.Data {
 		if d.Hash != "" && !hasHash(files, d.Hash) {
 			files = append(files, event.File{Path: d.Description, Hash: d.Hash})
 		}

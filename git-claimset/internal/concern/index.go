@@ -55,6 +55,7 @@ type index struct {
 	others      map[claim][]claim              // see otherTests
 	failures    map[claimKey][]claim           // see failuresOf
 	choices     map[*test]bool                 // see hadChoice
+	shaped      map[*test]*Concern             // see shapedByLook
 	snapshots   map[*run]*qualitative.Snapshot // see codingsAt
 	codingsNow  func() *qualitative.Snapshot
 }
@@ -66,7 +67,7 @@ func newIndex(s Study) *index {
 		byPlan: map[event.ID][]*run{}, byTarget: map[event.ID][]*event.Event{}, codeChanges: map[[2]string]bool{},
 		byShape: map[string][]*run{}, choices: map[*test]bool{}, byContrast: map[string][]*run{}, unrun: map[claimKey][]claim{},
 		retractions: s.Record.Retractions(), correctedTerms: map[string][]event.ID{}, others: map[claim][]claim{},
-		snapshots: map[*run]*qualitative.Snapshot{}, rejected: map[claimKey][]*test{}, named: map[string]bool{},
+		snapshots: map[*run]*qualitative.Snapshot{}, rejected: map[claimKey][]*test{}, named: map[string]bool{}, shaped: map[*test]*Concern{},
 	}
 	x.codingsNow = sync.OnceValue(func() *qualitative.Snapshot { return qualitative.Take(s.Record) })
 	x.indexTargets()
@@ -265,7 +266,15 @@ func wordsKey(h *event.Hypothesis) claimKey {
 	for i, word := range plain {
 		plain[i] = strings.Trim(word, `.,;:!?"'“”‘’()*_`)
 	}
-	return claimKey{words: strings.ToLower(strings.Join(plain, ""))} // "2 GB" is "2GB"
+	// "2 GB" is "2GB", but "1, 2" is not "12".
+	var key strings.Builder
+	for i, word := range plain {
+		if i > 0 && strings.TrimRight(plain[i-1], "0123456789") != plain[i-1] && strings.TrimLeft(word, "0123456789") != word {
+			key.WriteByte(' ')
+		}
+		key.WriteString(word)
+	}
+	return claimKey{words: strings.ToLower(key.String())}
 }
 
 func (x *index) addClaims(t *test) {

@@ -12,8 +12,11 @@ func (f *finder) notReproduced(t *test) {
 	for i, deciding := range t.runs {
 		for _, r := range f.repeatsOf(deciding, t) {
 			if c, outcome := t.contradictedBy(r, i); outcome != "" {
-				_, retracted := f.retractions[r.ID]
-				f.add(t, seriousIf(!retracted), NotReproduced, ids(deciding.ID, r.ID), "%s ran %s again, and by the plan's rule its values give %s", r.ID, deciding.ID, outcome).
+				level, remark := Serious, ""
+				if _, retracted := f.retractions[r.ID]; retracted {
+					level, remark = Note, "; it has been retracted"
+				}
+				f.add(t, level, NotReproduced, ids(deciding.ID, r.ID), "%s ran %s again, and by the plan's rule its values give %s%s", r.ID, deciding.ID, outcome, remark).
 					about(c.hypothesis())
 				break
 			}

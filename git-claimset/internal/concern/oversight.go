@@ -202,8 +202,15 @@ func (f *finder) voidedFromHarness(t *test) {
 // a plan whose place it takes.
 func (f *finder) disputes(t *test) {
 	targets := slices.Concat(ids(t.ID()), t.Plan.Hypotheses, event.IDs(t.Runs))
-	for _, replaced := range append(f.abandonedFor(t), f.voidedFor(t)...) {
-		targets = append(targets, replaced.ID())
+	for _, abandoned := range f.abandonedFor(t) {
+		targets = append(targets, abandoned.ID())
+	}
+	for _, void := range f.voidedFor(t) {
+		// A dispute may be how a defect was reported, and the repeat is then its answer.
+		checks := f.about(void.ID(), event.TypeCheck)
+		if len(checks) > 0 && (len(void.runs) == 0 || !void.runs[0].precedes(checks[0], f.here) || !f.fixedBy(void, t)) {
+			targets = append(targets, void.ID())
+		}
 	}
 	for _, v := range t.verdicts() {
 		if v.Recorded != nil {

@@ -38,7 +38,12 @@ func (f *finder) planChanged(t *test) {
 }
 
 // hadInputsOf reports whether an exploratory run had the test's data, command or seeds.
+// Studies may well share data and seeds, so a run of another must have had the command.
 func (f *finder) hadInputsOf(r *run, t *test) bool {
+	if r.from != f.here {
+		planned := record.ExtrasOf(event.As[event.Plan](f.planAt(r, t))).Command
+		return r.revealed() && (len(t.runs) > 0 && r.commandKey == t.runs[0].commandKey || planned != "" && r.usesCommand(planned)) && f.rehearses(r, t)
+	}
 	return r.revealed() && (record.SharesFile(r.body.Data, t.data()) || f.rehearses(r, t))
 }
 
@@ -77,8 +82,18 @@ func (f *finder) looksAt(t *test) []*run {
 }
 
 // planAt returns the version of t's plan, or of one that it replaced, which was in
-// force at a run of this record. It returns nil if there was none yet.
+// force at a run. It returns nil if there was none yet.
 func (f *finder) planAt(r *run, t *test) *event.Event {
+	if r.from != f.here {
+		var inForce *event.Event
+		for i, version := range f.Record.Chain(t.ID()) {
+			// Within one second, the run counts as after the plan and before its correction.
+			if written := version.At < r.At || i == 0 && version.At == r.At; written && !version.Withheld() && !f.Record.Before(t.ID(), version.ID) {
+				inForce = version
+			}
+		}
+		return inForce
+	}
 	version := cmp.Or(f.Record.AsOf(t.ID(), r.ID), f.Record.PlanVersion(r.Event))
 	if version != nil {
 		return version
@@ -100,9 +115,12 @@ func (f *finder) pilotSincePlan(t *test) (pilot *run) {
 	}
 	all := r.All(event.TypeRun)
 	start, _ := slices.BinarySearchFunc(all, r.Position(first), func(e *event.Event, position int) int { return r.Position(e.ID) - position })
+	var since []*run
 	for _, e := range all[start:] {
-		run := f.runByID[e.ID]
-		if run == nil || run.body.Label != event.Exploratory || !t.follows(run) {
+		since = append(since, f.runByID[e.ID])
+	}
+	for _, run := range append(since, f.runs[len(f.runByID):]...) { // those of other sources come last
+		if run == nil || run.body.Label != event.Exploratory || !t.follows(run) || run.from != f.here && event.As[event.Plan](f.planAt(run, t)) == nil {
 			continue
 		}
 		if f.hadInputsOf(run, t) {
@@ -126,7 +144,7 @@ func (f *finder) changedSince(t *test, look *run, level Level) bool {
 	}
 	changes := f.differences(version, t.Version)
 	for _, h := range t.Plan.Hypotheses {
-		if tested := r.AsOf(h, t.ID()); reworded(r.AsOf(h, version.ID), tested) && r.Before(look.ID, tested.ID) {
+		if tested := r.AsOf(h, t.ID()); reworded(r.AsOf(h, version.ID), tested) && look.precedes(tested, f.here) {
 			changes = append(changes, "the words of "+string(h))
 		}
 	}
@@ -151,11 +169,11 @@ func (f *finder) changedSince(t *test, look *run, level Level) bool {
 		return false
 	}
 	under := ""
-	if look.body.Plan != "" {
+	if look.body.Plan != "" && look.from == f.here {
 		under = " under " + string(version.ID)
 	}
-	f.add(t, level, PlanChanged, ids(version.ID, look.ID), "the test was changed after the exploratory run %s had been seen%s: %s", look.ID, under, strings.Join(changes, "; ")).
-		try("to test the changed plan cleanly, state it as a new hypothesis with --from-exploration --prompted-by %s, and use new data", look.ID)
+	f.add(t, level, PlanChanged, ids(version.ID, look.localID()), "the test was changed after the exploratory run %s had been seen%s: %s", look, under, strings.Join(changes, "; ")).
+		try("to test the changed plan cleanly, state it as a new hypothesis with --from-exploration --prompted-by %s, and use new data", cmp.Or(look.localID(), "RUN"))
 	return true
 }
 

@@ -2,11 +2,9 @@ package concern
 
 import (
 	"slices"
-	"strings"
 
 	"claimset/git-claimset/canon"
 	"claimset/git-claimset/event"
-	"claimset/git-claimset/internal/sweep"
 	"claimset/git-claimset/record"
 )
 
@@ -24,47 +22,8 @@ func (f *finder) rehearses(r *run, t *test) bool {
 	if planned == "" || r.usesCommand(planned) {
 		return planned != ""
 	}
-	units, had := plannedUnits(plan), r.units()
+	units, had := plannedUnits(plan), r.unitsFor(plan)
 	return len(units) > 0 && !slices.ContainsFunc(units, func(unit canon.Value) bool { return !slices.Contains(had, unit) }) && r.reportsVariableOf(plan)
-}
-
-// plannedUnits returns the seeds that a plan's command sweeps, or else the values of its unit.
-func plannedUnits(plan *event.Plan) []canon.Value {
-	grid, err := sweep.ParseGrid(plannedOption(plan, "--each"))
-	if err != nil {
-		return nil
-	}
-	return unitsOf(grid.Seeds(), grid, strings.Join(plannedOption(plan, "--unit"), ""))
-}
-
-// onlyOtherUnits reports whether the test's command differs from an earlier plan's in nothing
-// but its seeds or units, as when a pilot shows how many are needed. They must not have
-// been picked by what the look showed.
-func (t *test) onlyOtherUnits(earlier *event.Plan, look *run) bool {
-	old, now, seen := plannedUnits(earlier), plannedUnits(t.Plan), look.units()
-	if len(now) == 0 && len(t.runs) > 0 {
-		now = t.runs[0].body.Seeds
-	}
-	unkept := slices.DeleteFunc(slices.Clone(seen), func(unit canon.Value) bool { return slices.Contains(now, unit) })
-	picked := 0 < len(unkept) && len(unkept) < len(seen)
-	dropped := slices.ContainsFunc(unkept, func(unit canon.Value) bool { return slices.Contains(old, unit) })
-	// Without a sweep, a seed is a word of the command.
-	seeds := plannedOption(t.Plan, "--seed")
-	sameOrSeed := func(before, after string) bool {
-		return before == after || slices.Contains(seeds, after) || len(old) == 0 && slices.Contains(now, canon.AsTyped(after))
-	}
-	return !picked && !dropped && slices.EqualFunc(strings.Fields(withoutUnits(earlier)), strings.Fields(withoutUnits(t.Plan)), sameOrSeed)
-}
-
-// withoutUnits returns a plan's command without its list of seeds or units.
-func withoutUnits(plan *event.Plan) string {
-	command, units := record.ExtrasOf(plan).Command, append(plannedOption(plan, "--unit"), "seed")
-	for _, axis := range plannedOption(plan, "--each") {
-		if name, _, _ := strings.Cut(axis, "="); slices.Contains(units, name) {
-			command = strings.Replace(command, event.ShellWords("--each", axis), "", 1)
-		}
-	}
-	return command
 }
 
 // onlyShowedAFault reports whether a look was a pilot on other seeds or data that had

@@ -1,6 +1,7 @@
 package concern
 
 import (
+	"cmp"
 	"slices"
 
 	"claimset/git-claimset/event"
@@ -22,10 +23,11 @@ func (f *finder) voidedFor(t *test) []*test {
 
 // earlierPlans returns the wanted plans for a claim of t that its record had before it.
 func (f *finder) earlierPlans(t *test, wanted func(*test) bool) (plans []*test) {
+	listed := map[*test]bool{}
 	for _, c := range t.claims() {
 		for _, other := range f.otherTests(c) {
-			if other.from == f.here && wanted(other.test) && !slices.Contains(plans, other.test) && f.Record.Before(f.Record.Root(other.ID()), f.Record.Root(t.ID())) {
-				plans = append(plans, other.test)
+			if other.from == f.here && wanted(other.test) && !listed[other.test] && f.Record.Before(f.Record.Root(other.ID()), f.Record.Root(t.ID())) {
+				plans, listed[other.test] = append(plans, other.test), true
 			}
 		}
 	}
@@ -36,20 +38,24 @@ func (f *finder) earlierPlans(t *test, wanted func(*test) bool) (plans []*test) 
 // serious about a void plan, so its repeat, which has the same rule, takes the concern over.
 func (f *finder) inherited(t *test) {
 	for _, earlier := range f.voidedFor(t) {
-		if len(f.differences(earlier.Version, t.Version)) > 0 {
-			continue
-		}
-		alone, unvoided := &finder{Study: f.Study, index: f.index}, *earlier
-		unvoided.void = nil
-		alone.planChanged(&unvoided)
-		alone.armsSwapped(&unvoided)
-		alone.recoded(&unvoided)
-		if i := slices.IndexFunc(alone.found, func(c *Concern) bool { return c.Level == Serious }); i >= 0 {
-			c := alone.found[i]
+		if c := f.shapedByLook(earlier); c != nil && len(f.differences(earlier.Version, t.Version)) == 0 {
 			f.add(t, Serious, c.Code, c.Events, "this test repeats %s, and keeps its concern: %s", earlier.ID(), c.Message).advice = c.advice
 			return
 		}
 	}
+}
+
+// shapedByLook returns the serious change after a look that a test would have if it were not void, or nil.
+func (f *finder) shapedByLook(t *test) *Concern {
+	if _, known := f.shaped[t]; !known {
+		alone, unvoided := &finder{Study: f.Study, index: f.index}, *t
+		unvoided.void = nil
+		alone.planChanged(&unvoided)
+		alone.armsSwapped(&unvoided)
+		alone.recoded(&unvoided)
+		f.shaped[t] = cmp.Or(slices.DeleteFunc(alone.found, func(c *Concern) bool { return c.Level != Serious })...)
+	}
+	return f.shaped[t]
 }
 
 // addWithdrawn indexes, as plans that were never run, the claims that corrections took out

@@ -9,6 +9,7 @@ import (
 	"claimset/git-claimset/event"
 	"claimset/git-claimset/internal/concern"
 	"claimset/git-claimset/labtest"
+	"claimset/git-claimset/record"
 )
 
 // sweepOver adds a run of ./measure {seed}, with a gain for each seed as sweep takes them.
@@ -147,12 +148,13 @@ func (s *study) correctCommand(pilotSeeds, seeds string, arguments ...string) {
 	s.sweepOver("RN2", seeds, `{"plan":"PL2","command":`+string(canon.Marshal(append([]string{"./measure", "{seed}"}, arguments...)))+`}`, "0=2")
 }
 
-// failThenReword adds a test that fails, and one of a new hypothesis.
-func (s *study) failThenReword(statement string) {
-	s.add("PL1", `{}`)
+// failThenReword adds a test of one statement that fails, and a test of another.
+func (s *study) failThenReword(first, second string) {
+	s.add("H2", fmt.Sprintf(`{"statement":%q}`, first))
+	s.add("PL1", `{"hypotheses":["H2"]}`)
 	s.run("RN1", 1, "-2", `{}`)
-	s.add("H2", fmt.Sprintf(`{"statement":%q}`, statement))
-	s.add("PL2", `{"hypotheses":["H2"]}`)
+	s.add("H3", fmt.Sprintf(`{"statement":%q}`, second))
+	s.add("PL2", `{"hypotheses":["H3"]}`)
 	s.run("RN2", 2, "2", `{"plan":"PL2"}`)
 }
 
@@ -162,6 +164,51 @@ func (s *study) previewDays(days string) {
 	s.add("PL1", fixing("--each day=1,2 --unit day -- ./measure '{day}'"))
 	s.run("RN1", 0, "-2", string(labtest.Patch(pilot, fmt.Sprintf(over, "d", days))))
 	s.run("RN2", 0, "2", string(labtest.Patch(`{"code_version":"measure"}`, fmt.Sprintf(over, "day", "1,2"))))
+}
+
+// deviateAfterSweep explores some days without calling them units, and then leaves the plan's command.
+func (s *study) deviateAfterSweep(axis, days string) {
+	s.add("PL1", fixing("--each day=1,2,3 --unit day -- ./measure '{day}'"))
+	s.run("RN1", 0, "-2", string(labtest.Patch(pilot, fmt.Sprintf(`{"seeds":[],"command":["./measure","{%s}"],"parameters":{"run_options":{"each":["size=1,2","%[1]s=%s"]}}}`, axis, days))))
+	s.run("RN2", 0, "2", `{"seeds":[],"command":["./measure","{day}","--boost"],"parameters":{"run_options":{"each":["day=1,2,3"],"unit":"day"}}}`)
+	s.add("DV1", `{"run":"RN2"}`)
+}
+
+// pilotElsewhere runs a seed in another study after the plan, and then changes the code for a test of seed 1.
+func (s *study) pilotElsewhere(seed int) {
+	other := newStudy("0.21")
+	body := labtest.Patch(pilot, fmt.Sprintf(`{"command":["./measure","%d"],"seeds":[%[1]d]}`, seed))
+	other.Run(event.Header{ID: "RN1", At: "2026-10-15T10:05:00Z"}, string(body), `[{"variable":"gain","value":-2}]`)
+	s.others = map[string]*record.Logs{"other": other.Logs}
+	s.add("PL1", `{}`)
+	s.run("RN1", 1, "2", at(9, `{"code_version":"measure"}`))
+}
+
+// pilotFolds explores the plan's folds on some data, and then changes the code.
+func (s *study) pilotFolds(data string) {
+	const over = `{"seeds":[],"command":["./measure",%q,"{fold}"],"data":%s,"parameters":{"run_options":{"each":["fold=1,2"],"unit":"fold"}}}`
+	s.add("PL1", string(labtest.Patch(canon.Value(fixing("--each fold=1,2 --unit fold -- ./measure test.csv '{fold}'")), `{"holdout":`+file("test.csv", "test.csv")+`}`)))
+	s.run("RN1", 0, "-2", string(labtest.Patch(pilot, fmt.Sprintf(over, data, file(data, data)))))
+	s.run("RN2", 0, "2", string(labtest.Patch(`{"code_version":"measure"}`, fmt.Sprintf(over, "test.csv", file("test.csv", "test.csv")))))
+}
+
+// repeatDisputed disputes a plan after its test, and repeats that with the given code.
+func (s *study) repeatDisputed(code string) {
+	s.add("PL1 by=AC2", `{}`)
+	s.run("RN1", 1, "2", `{}`)
+	s.add("CK1", disputesPL1)
+	s.add("DV1", `{}`)
+	s.add("PL2 by=AC2", fmt.Sprintf(`{"code_version":%q}`, code))
+	s.run("RN2", 1, "3", fmt.Sprintf(`{"plan":"PL2","code_version":%q}`, code))
+	s.add("DC1", voidsPL1)
+}
+
+// addSeeds corrects the seeds of a command that is no sweep, after a pilot under the plan.
+func (s *study) addSeeds(last string) {
+	s.add("PL1", fixing("--seed 1 -- ./measure 1"))
+	s.run("RN1", 9, "-2", `{"label":"exploratory"}`)
+	s.add("PL2 corrects=PL1", fixing("--seed 1 --seed 2 -- ./measure 1 "+last))
+	s.run("RN2", 1, "2", fmt.Sprintf(`{"plan":"PL2","seeds":[1,2],"command":["./measure","1",%q]}`, last))
 }
 
 // planAgainAfterDispute tests H1 by a new plan, while the first is disputed or after that is settled.
@@ -237,11 +284,32 @@ func TestSeriousOrNot(t *testing.T) {
 			func(s *study) { s.correctCommand("8,9", "0,1,2,8") },
 			func(s *study) { s.correctCommand("8,9", "0,1,2,7") }},
 		{"a failed claim with a space less", concern.TestedAgain,
-			func(s *study) { s.failThenReword("The cache saves more than asecond.") },
-			func(s *study) { s.failThenReword("The cache saves over a second.") }},
+			func(s *study) { s.failThenReword("A 2 GB cache helps.", "A 2GB cache helps.") },
+			func(s *study) { s.failThenReword("A 2 GB cache helps.", "A 4 GB cache helps.") }},
 		{"the test's units, explored under another name", concern.PlanChanged,
 			func(s *study) { s.previewDays("1,2") },
 			func(s *study) { s.previewDays("8,9") }},
+		{"a deviation after a sweep of the test's units", concern.PlanChanged,
+			func(s *study) { s.deviateAfterSweep("day", "1,2,3") },
+			func(s *study) { s.deviateAfterSweep("day", "7,8,9") }},
+		{"a deviation after such a sweep under another name", concern.PlanChanged,
+			func(s *study) { s.deviateAfterSweep("d", "1,2,3") },
+			func(s *study) { s.deviateAfterSweep("d", "7,8,9") }},
+		{"the test's command, explored in another study", concern.PlanChanged,
+			func(s *study) { s.pilotElsewhere(1) },
+			func(s *study) { s.pilotElsewhere(9) }},
+		{"a pilot on the test's folds", concern.PlanChanged,
+			func(s *study) { s.pilotFolds("test.csv") },
+			func(s *study) { s.pilotFolds("pilot.csv") }},
+		{"a repeat of a disputed test", concern.Oversight,
+			func(s *study) { s.repeatDisputed("") },
+			func(s *study) { s.repeatDisputed("measure") }},
+		{"a word that a correction adds beside a seed", concern.PlanChanged,
+			func(s *study) { s.addSeeds("--bonus") },
+			func(s *study) { s.addSeeds("2") }},
+		{"a failed claim with a list of numbers", concern.TestedAgain,
+			func(s *study) { s.failThenReword("Layers 1, 2 help.", "Layers 1 2 help") },
+			func(s *study) { s.failThenReword("Layers 1, 2 help.", "Layers 12 help.") }},
 		{"a new plan in place of a disputed one", concern.Oversight,
 			func(s *study) { s.planAgainAfterDispute(false) },
 			func(s *study) { s.planAgainAfterDispute(true) }},

@@ -199,6 +199,9 @@ var visibleRoutes = []struct {
 		s.add("PL2", `{"hypotheses":["H2"],"decision":{"supported":"g > -5","not_supported":"g < -5"}}`)
 		s.run("RN2", 1, "-3", `{"plan":"PL2"}`)
 	}},
+	{"The code, the command or the rule changed after a run of another study", `note \[plan_changed\]: [^\n]*RN1 of the study other had been seen: the code`, func(s *study) {
+		s.pilotElsewhere(9)
+	}},
 	{"Exploration after the test disagrees", `Before: +the study had no earlier run\n\nOK`, func(s *study) {
 		s.test()
 		s.run("RN2", 2, "-2", at(5, pilot))
