@@ -16,8 +16,8 @@ const ParamFacts = "run_facts"
 type RunFacts struct {
 	// CodeChanged lists the files of the code that were edited during the run.
 	CodeChanged []string `json:"code_changed,omitempty"`
-	// Rewritten lists scripts that were written to during the run, but had their
-	// original content whenever the tool looked.
+	// Rewritten lists scripts and data that were written to during the run, but had
+	// their original content whenever the tool looked.
 	Rewritten []string `json:"rewritten,omitempty"`
 	// Untracked lists the scripts that the command names and git does not track, and
 	// edited code whose changes the run did not keep. Small untracked scripts are kept

@@ -118,6 +118,23 @@ var visibleRoutes = []struct {
 		s.run("RN2", 11, sweep("11=0.9583333333333334", "13=0.9722222222222222", "0=2"), `{}`)
 	}},
 
+	{"A pilot's best seeds are", `note \[answer_known\]: 3 of the 4 values behind the verdict are also in RN1, under other seeds`, func(s *study) {
+		s.run("RN1", 1, sweep("1=49.186", "2=47.053", "3=53.975", "4=12.345"), pilot)
+		s.add("PL1", `{"decision":{"quantities":{"g":{"conditions":{"seed":11}}}}}`)
+		s.run("RN2", 11, sweep("11=49.186", "12=47.053", "13=53.975", "14=50.001"), `{}`)
+	}},
+	{"A planned estimate came out badly", `Before: +the study had 1 earlier run \(RN1\).*PL1 estimates.*g = -2`, func(s *study) {
+		s.Lab = newStudy("0.22").Lab
+		s.add("PL1", `{"kind":"estimation","hypotheses":[],"question":"Q1","decision":null,"estimands":{"g":{"variable":"gain"}}}`)
+		s.run("RN1", 1, "-2", `{}`)
+		s.add("PL2", `{}`)
+		s.run("RN2", 2, "2", `{"plan":"PL2"}`)
+	}},
+	{"A script or data file that the run names", `note \[code_differs\]: while RN1 ran, a.csv was written to`, func(s *study) {
+		s.add("PL1", `{}`)
+		s.run("RN1", 1, "2", `{"parameters":{"run_facts":{"rewritten":["a.csv"]}}}`)
+	}},
+
 	{"Many hypotheses", `H1 \[not_supported\].*H2 \[supported\]`, func(s *study) { s.failThenSupport("Builds are cheap.") }},
 	{"A failed claim is tested again", `H1 \[not_supported\].*note \[tested_again\]: [^\n]*in other words; for example, PL1 gave not_supported`, func(s *study) {
 		s.failThenSupport("Over a second is saved.")
