@@ -67,7 +67,7 @@ func (f *finder) compareTests(c claim, turn Turn, earlier, later []claim) {
 	if against[0].gaveNoResults() {
 		remark = "; it ran to its end, and the rule was then changed"
 	} else if against[0].void != nil {
-		remark = "; it is void, but the repeat does not show a fix: it changes neither the code nor the command, or it changes the seeds, the data or the order of the arms"
+		remark = "; it is void, but the repeat does not show a fix: it changes neither the code nor the command, or it changes the seeds, a number that may be one, the data or the order of the arms"
 	}
 	f.add(c.test, Serious, TestedAgain, plansOf(against), "this is %s of %s, and before it %s%s", turn, c.hypothesis(), some(against, claim.outcome), remark).
 		about(c.hypothesis()).
