@@ -1,6 +1,6 @@
 // Claimset-bench measures git claimset against what a researcher would otherwise
 // do. Each figure is a ratio of two times measured alternately in one run, so it
-// means the same on another machine. Run it at the top of the source tree:
+// depends less on the machine than a time does. Run it at the top of the source tree:
 //
 //	go run ./cmd/claimset-bench [--only WORD] [--pairs N] [--quick] [--spec-version V]
 package main
