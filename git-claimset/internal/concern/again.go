@@ -141,7 +141,7 @@ func (f *finder) fixedBy(earlier, later *test) bool {
 	if earlier.from != f.here || earlier.lostRun() != nil {
 		return false
 	}
-	if len(later.runs) == 0 || later.runs[0] == f.draft {
+	if f.toCome(later) {
 		// A plan is voided only after its repeat has run, but the defect is recorded first.
 		if len(f.about(earlier.ID(), event.TypeDeviation)) == 0 {
 			return false
@@ -164,7 +164,7 @@ func (f *finder) fixedBy(earlier, later *test) bool {
 // newData reports whether a repeat read data that the void test had not, and that its
 // plan does not fix.
 func newData(earlier, later *test) bool {
-	before, after, planned := earlier.data(), later.data(), later.plannedFiles()
+	before, after, planned := earlier.data(), later.data(), plannedFiles(later.Plan)
 	return len(before) > 0 && slices.ContainsFunc(after, func(file event.File) bool { return !hasHash(before, file.Hash) && !hasHash(planned, file.Hash) })
 }
 
@@ -180,11 +180,10 @@ func (f *finder) similarTests(c claim) {
 	if len(c.runs) == 0 || c.verdict().Result() != event.Supported { // a withheld run leaves only its verdict
 		return
 	}
-	same := f.otherTests(c)
 	const enough = 4 // a study may test hundreds of claims by one measure
 	var similar []claim
 	for _, other := range f.failuresOf(c.measurementKey()) {
-		if len(similar) < enough && other.precedes(c.test) && !slices.ContainsFunc(same, func(known claim) bool { return known.test == other.test }) {
+		if len(similar) < enough && other.precedes(c.test) && !f.alsoTests(other.test, c) {
 			similar = append(similar, other)
 		}
 	}
@@ -200,7 +199,7 @@ func (f *finder) similarPilots(c claim) {
 		return
 	}
 	for _, other := range f.byClaim[c.measurementKey()] {
-		if len(other.Runs) > 0 || other.from != f.here || slices.ContainsFunc(f.otherTests(c), func(known claim) bool { return known.test == other.test }) {
+		if len(other.Runs) > 0 || other.from != f.here || f.alsoTests(other.test, c) {
 			continue
 		}
 		if looks := f.byPlan[f.Record.Root(other.ID())]; len(looks) > 0 && looks[0].precedes(c.Version, f.here) {

@@ -42,7 +42,7 @@ func (f *finder) recodingSince(look *run, c claim) *recoding {
 	then, now := f.codingsAt(look), f.codingsFor(c.test)
 	added, reworked := f.compareCodings(then, now)
 	r, outcome := &recoding{look: look, reworked: reworked}, c.verdict().Result()
-	if len(c.runs) == 0 || c.runs[0] == f.draft {
+	if f.toCome(c.test) {
 		outcome = event.Supported // assume that its writer hopes for that
 	}
 	if qualitative.OnlyCounts(c.Plan) {

@@ -9,10 +9,8 @@ import (
 	"claimset/git-claimset/event"
 )
 
-// plannedFiles returns the files that the plan fixed by their hashes.
-func (t *test) plannedFiles() []event.File { return filesOf(t.Plan) }
-
-func filesOf(plan *event.Plan) []event.File {
+// plannedFiles returns the files that a plan fixed by their hashes.
+func plannedFiles(plan *event.Plan) []event.File {
 	files := slices.Clone(plan.Holdout)
 	for _, d := range plan.Data {
 		if d.Hash != "" && !hasHash(files, d.Hash) {
@@ -32,7 +30,7 @@ func (t *test) declaredFiles() (files []event.File) {
 
 // data returns the files of the plan and of its runs, without files of settings.
 func (t *test) data() []event.File {
-	return slices.DeleteFunc(append(t.plannedFiles(), t.declaredFiles()...), func(file event.File) bool {
+	return slices.DeleteFunc(append(plannedFiles(t.Plan), t.declaredFiles()...), func(file event.File) bool {
 		return t.Plan.Decision != nil && t.Plan.Decision.Parameters.Get(file.Path) != ""
 	})
 }
@@ -50,7 +48,7 @@ func samePath(a, b string) bool {
 
 // dataDiffers compares the data of the deciding runs with the plan's.
 func (f *finder) dataDiffers(t *test) {
-	planned := t.plannedFiles()
+	planned := plannedFiles(t.Plan)
 	if len(planned) == 0 || len(t.runs) == 0 || t.runs[0].body.IsCounter() || t.lostRun() != nil {
 		return
 	}

@@ -121,6 +121,9 @@ func newFinder(s Study) *finder {
 	return f
 }
 
+// toCome reports whether a test has not been run, or is about to start.
+func (f *finder) toCome(t *test) bool { return len(t.runs) == 0 || t.runs[0] == f.draft }
+
 func (f *finder) checkTest(t *test) {
 	for _, check := range testChecks {
 		check(f, t)

@@ -21,6 +21,8 @@ type index struct {
 	tests   []*test // of the record being checked
 	runs    []*run  // of every source
 	imports []*run
+	// elsewhere holds the runs of the other sources.
+	elsewhere []*run
 	// withheld holds the withheld plans of the record being checked.
 	withheld []event.ID
 
@@ -196,6 +198,7 @@ func (x *index) addRun(r *run) {
 		}
 	}
 	if r.from != x.here {
+		x.elsewhere = append(x.elsewhere, r)
 		return
 	}
 	x.runByID[r.ID] = r
@@ -330,4 +333,9 @@ func (x *index) otherTests(c claim) []claim {
 		x.others[c] = others
 	}
 	return others
+}
+
+// alsoTests reports whether t is among the other tests of c's claim.
+func (x *index) alsoTests(t *test, c claim) bool {
+	return slices.ContainsFunc(x.otherTests(c), func(other claim) bool { return other.test == t })
 }

@@ -99,9 +99,7 @@ func (f *finder) rejectedInOtherWords(t *test) {
 	}
 	for _, other := range f.rejected[t.measurementKey()] {
 		no := r.Rejection(other.ID())
-		sameClaim := func(c claim) bool {
-			return slices.ContainsFunc(f.otherTests(c), func(known claim) bool { return known.test == other })
-		}
+		sameClaim := func(c claim) bool { return f.alsoTests(other, c) }
 		isRejecter := func(id event.ID) bool { return id != "" && r.Same(id, no.Person) }
 		if !r.Before(other.ID(), t.ID()) || slices.ContainsFunc(t.claims(), sameClaim) || slices.ContainsFunc(f.consenting(t, f.approvalsOf[r.Root(t.ID())]), isRejecter) {
 			continue

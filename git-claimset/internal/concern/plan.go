@@ -41,8 +41,7 @@ func (f *finder) planChanged(t *test) {
 // Studies may well share data and seeds, so a run of another must have had the command.
 func (f *finder) hadInputsOf(r *run, t *test) bool {
 	if r.from != f.here {
-		planned := record.ExtrasOf(event.As[event.Plan](f.planAt(r, t))).Command
-		return r.revealed() && (len(t.runs) > 0 && r.commandKey == t.runs[0].commandKey || planned != "" && r.usesCommand(planned)) && f.rehearses(r, t)
+		return r.revealed() && f.likenessOf(r, t) == sameCommand
 	}
 	return r.revealed() && (record.SharesFile(r.body.Data, t.data()) || f.rehearses(r, t))
 }
@@ -65,7 +64,8 @@ func (f *finder) looksAt(t *test) []*run {
 	looks := slices.Clone(f.byPlan[f.Record.Root(t.ID())])
 	for _, other := range f.abandonedFor(t) {
 		for _, r := range f.byPlan[f.Record.Root(other.ID())] {
-			if version := f.Record.PlanVersion(r.Event); version != nil && (!other.withdrawn || !f.Record.Before(other.ID(), version.ID)) {
+			// A later version is no longer about this claim; see addWithdrawn.
+			if version := f.Record.PlanVersion(r.Event); version != nil && !f.Record.Before(other.ID(), version.ID) {
 				looks = append(looks, r)
 			}
 		}
@@ -119,8 +119,13 @@ func (f *finder) pilotSincePlan(t *test) (pilot *run) {
 	for _, e := range all[start:] {
 		since = append(since, f.runByID[e.ID])
 	}
-	for _, run := range append(since, f.runs[len(f.runByID):]...) { // those of other sources come last
-		if run == nil || run.body.Label != event.Exploratory || !t.follows(run) || run.from != f.here && event.As[event.Plan](f.planAt(run, t)) == nil {
+	for _, run := range f.elsewhere {
+		if event.As[event.Plan](f.planAt(run, t)) != nil {
+			since = append(since, run)
+		}
+	}
+	for _, run := range since {
+		if run == nil || run.body.Label != event.Exploratory || !t.follows(run) {
 			continue
 		}
 		if f.hadInputsOf(run, t) {

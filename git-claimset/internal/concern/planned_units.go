@@ -30,13 +30,8 @@ func plannedOption(plan *event.Plan, option string) (values []string) {
 // plannedUnit returns the --unit of a plan's command, or "".
 func plannedUnit(plan *event.Plan) string { return cmp.Or(plannedOption(plan, "--unit")...) }
 
-// plannedGrid returns the sweep of a plan's command, or nil if it cannot be read.
-func plannedGrid(plan *event.Plan) sweep.Grid {
-	if grid, err := sweep.ParseGrid(plannedOption(plan, "--each")); err == nil {
-		return grid
-	}
-	return nil
-}
+// plannedGrid returns the sweep of a plan's command.
+func plannedGrid(plan *event.Plan) sweep.Grid { return gridOf(plannedOption(plan, "--each")) }
 
 // plannedUnits returns the seeds that a plan's command sweeps, or else the values of its unit.
 func plannedUnits(plan *event.Plan) []canon.Value {
@@ -64,7 +59,7 @@ func (r *run) unitsFor(plan *event.Plan) []canon.Value {
 		return r.body.Seeds
 	}
 	// Folds and repetitions all count from 1, so their numbers alone say little.
-	files := filesOf(plan)
+	files := plannedFiles(plan)
 	if len(files) > 0 && len(r.body.Data) > 0 && !record.SharesFile(r.body.Data, files) ||
 		len(plannedGrid(plan).Seeds()) > 0 && !r.hasWordsOf(plan) {
 		return nil

@@ -129,7 +129,7 @@ func (f *finder) overdue(a record.Attempt) bool {
 
 // orderUnproven says when only the writer's word puts the plan before its run.
 func (f *finder) orderUnproven(t *test) {
-	if f.Logs == nil || len(t.runs) == 0 || t.runs[0] == f.draft {
+	if f.Logs == nil || f.toCome(t) {
 		return
 	}
 	receipts, first := f.receipts, t.runs[0]

@@ -8,23 +8,40 @@ import (
 	"claimset/git-claimset/record"
 )
 
-// rehearses reports whether an exploratory run had the test's own command, seeds or
-// units. A pilot has others.
-func (f *finder) rehearses(r *run, t *test) bool {
+// A likeness is what an exploratory run has in common with a test.
+type likeness int
+
+const (
+	unlike      likeness = iota // as a pilot is
+	sameUnits                   // its seeds or units, by another command
+	sameCommand                 // its command, or the plan's at the time
+)
+
+func (f *finder) likenessOf(r *run, t *test) likeness {
 	if len(t.runs) > 0 && r.commandKey == t.runs[0].commandKey {
-		return sameInputs(r, t.runs[0])
+		if sameInputs(r, t.runs[0]) {
+			return sameCommand
+		}
+		return unlike
 	}
 	plan := event.As[event.Plan](f.planAt(r, t))
 	if plan == nil {
-		return false
+		return unlike
 	}
-	planned := record.ExtrasOf(plan).Command
-	if planned == "" || r.usesCommand(planned) {
-		return planned != ""
+	if planned := record.ExtrasOf(plan).Command; planned != "" && r.usesCommand(planned) {
+		return sameCommand
 	}
-	units, had := plannedUnits(plan), r.unitsFor(plan)
-	return len(units) > 0 && !slices.ContainsFunc(units, func(unit canon.Value) bool { return !slices.Contains(had, unit) }) && r.reportsVariableOf(plan)
+	if units := plannedUnits(plan); len(units) > 0 {
+		had := r.unitsFor(plan)
+		if !slices.ContainsFunc(units, func(unit canon.Value) bool { return !slices.Contains(had, unit) }) && r.reportsVariableOf(plan) {
+			return sameUnits
+		}
+	}
+	return unlike
 }
+
+// rehearses reports whether an exploratory run had the test's own command, seeds or units.
+func (f *finder) rehearses(r *run, t *test) bool { return f.likenessOf(r, t) != unlike }
 
 // onlyShowedAFault reports whether a look was a pilot on other seeds or data that had
 // none of the plan's variables, as when a name is misspelt. Such pilots are advised.

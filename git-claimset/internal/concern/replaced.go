@@ -15,9 +15,8 @@ func (f *finder) abandonedFor(t *test) []*test {
 // voidedFor returns the earlier tests of a claim of t that are void, or that will be once
 // t has been run. A plan is voided only after its repeat, but the defect is recorded first.
 func (f *finder) voidedFor(t *test) []*test {
-	toCome := len(t.runs) == 0 || t.runs[0] == f.draft
 	return f.earlierPlans(t, func(other *test) bool {
-		return other.void != nil || toCome && other.Decided() && len(f.about(other.ID(), event.TypeDeviation)) > 0
+		return other.void != nil || f.toCome(t) && other.Decided() && len(f.about(other.ID(), event.TypeDeviation)) > 0
 	})
 }
 
@@ -74,7 +73,6 @@ func (x *index) addWithdrawn(plan event.ID) {
 			continue
 		}
 		t := newTest(s.UnrunTest(version), s)
-		t.withdrawn = true
 		for _, c := range t.claims() {
 			if _, known := s.Among(kept, c.hypothesis()); !known && t.Plan.Planned() {
 				kept = append(kept, c.hypothesis())

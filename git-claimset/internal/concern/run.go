@@ -137,9 +137,11 @@ func (r *run) gaveValuesOf(plan *event.Plan) bool {
 	return !slices.ContainsFunc(decision.Bind(plan.Quantities(), r.results()), func(b decision.Binding) bool { return b.Value == "" })
 }
 
-// grid returns the run's sweep. Without one that can be read, it has a single cell.
-func (r *run) grid() sweep.Grid {
-	if grid, err := sweep.ParseGrid(r.options.Each); err == nil {
+func (r *run) grid() sweep.Grid { return gridOf(r.options.Each) }
+
+// gridOf returns the sweep that --each describes. Without one that can be read, it has a single cell.
+func gridOf(each []string) sweep.Grid {
+	if grid, err := sweep.ParseGrid(each); err == nil {
 		return grid
 	}
 	return nil

@@ -17,8 +17,6 @@ type test struct {
 	from *source
 	runs []*run
 	void *record.Voiding
-	// withdrawn is set on a version of a plan that stands for the claims which a correction took out.
-	withdrawn bool
 
 	verdicts func() []record.Verdict
 	// bound returns the quantities or estimands that have a value.
