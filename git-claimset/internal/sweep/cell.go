@@ -66,12 +66,13 @@ func (w *Sweep) runCell(s *runner.Session, workDir string, n int, closeSession f
 	defer closeSession()
 	c, state := w.Grid.Cell(n).WithRunDir(s.Dir), stateOf(workDir, n)
 	files := c.Command(w.Files)
-	patterns := slices.Concat(files, c.Command(w.Extras.Series))
+	// What a pattern matches changes while the command runs.
+	paths := func() []string { return collect.Paths(slices.Concat(files, c.Command(w.Extras.Series))) }
 	if w.Resumable {
 		if result, err := state.result(); result != nil || err != nil || s.Stopped() {
 			return result, err
 		}
-		if err := state.start(s.Dir, collect.Paths(patterns)); err != nil {
+		if err := state.start(s.Dir, paths()); err != nil {
 			return nil, err
 		}
 	}
@@ -83,7 +84,7 @@ func (w *Sweep) runCell(s *runner.Session, workDir string, n int, closeSession f
 	end, printed := w.exec(s, c)
 	extras.Stop()
 	if w.Resumable && wasInterrupted(s, end) {
-		return nil, state.interrupt(s.Dir, collect.Paths(patterns))
+		return nil, state.interrupt(s.Dir, paths())
 	}
 	result := &cellResult{Status: end.Status, Code: end.Code, interrupted: !w.Resumable && s.Stopped()}
 	if w.Analyse != nil {

@@ -45,11 +45,9 @@ func (c cellState) starts() ([]event.Restart, error) {
 	return labfs.ReadJSON[[]event.Restart](os.DirFS(string(c)), startsFile)
 }
 
-// ownFiles is how many of the files that resultFiles returns are in the cell's folder.
-const ownFiles = 2
-
-func resultFiles(dir string, named []string) []string {
-	return append([]string{filepath.Join(dir, results.FileName), filepath.Join(dir, ownResults)}, named...)
+// ownFiles returns the results files that a cell's folder can have without the user naming them.
+func ownFiles(dir string) []string {
+	return []string{filepath.Join(dir, results.FileName), filepath.Join(dir, ownResults)}
 }
 
 // written returns the size of a file, if the cell's latest try wrote it.
@@ -64,7 +62,7 @@ func (c cellState) written(file string) (size int64, ok bool) {
 
 // interrupt notes whether the try has written results, which may be deleted before the next.
 func (c cellState) interrupt(dir string, files []string) error {
-	for _, file := range resultFiles(dir, files) {
+	for _, file := range append(ownFiles(dir), files...) {
 		if size, _ := c.written(file); size > 0 {
 			return fsutil.ReplaceDurably(c.path(hadResultsFile))
 		}
@@ -82,7 +80,8 @@ func (c cellState) start(dir string, files []string) error {
 	}
 	_, hadResults := c.written(c.path(hadResultsFile))
 	start, taken := event.Restart{At: event.Now(), HadResults: hadResults}, map[string]bool{}
-	for i, file := range resultFiles(dir, files) {
+	own := ownFiles(dir)
+	for i, file := range append(own, files...) {
 		size, ok := c.written(file)
 		if !ok {
 			continue
@@ -93,7 +92,7 @@ func (c cellState) start(dir string, files []string) error {
 			name = fmt.Sprint(i, "-", name)
 		}
 		taken[name] = true
-		if err := saveAs(file, filepath.Join(dir, fmt.Sprint("interrupted-", len(starts)), name), i < ownFiles); err != nil {
+		if err := saveAs(file, filepath.Join(dir, fmt.Sprint("interrupted-", len(starts)), name), i < len(own)); err != nil {
 			return err
 		}
 	}
