@@ -127,6 +127,9 @@ func NewReceipts(known, more []Receipt) []Receipt {
 	return fresh
 }
 
+// LargerThan begins the reason that an output is kept out of git for its size.
+const LargerThan = "it is larger than "
+
 // A KeptOut is a run's file that is hashed in the record but is not in git.
 type KeptOut struct {
 	Path   string     `json:"path"` // within the lab

@@ -23,7 +23,7 @@ func (f *freezer) oversized(size int64) bool { return f.MaxFileSize > 0 && size 
 // keepOut keeps an output out of git if it is too large, is private, or reason is set.
 func (f *freezer) keepOut(output event.File, size int64, reason string) {
 	if f.oversized(size) {
-		reason = "it is larger than " + prose.Megabytes(f.MaxFileSize)
+		reason = record.LargerThan + prose.Megabytes(f.MaxFileSize)
 	} else if slices.Contains(f.Private, output.Hash) {
 		reason = "it is a copy of a private file"
 	}

@@ -36,7 +36,7 @@ func (o Output) remedy(p *refs.Place, private []canon.Hash) string {
 	case o.Reason == record.ReadPrivateData || slices.Contains(private, o.Hash):
 		return fmt.Sprintf("private outputs are never uploaded; ask whoever made %s whether you may see them", o.Run)
 	// The size does not tell, since the limit that counts is that of the other checkout.
-	case !o.OverTotal && !strings.HasPrefix(o.Reason, "it is larger than "):
+	case !o.OverTotal && !strings.HasPrefix(o.Reason, record.LargerThan):
 		return fmt.Sprintf("Git LFS takes only outputs that are too large for git; ask whoever made %s", o.Run)
 	case Enabled(p):
 		return "there, git claimset sync uploads the large outputs, or says why it cannot"
